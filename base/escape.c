@@ -1,0 +1,175 @@
+#include "base/escape.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/utf8.h"
+
+/* Invisible, and enough to keep GitHub from reading a mention, a reference or a link. */
+#define WORD_JOINER "&#8288;"
+
+/* Controls, and the characters that reorder or break a line. */
+static bool is_unprintable(unsigned code_point)
+{
+    return code_point < 0x20 || (code_point >= 0x7F && code_point < 0xA0) ||
+           (code_point >= 0x2028 && code_point <= 0x202E) ||
+           (code_point >= 0x2066 && code_point <= 0x2069);
+}
+
+/* Copies one character, spelling it out if it cannot be shown, and gives what follows it. */
+static const char *add_visibly(struct buf *out, const char *text)
+{
+    unsigned code_point = 0;
+    size_t length = utf8_sequence(text, strnlen(text, 4), &code_point);
+
+    if (length && !is_unprintable(code_point))
+        buf_add_bytes(out, text, length);
+    else if (length > 1)
+        buf_printf(out, "\\u%04x", code_point);
+    else if (*text == '\n' || *text == '\t' || *text == '\r')
+        buf_add(out, *text == '\n' ? "\\n" : *text == '\t' ? "\\t" : "\\r");
+    else
+        buf_printf(out, "\\x%02x", (unsigned char)*text);
+    return text + (length ? length : 1);
+}
+
+void escape_terminal(struct buf *out, const char *text)
+{
+    buf_reserve(out, 0);
+    if (text_starts_with(text + strspn(text, " "), "::"))
+        buf_add_char(out, '\\');
+    while (*text) {
+        /* GitHub's and Azure's runners obey these anywhere in a line. */
+        if (*text == '#' && (text_starts_with(text, "##[") || text_starts_with(text, "##vso["))) {
+            buf_add(out, "#\\");
+            text++;
+        }
+        text = add_visibly(out, text);
+    }
+}
+
+const char *terminal_text(struct arena *arena, const char *text)
+{
+    struct buf out = { 0 };
+
+    escape_terminal(&out, text);
+    return buf_finish(&out, arena);
+}
+
+static bool is_letter_or_digit(char c)
+{
+    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Whether a forge would link what starts with this character: @user, #1, !1, :emoji:, a URL. */
+static bool starts_link(const char *start, const char *at)
+{
+    bool after_word = at > start && is_letter_or_digit(at[-1]);
+
+    switch (*at) {
+    case '@':
+    case '#':
+        return true;
+    case '!':
+    case '%':
+    case '&':
+        return is_digit(at[1]);
+    case ':':
+        return at[1] == '/' ||
+               (!after_word && at[1] != ' ' && at[1] != '\0' && (at == start || at[-1] != ':'));
+    case '.':
+        return at - start >= 3 && text_starts_with(at - 3, "www");
+    default:
+        return false;
+    }
+}
+
+static const char *html_entity(char c)
+{
+    static const char special[] = "&<>\"'";
+    static const char *const entities[] = { "&amp;", "&lt;", "&gt;", "&quot;", "&#39;" };
+    const char *found = strchr(special, c);
+
+    return found ? entities[found - special] : NULL;
+}
+
+void escape_markdown(struct buf *out, const char *text)
+{
+    const char *start = text;
+
+    while (*text) {
+        bool breaks_link = starts_link(start, text);
+        bool inside_word =
+            text > start && is_letter_or_digit(text[-1]) && is_letter_or_digit(text[1]);
+        /* At the start of a line these open a list, a rule or one of GitLab's quick actions. */
+        bool opens_block = text == start && strchr("-+=/", *text);
+
+        if (strchr("&<>", *text)) {
+            buf_add(out, html_entity(*text++));
+        } else {
+            if (strchr("\\`*[]|~$#", *text) || (*text == '_' && !inside_word) || opens_block)
+                buf_add_char(out, '\\');
+            text = add_visibly(out, text);
+        }
+        if (breaks_link)
+            buf_add(out, WORD_JOINER);
+    }
+}
+
+void escape_html(struct buf *out, const char *text)
+{
+    while (*text) {
+        const char *entity = html_entity(*text);
+
+        if (entity) {
+            buf_add(out, entity);
+            text++;
+        } else if (*text == '\n') {
+            buf_add_char(out, *text++);
+        } else {
+            text = add_visibly(out, text);
+        }
+    }
+}
+
+void escape_url(struct buf *out, const char *text)
+{
+    for (; *text; text++) {
+        if (is_letter_or_digit(*text) || strchr("-._~", *text))
+            buf_add_char(out, *text);
+        else
+            buf_printf(out, "%%%02X", (unsigned char)*text);
+    }
+}
+
+/* Apostrophes in front are looked through, so that guarding can always be undone. */
+static bool needs_guard(const char *text)
+{
+    text += strspn(text, "'");
+    return *text && strchr("=+-@\t\r", *text);
+}
+
+void escape_csv(struct buf *out, const char *text)
+{
+    bool quoted = strpbrk(text, ",;\"\t\r\n") || text[0] == ' ' || text_ends_with(text, " ");
+
+    buf_add(out, quoted ? "\"" : "");
+    buf_add(out, needs_guard(text) ? "'" : "");
+    for (; *text; text++) {
+        if (*text == '"')
+            buf_add_char(out, '"');
+        buf_add_char(out, *text);
+    }
+    buf_add(out, quoted ? "\"" : "");
+}
+
+const char *csv_unguard(const char *field)
+{
+    return field + (field[0] == '\'' && needs_guard(field));
+}

@@ -1,0 +1,22 @@
+/* Capped, jittered back-off for faults that may pass. */
+#ifndef BASE_RETRY_H
+#define BASE_RETRY_H
+
+#include <stdbool.h>
+
+struct retry {
+    int tries_left;
+    double next_wait;    /* seconds; doubles each time */
+    double seconds_left; /* for all the waits together */
+};
+
+/* Waits 30 s in all, or as long as BENCHGATE_RETRY_SECONDS says; 0 turns retries off. */
+struct retry retry_start(void);
+
+/*
+ * Sleeps before the next try, for at least the `asked` seconds that a server named (else 0).
+ * False, without sleeping, when the tries or the time are used up.
+ */
+bool retry_wait(struct retry *retry, double asked);
+
+#endif

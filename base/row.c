@@ -1,0 +1,48 @@
+#include "base/row.h"
+
+#include <string.h>
+
+#include "base/json.h"
+#include "base/metric.h"
+
+struct row *rows_add(struct arena *arena, struct rows *rows, const struct row *row)
+{
+    struct row *added = ARENA_PUSH(arena, rows->items, rows->count);
+
+    *added = *row;
+    return added;
+}
+
+bool row_is_failure(const struct row *row)
+{
+    return strcmp(row->metric, METRIC_ERROR) == 0 && row->value != 0;
+}
+
+const char *row_failure_message(struct arena *arena, const struct row *row)
+{
+    struct error ignored = { 0 };
+    const cJSON *meta = NULL;
+
+    if (row->meta && !json_parse(arena, row->meta, strlen(row->meta), &meta, &ignored))
+        error_clear(&ignored);
+    return text_or(json_string(meta, "error"), "the harness gave no message");
+}
+
+const char *better_name(enum better better)
+{
+    return better == BETTER_LOWER ? "lower" : better == BETTER_HIGHER ? "higher" : NULL;
+}
+
+bool better_parse(const char *text, enum better *out)
+{
+    *out = text_equal_fold(text, "lower")    ? BETTER_LOWER
+           : text_equal_fold(text, "higher") ? BETTER_HIGHER
+                                             : BETTER_NONE;
+    return *out != BETTER_NONE || text_is_empty(text);
+}
+
+bool provenance_is_baseline(const struct provenance *run)
+{
+    return !run->dirty && run->pr == 0 && !text_starts_with(run->event, "pull_request") &&
+           !text_equal(run->event, "merge_group");
+}

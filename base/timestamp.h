@@ -1,0 +1,27 @@
+/* Instants, as microseconds since the epoch. Nothing here depends on the local time zone. */
+#ifndef BASE_TIMESTAMP_H
+#define BASE_TIMESTAMP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+
+#define MICROSECONDS_PER_SECOND INT64_C(1000000)
+
+int64_t timestamp_now(void);
+
+/* ISO 8601 and Postgres forms: a date, then optionally a time and a zone. No zone means UTC. */
+bool timestamp_parse(const char *text, int64_t *out);
+
+/* False for a date that the calendar does not have. */
+bool timestamp_of_date(int year, int month, int day, int64_t *out);
+
+/* "2024-05-01T12:00:00Z", with a fraction only where there is one; NULL for 0, the unknown time. */
+const char *timestamp_text(struct arena *arena, int64_t instant);
+
+/* For measuring and waiting: seconds from an arbitrary start, never going back. */
+double monotonic_seconds(void);
+void sleep_seconds(double seconds);
+
+#endif
