@@ -1,0 +1,1 @@
+"""What the end-to-end, stress and speed tests share."""
