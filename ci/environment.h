@@ -1,0 +1,52 @@
+/* Where this process runs: what CI variables, git and the machine say, under the user's flags. */
+#ifndef CI_ENVIRONMENT_H
+#define CI_ENVIRONMENT_H
+
+#include "base/error.h"
+#include "base/row.h"
+
+/* The flags, which override everything else. */
+struct overrides {
+    const char *repo;
+    const char *run_id;
+    int run_attempt;
+    const char *sha;
+    const char *branch;
+    int pr;
+    const char *host;
+    const char *variant;
+    int repeat;
+};
+
+enum forge_kind { FORGE_NONE, FORGE_GITHUB, FORGE_GITLAB };
+
+struct environment {
+    struct overrides overrides;
+    const char *service; /* "GitHub Actions", ...; NULL outside a known CI service */
+    bool in_ci;
+    enum forge_kind forge;
+    /* `repo` is always set. Outside CI there is no `run_id` yet, and outside git no `sha`. */
+    struct provenance run;
+    const char *status_sha;  /* the commit that receives the status */
+    const char *base_sha;    /* the baseline commit, where the service or a test merge settles it */
+    const char *base_branch; /* the pull request's target, else the default branch */
+    bool from_fork;
+    /* The input was made by another run, so nothing that it says of its identity is believed. */
+    bool untrusted_input;
+    struct strings notes;
+};
+
+bool environment_detect(struct arena *arena, const struct overrides *overrides,
+                        struct environment *out, struct error *err);
+
+/*
+ * Completes each row's provenance and host: flags first, then what the input itself states, then
+ * the environment and this machine. `checksum` names a run that has no id.
+ */
+bool environment_stamp(struct arena *arena, struct environment *environment, const char *checksum,
+                       struct rows *rows, struct error *err);
+
+/* Completes hosts only, for rows that are compared and not stored. `label` may be NULL. */
+void environment_stamp_hosts(struct arena *arena, const char *label, struct rows *rows);
+
+#endif

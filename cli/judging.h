@@ -1,0 +1,32 @@
+/* From the command line to a verdict, for every command that shows or explains one. */
+#ifndef CLI_JUDGING_H
+#define CLI_JUDGING_H
+
+#include "cli/context.h"
+#include "gate/verdict.h"
+
+struct judgement {
+    struct verdict verdict;
+    struct rows base; /* in commit order, oldest first */
+    struct rows head;
+    const struct config *config;
+};
+
+/*
+ * Judges the commit under test against its stored baseline. Its rows are those of `paths` when
+ * there are any, else the stored ones. `base` is --base, or NULL.
+ */
+bool judge_commit(struct context *context, const char *base, const struct strings *paths,
+                  struct judgement *out, struct error *err);
+
+/* Judges one file or folder against another, with no database. */
+bool judge_paths(struct context *context, const char *base, const char *head, bool entries_are_runs,
+                 struct judgement *out, struct error *err);
+
+/* The stored rows of the commit under test. None is an ERROR_INPUT. */
+bool read_commit_under_test(struct context *context, struct rows *out, struct error *err);
+
+/* Sets the exit status that the outcome calls for. */
+void exit_with_outcome(struct context *context, enum outcome outcome, bool strict);
+
+#endif

@@ -1,0 +1,64 @@
+/* What the gate concluded, as every report and command reads it. */
+#ifndef GATE_VERDICT_H
+#define GATE_VERDICT_H
+
+#include "gate/judge.h"
+
+enum outcome { OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_INCONCLUSIVE, OUTCOME_NO_BASELINE };
+
+/* The rows of one series, oldest first. */
+struct series_rows {
+    const struct row **items;
+    size_t count;
+};
+
+struct result {
+    const struct row *row; /* names the series: its newest row under test, else in the baseline */
+    enum better better;    /* after policy */
+    struct finding finding;
+    const char *rule; /* the policy's rules that applied, or "default" */
+    bool warn_only;   /* its status does not count toward the outcome */
+    struct series_rows past;
+    struct series_rows head;
+    struct strings leads; /* where to look, as plain sentences; never proof of cause */
+};
+
+/* A metric that is shown beside the results but not judged. */
+struct aside {
+    const struct row *base;
+    const struct row *head;
+};
+
+/* The provenance of one side. */
+struct side {
+    const char *label;              /* the path that `compare` read, else NULL */
+    const char *sha;                /* for the base: the base commit, measured or not */
+    const struct provenance **runs; /* oldest first */
+    size_t run_count;
+    struct strings hosts;
+};
+
+struct verdict {
+    enum outcome outcome;
+    struct result *results; /* worst first */
+    size_t count;
+    size_t compared; /* results that had both sides */
+    size_t by_status[STATUS_COUNT];
+    struct aside *asides;
+    size_t aside_count;
+    struct side base;
+    struct side head;
+    struct strings absent_jobs;
+    struct strings unmeasured; /* commits after the newest measured one, up to the base */
+    struct strings notes;      /* what a reader should know beside the verdict */
+    const char *policy_path;
+    const char *next_step; /* what would settle or clear it; NULL for a pass */
+};
+
+const char *outcome_name(enum outcome outcome);
+const char *status_name(enum status status);
+
+/* The verdict in one plain sentence, with how many series were compared out of how many. */
+const char *verdict_sentence(struct arena *arena, const struct verdict *verdict);
+
+#endif

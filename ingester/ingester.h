@@ -1,0 +1,39 @@
+/* Harness output to rows. */
+#ifndef INGESTER_INGESTER_H
+#define INGESTER_INGESTER_H
+
+#include "base/config.h"
+#include "base/row.h"
+
+struct ingest_options {
+    const char *source; /* the harness that the input must be from; NULL to go by content */
+    const char *runtime;
+    const char *benchmark_version;
+    const char *variant;         /* appended to each runtime, after "@" */
+    enum better better;          /* for metrics whose input and unit give no direction */
+    const struct config *config; /* for its [naming] sections; may be NULL */
+    bool keep_going;             /* a bad file becomes an entry of `skipped` */
+};
+
+/* A zeroed struct is empty; successive calls add to it. */
+struct ingested {
+    struct rows rows;       /* with the provenance and host that the input itself states */
+    struct commits commits; /* those that the input describes */
+    struct strings warnings;
+    struct strings skipped; /* one error message for each bad file */
+    size_t file_count;
+    const char *checksum; /* of all the input's contents, whatever the files' names and order */
+};
+
+/*
+ * Reads files, folders and "-". Names are final and keys unique on return.
+ * Input with no results is an error that says what was expected.
+ */
+bool ingest_paths(struct arena *arena, const struct strings *paths,
+                  const struct ingest_options *options, struct ingested *out, struct error *err);
+
+/* The same for one input in memory, which errors call `name`. */
+bool ingest_bytes(struct arena *arena, const char *name, const char *data, size_t size,
+                  const struct ingest_options *options, struct ingested *out, struct error *err);
+
+#endif
