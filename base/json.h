@@ -28,6 +28,15 @@ bool json_need_array(const cJSON *object, const char *key, const cJSON **out, st
 bool json_need_string(const cJSON *object, const char *key, const char **out, struct error *err);
 bool json_need_number(const cJSON *object, const char *key, double *out, struct error *err);
 
+struct numbers {
+    double *values;
+    size_t count;
+};
+
+/* A member that is an array of finite numbers. One that is absent or null has no values. */
+bool json_need_numbers(struct arena *arena, const cJSON *object, const char *key,
+                       struct numbers *out, struct error *err);
+
 /* Walks an array or object, which may be NULL. */
 #define JSON_EACH(item, parent)                                                                    \
     for (const cJSON *(item) = json_first(parent); (item); (item) = (item)->next)
