@@ -25,12 +25,14 @@ struct environment {
     const char *service; /* "GitHub Actions", ...; NULL outside a known CI service */
     bool in_ci;
     enum forge_kind forge;
+    const char *forge_repo; /* its name for the repository, which --repo does not change */
     /* `repo` is always set. Outside CI there is no `run_id` yet, and outside git no `sha`. */
     struct provenance run;
     const char *status_sha;  /* the commit that receives the status */
     const char *base_sha;    /* the baseline commit, where the service or a test merge settles it */
     const char *base_branch; /* the pull request's target, else the default branch */
     bool from_fork;
+    const char *head_repo; /* where the pull request comes from, if its number must be looked up */
     /* The input was made by another run, so nothing that it says of its identity is believed. */
     bool untrusted_input;
     struct strings notes;
@@ -41,7 +43,9 @@ bool environment_detect(struct arena *arena, const struct overrides *overrides,
 
 /*
  * Completes each row's provenance and host: flags first, then what the input itself states, then
- * the environment and this machine. `checksum` names a run that has no id.
+ * the environment and this machine. A row that names another commit or a whole run of its own takes
+ * nothing from the environment but a missing repository. `checksum` names a run that has no id.
+ * May add to the environment's notes.
  */
 bool environment_stamp(struct arena *arena, struct environment *environment, const char *checksum,
                        struct rows *rows, struct error *err);

@@ -4,7 +4,22 @@
 
 #include "base/row.h"
 
+/* A zeroed struct stands for a folder outside git. */
+struct checkout {
+    const char *sha;    /* NULL before the first commit */
+    const char *branch; /* NULL for a detached head */
+    const char *edited; /* one of the tracked files that differ from HEAD, if any does */
+    bool is_refused;    /* git will not read the repository, because another user owns it */
+};
+
+struct checkout git_checkout(struct arena *arena);
 const char *git_top_folder(struct arena *arena);
+/* "owner/name" from origin's URL, else the name of the main working tree's folder. */
+const char *git_repo_name(struct arena *arena);
+/* The same from a clone URL of any form, without its host or credentials. NULL gives NULL. */
+const char *git_repo_name_of_url(struct arena *arena, const char *url);
+/* The branch that origin's HEAD names, else the first that exists of main, master and trunk. */
+const char *git_default_branch(struct arena *arena);
 /* The full SHA of a commit that this clone has. */
 const char *git_resolve(struct arena *arena, const char *revision);
 /* The tip of a branch, taking the remote's copy before the local one. */
