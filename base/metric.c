@@ -3,15 +3,20 @@
 #include <string.h>
 #include <strings.h>
 
-int metric_central_rank(const char *metric)
+const char *metric_central_at(size_t rank)
 {
     static const char *const ranked[] = {
         "measured_elapsed_ns", METRIC_MEDIAN_NS, METRIC_MEAN_NS,      "avg_ns",
         METRIC_MEDIAN_RATE,    METRIC_RATE,      "passes_per_second",
     };
 
-    for (size_t i = 0; i < COUNT_OF(ranked); i++)
-        if (strcmp(metric, ranked[i]) == 0)
+    return rank < COUNT_OF(ranked) ? ranked[rank] : NULL;
+}
+
+int metric_central_rank(const char *metric)
+{
+    for (size_t i = 0; metric_central_at(i); i++)
+        if (strcmp(metric, metric_central_at(i)) == 0)
             return (int)i;
     return -1;
 }

@@ -16,6 +16,8 @@
  * before a mean, a time before a rate. Gives -1 for a metric that is never central.
  */
 int metric_central_rank(const char *metric);
+/* The metric of that rank; NULL past the last. */
+const char *metric_central_at(size_t rank);
 
 /* Whether the source's metrics are named by its user, so that each with a direction is gated. */
 bool source_is_free_form(const char *source);

@@ -19,6 +19,48 @@ struct treatment {
     const char *rule; /* the rules' names, or "default" */
 };
 
+/* Patterns as text_matches takes them; NULL matches all. `scenario` is tried on the name too. */
+struct selector {
+    const char *source;
+    const char *scenario;
+    const char *runtime;
+    const char *metric;
+};
+
+bool selector_matches(const struct selector *selector, const struct row *row);
+
+/* A number in a base unit, which holds only for series in that unit; with no unit, for all. */
+struct quantity {
+    double value; /* NaN when the rule does not set it */
+    const char *unit;
+};
+
+enum { RULE_UNSET = -1 };
+
+/* A [rule] section, or the same keys in [gate]. */
+struct rule {
+    const char *name; /* NULL for [gate] */
+    int line;
+    struct selector selector;
+    int action; /* these three hold their field's values, or RULE_UNSET */
+    int better;
+    int missing_fails;
+    double smallest_change; /* a fraction, or NaN */
+    struct quantity smallest_absolute;
+    struct quantity max;
+    struct quantity min;
+};
+
+/* A rename of one field of a row. */
+struct alias {
+    const char *name;
+    int line;
+    size_t field_offset;
+    const char *from;
+    const char *to;
+    bool has_wildcard; /* each has one "*", which stands for the same text in both */
+};
+
 struct policy {
     const struct config *config;
     const char *base_branch; /* NULL to go by CI and git */
@@ -36,5 +78,13 @@ bool policy_read(struct arena *arena, const struct config *config, struct policy
 /* `by_default` says whether the series is gated when no rule speaks of it. */
 struct treatment policy_treatment(struct arena *arena, const struct policy *policy,
                                   const struct row *row, bool by_default);
+
+/* Each renames the row in place, old to new or new to old, and says whether the alias applied. */
+bool alias_forward(struct arena *arena, const struct alias *alias, struct row *row);
+bool alias_backward(struct arena *arena, const struct alias *alias, struct row *row);
+
+/* Adds a warning for each rule and alias that matches no row of either side. */
+void policy_check_use(struct arena *arena, const struct policy *policy, const struct rows *base,
+                      const struct rows *head, struct strings *warnings);
 
 #endif

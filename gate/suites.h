@@ -3,24 +3,22 @@
 #define GATE_SUITES_H
 
 #include "gate/judge.h"
-#include "gate/policy.h"
-
-/*
- * Puts rows in commit order, oldest first, the rows of a run staying together. `ancestors` is
- * nearest first; runs of other commits, or all when it is empty, go by time and then as given.
- */
-void rows_sort_by_commit(struct arena *arena, struct rows *rows, const struct strings *ancestors);
-
-/* Text that is equal for rows of one series on one host, and for no others. */
-const char *series_key(struct arena *arena, const struct row *row);
+#include "gate/runs.h"
+#include "gate/series.h"
 
 struct suites {
     struct suite *items;
     size_t count;
+    struct series ***members; /* members[i][j] is the series behind items[i].series[j] */
 };
 
+/* One suite for each machine, of the series that are not ignored and have a direction. */
+struct suites suites_arrange(struct arena *arena, const struct series_set *set,
+                             const struct runs *past, const struct runs *head,
+                             const struct policy *policy);
+
 /*
- * A history in commit order as one suite per machine and runtime, with no head runs. Only gated
+ * A history in commit order as one suite per machine, with no head runs. Only gated
  * series are taken unless `every_directed` asks for all that have a direction.
  */
 struct suites suites_of_history(struct arena *arena, const struct rows *history,

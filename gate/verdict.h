@@ -3,14 +3,9 @@
 #define GATE_VERDICT_H
 
 #include "gate/judge.h"
+#include "gate/series.h"
 
 enum outcome { OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_INCONCLUSIVE, OUTCOME_NO_BASELINE };
-
-/* The rows of one series, oldest first. */
-struct series_rows {
-    const struct row **items;
-    size_t count;
-};
 
 struct result {
     const struct row *row; /* names the series: its newest row under test, else in the baseline */
@@ -18,6 +13,7 @@ struct result {
     struct finding finding;
     const char *rule; /* the policy's rules that applied, or "default" */
     bool warn_only;   /* its status does not count toward the outcome */
+    bool is_required; /* it is missing, and the policy says that this fails */
     struct series_rows past;
     struct series_rows head;
     struct strings leads; /* where to look, as plain sentences; never proof of cause */
@@ -25,7 +21,7 @@ struct result {
 
 /* A metric that is shown beside the results but not judged. */
 struct aside {
-    const struct row *base;
+    const struct row *base; /* NULL when the baseline lacks it */
     const struct row *head;
 };
 
@@ -51,9 +47,22 @@ struct verdict {
     struct strings absent_jobs;
     struct strings unmeasured; /* commits after the newest measured one, up to the base */
     struct strings notes;      /* what a reader should know beside the verdict */
+    struct strings warnings;   /* about the policy */
     const char *policy_path;
     const char *next_step; /* what would settle or clear it; NULL for a pass */
 };
+
+/* A finding with a status and a reason, and no numbers. */
+struct finding finding_without_numbers(enum status status, const char *reason);
+
+/* How many times worse the head is than the base: above 1 is worse in either direction. */
+double result_worsening(const struct result *result);
+
+/* Whether the result is regressed or suspect. */
+bool result_is_flagged(const struct result *result);
+
+/* Orders and counts the results, and sets the outcome and the next step from them. */
+void verdict_finish(struct arena *arena, struct verdict *verdict);
 
 const char *outcome_name(enum outcome outcome);
 const char *status_name(enum status status);

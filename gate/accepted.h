@@ -1,0 +1,38 @@
+/* Honouring acceptances: where each took effect, and what it then excuses. */
+#ifndef GATE_ACCEPTED_H
+#define GATE_ACCEPTED_H
+
+#include "base/acceptance.h"
+#include "gate/verdict.h"
+
+struct placed_acceptance {
+    const struct acceptance *acceptance;
+    size_t distance; /* of the commit that brought the slowdown in */
+};
+
+struct placed_acceptances {
+    struct placed_acceptance *items; /* in the order that they were recorded */
+    size_t count;
+    struct map distances; /* by SHA: 0 for the commit under test, and more for each one before */
+};
+
+/*
+ * Keeps the acceptances that belong to the run under test or to one of `lineage`, which is that
+ * run's commit and its ancestors, nearest first.
+ */
+struct placed_acceptances acceptances_place(struct arena *arena, const struct acceptances *all,
+                                            const struct provenance *head,
+                                            const struct commits *lineage);
+
+/*
+ * Before judging: where the baseline has measured an accepted slowdown, raises the runs before it
+ * to the new level, so that the step is neither noise nor a level to be held to.
+ */
+void acceptances_rebase(struct arena *arena, const struct placed_acceptances *placed,
+                        const struct suite *suite, size_t index, const struct row *series);
+
+/* After judging: excuses a slowdown that is accepted and that the baseline has not measured. */
+void acceptances_excuse(struct arena *arena, const struct placed_acceptances *placed,
+                        struct result *result);
+
+#endif

@@ -1,0 +1,129 @@
+#include "gate/gaps.h"
+
+#include "gate/runs.h"
+
+/* How one benchmark fared on one kind of machine. */
+struct record {
+    const struct row *failure; /* its newest */
+    size_t failed_runs;
+    size_t runs;
+    const struct row *newest;      /* in its newest run: the failure, if it has one */
+    const struct row *newest_base; /* likewise */
+};
+
+struct records {
+    struct record *items;
+    size_t count;
+    struct map indexes;
+    struct buf key;
+};
+
+static struct record *find_record(struct records *records, const struct row *row)
+{
+    size_t index;
+
+    if (!map_get(&records->indexes, row_key(&records->key, row, KEY_MACHINE), &index))
+        return NULL;
+    return &records->items[index];
+}
+
+/* Gives whether the row begins another run. */
+static bool follow(const struct row **newest, const struct row *row)
+{
+    bool begins_run = !*newest || !runs_are_same((*newest)->run, row->run);
+
+    if (begins_run || row_is_failure(row))
+        *newest = row;
+    return begins_run;
+}
+
+static void read_records(struct arena *arena, const struct trial *trial, struct records *records)
+{
+    for (size_t i = 0; i < trial->head->count; i++) {
+        const struct row *row = &trial->head->items[i];
+
+        if (!row_is_failure(row))
+            continue;
+
+        size_t index =
+            map_intern(arena, &records->indexes, row_key(&records->key, row, KEY_MACHINE));
+        struct record *record = index < records->count
+                                    ? &records->items[index]
+                                    : ARENA_PUSH(arena, records->items, records->count);
+
+        record->failure = row;
+        record->failed_runs++;
+    }
+    for (size_t i = 0; records->count && i < trial->head->count; i++) {
+        struct record *record = find_record(records, &trial->head->items[i]);
+
+        if (record)
+            record->runs += follow(&record->newest, &trial->head->items[i]);
+    }
+    for (size_t i = 0; records->count && i < trial->base->count; i++) {
+        struct record *record = find_record(records, &trial->base->items[i]);
+
+        if (record)
+            follow(&record->newest_base, &trial->base->items[i]);
+    }
+}
+
+/* The majority of runs decides, and the newest breaks a tie. */
+static bool has_failed(const struct record *record)
+{
+    if (record->failed_runs * 2 == record->runs)
+        return row_is_failure(record->newest);
+    return record->failed_runs * 2 > record->runs;
+}
+
+static void add_failure(struct arena *arena, const struct trial *trial, const struct record *record,
+                        bool has_baseline, struct verdict *verdict)
+{
+    struct treatment treatment = policy_treatment(arena, trial->policy, record->failure, true);
+    bool failed_before = record->newest_base && row_is_failure(record->newest_base);
+    bool is_unknown = !record->newest_base && !has_baseline;
+    const char *reason = arena_printf(arena, "%s: %s",
+                                      failed_before ? "already failing on the base"
+                                      : is_unknown  ? "failed, with no baseline to say since when"
+                                                    : "newly failed",
+                                      row_failure_message(arena, record->failure));
+    struct result result = {
+        .row = record->failure,
+        .finding = finding_without_numbers(STATUS_FAILED, reason),
+        .rule = treatment.rule,
+        .warn_only = treatment.action == ACTION_WARN || failed_before || is_unknown,
+    };
+
+    result.finding.head_runs = record->runs;
+    if (treatment.action != ACTION_IGNORE)
+        *ARENA_PUSH(arena, verdict->results, verdict->count) = result;
+}
+
+void gaps_add_failures(struct arena *arena, const struct trial *trial, struct verdict *verdict)
+{
+    struct records records = { 0 };
+    bool has_baseline = false;
+    size_t kept = 0;
+
+    read_records(arena, trial, &records);
+    for (size_t i = 0; i < verdict->count; i++) {
+        const struct record *record = find_record(&records, verdict->results[i].row);
+
+        has_baseline |= verdict->results[i].past.count > 0;
+        if (!record || !has_failed(record))
+            verdict->results[kept++] = verdict->results[i];
+    }
+    verdict->count = kept;
+    for (size_t i = 0; i < records.count; i++) {
+        const struct record *record = &records.items[i];
+
+        if (has_failed(record))
+            add_failure(arena, trial, record, has_baseline, verdict);
+        else
+            strings_add(arena, &verdict->notes,
+                        arena_printf(arena,
+                                     "\"%s\" failed in %zu of %zu runs; the others were judged",
+                                     record->failure->name, record->failed_runs, record->runs));
+    }
+    buf_release(&records.key);
+}

@@ -1,0 +1,117 @@
+#include "gate/remarks.h"
+
+#include <string.h>
+
+#include "base/json.h"
+
+/* Notes that name a series are cut off here, so that a large suite cannot bury the rest. */
+enum { MOST_NOTES = 20 };
+
+const char *remark_on_new(struct arena *arena, const struct series *series)
+{
+    const struct row *row = series->row;
+    const struct row *other = series->near_miss;
+
+    if (!other)
+        return "the baseline does not have it";
+    if (!text_equal(other->unit, row->unit))
+        return arena_printf(arena, "the baseline has it in another unit, %s",
+                            text_or(other->unit, "none"));
+    if (!text_equal(other->benchmark_version, row->benchmark_version))
+        return arena_printf(arena, "the baseline has it under another benchmark version, %s",
+                            text_or(other->benchmark_version, "none"));
+    if (!text_equal(other->host->label, row->host->label))
+        return arena_printf(arena, "the baseline has it only on another host, %s",
+                            text_or(other->host->label, "unknown"));
+    return arena_printf(arena,
+                        "the baseline ran %s %s, and a release or manual run is compared with "
+                        "others only on the same version",
+                        other->runtime, text_or(other->runtime_version, "of unknown version"));
+}
+
+static void note_change(struct arena *arena, const char *what, const char *before,
+                        const char *after, struct strings *notes)
+{
+    if (before && after && !text_equal(before, after))
+        strings_note(arena, notes, "%s changed from %s to %s, which may explain a difference", what,
+                     before, after);
+}
+
+static void note_caveat(struct arena *arena, const struct row *row, struct strings *notes)
+{
+    struct error ignored = { 0 };
+    const cJSON *meta = NULL;
+
+    if (!row->meta || !strstr(row->meta, "\"caveat\""))
+        return;
+    if (!json_parse(arena, row->meta, strlen(row->meta), &meta, &ignored))
+        error_clear(&ignored);
+    if (json_string(meta, "caveat"))
+        strings_note(arena, notes, "%s on %s: %s", row->name, row->runtime,
+                     json_string(meta, "caveat"));
+}
+
+static void note_differences(struct arena *arena, const struct result *result,
+                             struct strings *notes)
+{
+    const struct row *base = result->past.items[result->past.count - 1];
+    const struct row *head = result->row;
+
+    if (!text_equal(base->runtime_version, head->runtime_version))
+        note_change(arena, arena_printf(arena, "the version of runtime \"%s\"", head->runtime),
+                    base->runtime_version, head->runtime_version, notes);
+    note_change(arena, "the runner image", base->host->github_image_os, head->host->github_image_os,
+                notes);
+    note_change(arena, "the runner image's version", base->host->github_image_version,
+                head->host->github_image_version, notes);
+    note_caveat(arena, head, notes);
+    note_caveat(arena, base, notes);
+}
+
+static void note_hosts(struct arena *arena, const struct series_set *set, struct strings *notes)
+{
+    for (size_t i = 0; i < set->count && notes->count < MOST_NOTES; i++) {
+        const struct series *series = &set->items[i];
+        const struct host *host = series->row->host;
+
+        if (series->treatment.action == ACTION_IGNORE)
+            continue;
+        if (series->widened)
+            strings_note(arena, notes,
+                         "host %s has too few runs, so the baseline was widened to %s", host->label,
+                         host->runner_label);
+        else if (!series->past.count && series->near_miss &&
+                 !text_equal(series->near_miss->host->label, host->label))
+            strings_note(arena, notes,
+                         "results from host %s are not compared with those from %s; giving both "
+                         "one --host label declares them alike",
+                         host->label, series->near_miss->host->label);
+    }
+}
+
+void remarks_add(struct arena *arena, const struct series_set *set, const struct policy *policy,
+                 struct verdict *verdict)
+{
+    struct strings notes = { 0 };
+    size_t assumed = 0;
+
+    note_hosts(arena, set, &notes);
+    for (size_t i = 0; i < verdict->count; i++) {
+        const struct result *result = &verdict->results[i];
+
+        if (!result->past.count || !result->head.count)
+            continue;
+        assumed += result->finding.noise_assumed;
+        if (notes.count < MOST_NOTES)
+            note_differences(arena, result, &notes);
+    }
+    if (notes.count >= MOST_NOTES)
+        strings_note(arena, &notes, "more notes of these kinds were left out");
+    if (assumed)
+        strings_note(arena, &notes,
+                     "%zu series had too few runs to show the noise between runs, so at least "
+                     "%g%% was assumed",
+                     assumed, 100 * policy->assumed_noise);
+    for (size_t i = 0; i < notes.count; i++)
+        strings_add(arena, &verdict->notes, notes.items[i]);
+}

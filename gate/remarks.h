@@ -1,0 +1,14 @@
+/* What a reader should know beside the verdict. */
+#ifndef GATE_REMARKS_H
+#define GATE_REMARKS_H
+
+#include "gate/verdict.h"
+
+/* Why a series has no past, as the reason of its result. */
+const char *remark_on_new(struct arena *arena, const struct series *series);
+
+/* Adds notes on changed runtimes and images, borrowed baselines, assumed noise and caveats. */
+void remarks_add(struct arena *arena, const struct series_set *set, const struct policy *policy,
+                 struct verdict *verdict);
+
+#endif

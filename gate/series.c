@@ -1,0 +1,243 @@
+#include "gate/series.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/metric.h"
+
+/* A mean with an imported history serves better than a median that has yet to learn its noise. */
+enum { ENOUGH_RUNS_TO_PREFER = 20 };
+
+/* The separator is a byte that valid UTF-8 never has. */
+static void add_field(struct buf *key, const char *text)
+{
+    buf_add(key, text_or(text, ""));
+    buf_add_char(key, '\xFF');
+}
+
+const char *row_key(struct buf *key, const struct row *row, unsigned fields)
+{
+    buf_set_length(key, 0);
+    add_field(key, row->source);
+    add_field(key, row->name);
+    add_field(key, row->runtime);
+    if (fields & KEY_METRIC)
+        add_field(key, row->metric);
+    if (fields & KEY_VERSION) {
+        add_field(key, row->unit);
+        add_field(key, row->benchmark_version);
+    }
+    if (fields & KEY_HOST)
+        add_field(key, row->host->label);
+    if (fields & KEY_MACHINE)
+        add_field(key, text_or(row->host->runner_label, row->host->label));
+    return key->data;
+}
+
+const char *series_key(struct arena *arena, const struct row *row)
+{
+    struct buf key = { 0 };
+
+    row_key(&key, row, KEY_METRIC | KEY_VERSION | KEY_HOST);
+    return buf_finish(&key, arena);
+}
+
+static void add_row(struct arena *arena, struct series_rows *rows, const struct row *row)
+{
+    *ARENA_PUSH(arena, rows->items, rows->count) = row;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return text_equal(text_or(a, NULL), text_or(b, NULL));
+}
+
+static bool same_version(const struct row *a, const struct row *b)
+{
+    return same_text(a->unit, b->unit) && same_text(a->benchmark_version, b->benchmark_version);
+}
+
+static struct series *next_namesake(const struct series_set *set, const struct series *series)
+{
+    return series->next_namesake ? &set->items[series->next_namesake - 1] : NULL;
+}
+
+static struct series *first_namesake(const struct series_set *set, const char *key)
+{
+    size_t index;
+
+    return map_get(&set->by_name, key, &index) ? &set->items[index] : NULL;
+}
+
+static struct series *add_series(struct arena *arena, struct series_set *set, const char *key)
+{
+    size_t earlier;
+    bool has_namesake = map_get(&set->by_name, key, &earlier);
+    struct series *series = ARENA_PUSH(arena, set->items, set->count);
+
+    series->next_namesake = has_namesake ? earlier + 1 : 0;
+    map_put(arena, &set->by_name, arena_strdup(arena, key), set->count - 1);
+    return series;
+}
+
+struct series_set series_collect(struct arena *arena, const struct rows *rows)
+{
+    struct series_set set = { 0 };
+    struct buf key = { 0 };
+
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct row *row = &rows->items[i];
+
+        if (text_equal(row->metric, METRIC_ERROR))
+            continue;
+
+        struct series *series = first_namesake(&set, row_key(&key, row, KEY_METRIC));
+
+        while (series && !(same_version(series->row, row) &&
+                           text_equal(series->row->host->label, row->host->label)))
+            series = next_namesake(&set, series);
+        if (!series)
+            series = add_series(arena, &set, key.data);
+        series->row = row;
+        add_row(arena, &series->head, row);
+    }
+    buf_release(&key);
+    return set;
+}
+
+/* A name that the runs under test still use is never renamed away. */
+static struct series *find_through_aliases(struct arena *arena, const struct series_set *set,
+                                           const struct row *row, const struct policy *policy,
+                                           struct buf *key)
+{
+    struct series *series = first_namesake(set, row_key(key, row, KEY_METRIC));
+    struct row renamed = *row;
+
+    for (size_t i = 0; !series && i < policy->alias_count; i++)
+        if (alias_forward(arena, &policy->aliases[i], &renamed))
+            series = first_namesake(set, row_key(key, &renamed, KEY_METRIC));
+    return series;
+}
+
+/* These often measure a published package rather than the commit that they ran on. */
+static bool is_occasional(const struct provenance *run)
+{
+    return text_equal(run->event, "release") || text_equal(run->event, "workflow_dispatch");
+}
+
+static bool runs_may_join(const struct row *a, const struct row *b)
+{
+    return text_equal(a->run->event, b->run->event) ||
+           (!is_occasional(a->run) && !is_occasional(b->run)) ||
+           same_text(a->runtime_version, b->runtime_version);
+}
+
+static bool shares_runner_label(const struct host *a, const struct host *b)
+{
+    return a->runner_label && text_equal(a->runner_label, b->runner_label) &&
+           text_equal(a->os_platform, b->os_platform) && text_equal(a->os_arch, b->os_arch);
+}
+
+static void offer_row(struct arena *arena, struct series *series, const struct row *row)
+{
+    bool is_comparable = same_version(series->row, row) && runs_may_join(series->row, row);
+
+    if (is_comparable && text_equal(series->row->host->label, row->host->label))
+        add_row(arena, &series->past, row);
+    else if (is_comparable && shares_runner_label(series->row->host, row->host))
+        add_row(arena, &series->other_cpus, row);
+    else
+        series->near_miss = row;
+}
+
+/* The rows all lie in the baseline's one array, so their addresses are in commit order. */
+static int compare_addresses(const void *a, const void *b)
+{
+    const struct row *first = *(const struct row *const *)a;
+    const struct row *second = *(const struct row *const *)b;
+
+    return (first > second) - (first < second);
+}
+
+static void settle_past(struct arena *arena, struct series *series)
+{
+    struct series_rows *past = &series->past;
+
+    series->widened = past->count < WIDEN_BELOW_RUNS && series->other_cpus.count;
+    if (series->widened) {
+        for (size_t i = 0; i < series->other_cpus.count; i++)
+            add_row(arena, past, series->other_cpus.items[i]);
+        qsort((void *)past->items, past->count, sizeof(const struct row *), compare_addresses);
+    }
+    if (past->count > BASELINE_RUNS) {
+        past->items += past->count - BASELINE_RUNS;
+        past->count = BASELINE_RUNS;
+    }
+}
+
+void series_find_past(struct arena *arena, struct series_set *set, const struct rows *base,
+                      const struct policy *policy)
+{
+    struct buf key = { 0 };
+
+    for (size_t i = 0; i < base->count; i++) {
+        const struct row *row = &base->items[i];
+        struct series *series = find_through_aliases(arena, set, row, policy, &key);
+
+        for (; series; series = next_namesake(set, series))
+            offer_row(arena, series, row);
+    }
+    for (size_t i = 0; i < set->count; i++)
+        settle_past(arena, &set->items[i]);
+    buf_release(&key);
+}
+
+bool row_is_always_gated(const struct row *row)
+{
+    return source_is_free_form(row->source) || text_equal(row->metric, METRIC_ALLOCATED_BYTES);
+}
+
+static size_t useful_runs(const struct series *series)
+{
+    return series->past.count < ENOUGH_RUNS_TO_PREFER ? series->past.count : ENOUGH_RUNS_TO_PREFER;
+}
+
+static bool is_better_centre(const struct series *series, const struct series *rival)
+{
+    if (useful_runs(series) != useful_runs(rival))
+        return useful_runs(series) > useful_runs(rival);
+    return metric_central_rank(series->row->metric) < metric_central_rank(rival->row->metric);
+}
+
+void series_choose_gated(struct arena *arena, struct series_set *set, const struct policy *policy,
+                         bool every_directed)
+{
+    struct arena scratch = { 0 };
+    struct map benchmarks = { 0 };
+    struct buf key = { 0 };
+    size_t *benchmark_of = ARENA_ARRAY(&scratch, size_t, set->count);
+    const struct series **centres = ARENA_ARRAY(&scratch, const struct series *, set->count);
+
+    for (size_t i = 0; i < set->count; i++) {
+        const struct series *series = &set->items[i];
+
+        benchmark_of[i] =
+            map_intern(&scratch, &benchmarks, row_key(&key, series->row, KEY_MACHINE));
+
+        const struct series **centre = &centres[benchmark_of[i]];
+
+        if (metric_central_rank(series->row->metric) >= 0 &&
+            (!*centre || is_better_centre(series, *centre)))
+            *centre = series;
+    }
+    for (size_t i = 0; i < set->count; i++) {
+        const struct row *row = set->items[i].row;
+        const struct series *centre = centres[benchmark_of[i]];
+        bool by_default = every_directed || row_is_always_gated(row) ||
+                          (centre && text_equal(centre->row->metric, row->metric));
+
+        set->items[i].treatment = policy_treatment(arena, policy, row, by_default);
+    }
+    buf_release(&key);
+    arena_release(&scratch);
+}
