@@ -1,0 +1,275 @@
+/* Two profiles: the functions whose cost per operation grew beyond noise, each with its line. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/map.h"
+#include "explain/symbols.h"
+#include "explain/targets.h"
+
+/* Growth must exceed this many standard errors of sampling... */
+#define SAMPLING_ERRORS 3.0
+/* ...and this part of the earlier cost, by which two runs of the same code easily differ. */
+#define DRIFT 0.05
+
+enum { BASE, HEAD, SIDES };
+
+/* In the profile's own values, before scaling. */
+struct cost {
+    double value[SIDES];
+    double variance[SIDES];
+};
+
+struct function {
+    struct cost cost;
+    struct charged_lines lines[SIDES];
+    double growth;
+    double line_growth;
+    struct selection selection;
+};
+
+struct functions {
+    struct function *items;
+    size_t count;
+    struct map indexes;
+    struct map homonyms; /* names that several files use, which only the file tells apart */
+};
+
+static const struct ranked_side *side_of(const struct ranking *ranking, size_t side)
+{
+    return side == BASE ? &ranking->base : &ranking->head;
+}
+
+static bool find_homonyms(struct arena *scratch, const struct profile *profile,
+                          struct map *homonyms)
+{
+    struct map first_frames = { 0 };
+
+    for (size_t i = 0; i < profile->frame_count; i++) {
+        const struct frame *frame = &profile->frames[i];
+        size_t first;
+
+        if (!frame->file)
+            continue;
+        if (!map_get(&first_frames, frame->function, &first))
+            map_put(scratch, &first_frames, frame->function, i);
+        else if (!text_equal(frame->file, profile->frames[first].file))
+            map_put(scratch, homonyms, frame->function, 0);
+    }
+    return first_frames.count > 0;
+}
+
+static struct function *function_of(struct arena *scratch, struct functions *functions,
+                                    const struct frame *frame)
+{
+    const char *key = symbol_stable(scratch, frame->function);
+
+    if (frame->file && map_get(&functions->homonyms, frame->function, NULL))
+        key = arena_printf(scratch, "%s\n%s", key, path_base_name(frame->file));
+
+    size_t index = map_intern(scratch, &functions->indexes, key);
+
+    if (index == functions->count)
+        return ARENA_PUSH(scratch, functions->items, functions->count);
+    return &functions->items[index];
+}
+
+static const char *main_callee(const struct ledger *ledger, const struct account *account)
+{
+    const struct profile *profile = ledger->profile;
+    size_t at = ledger->blamed[account->heaviest];
+
+    if (at == 0 || account->self * 2 > account->value)
+        return NULL;
+    return profile->frames[profile->stacks[account->heaviest].frames[at - 1]].function;
+}
+
+static void add_side(struct arena *scratch, const struct ranking *ranking, size_t side,
+                     struct functions *functions)
+{
+    const struct ledger *ledger = &side_of(ranking, side)->ledger;
+
+    for (uint32_t i = 0; i < ledger->profile->frame_count; i++) {
+        const struct account *account = &ledger->accounts[i];
+        const struct frame *frame = &ledger->profile->frames[i];
+
+        if (account->value == 0)
+            continue;
+
+        struct function *function = function_of(scratch, functions, frame);
+        struct charged_lines *lines = &function->lines[side];
+
+        function->cost.value[side] += account->value;
+        function->cost.variance[side] += account->variance;
+        *ARENA_PUSH(scratch, lines->items, lines->count) =
+            (struct charged_line){ i, frame->line, account->value * side_of(ranking, side)->scale,
+                                   main_callee(ledger, account) };
+    }
+}
+
+/* The variance that a side's sampling gives to each unit of value. */
+static double usual_sample_weight(const struct profile *profile)
+{
+    double variance = 0;
+
+    for (size_t i = 0; i < profile->stack_count; i++)
+        variance += profile->stacks[i].variance;
+    return profile->volume > 0 ? variance / profile->volume : 0;
+}
+
+struct sieve {
+    const struct ranking *ranking;
+    double sample_weight[SIDES];
+};
+
+/* Whether the head's cost exceeds the base's, once that is multiplied by `factor`, beyond noise. */
+static bool exceeds_noise(const struct sieve *sieve, const struct cost *cost, double factor)
+{
+    double expected = cost->value[BASE] * factor;
+    double growth = cost->value[HEAD] - expected;
+    /* A short base profile may have missed the function by chance, which its own count hides. */
+    double pooled = fabs(cost->value[BASE] + cost->value[HEAD]) / (1 + factor);
+    double base_variance = factor > 1
+                               ? fmax(cost->variance[BASE], pooled * sieve->sample_weight[BASE])
+                               : cost->variance[BASE];
+    double sampling =
+        SAMPLING_ERRORS * sqrt(cost->variance[HEAD] + factor * factor * base_variance);
+
+    return growth > hypot(sampling, DRIFT * expected) &&
+           growth >= SMALLEST_SHARE * sieve->ranking->base.ledger.profile->volume * factor;
+}
+
+static bool grew(const struct sieve *sieve, const struct cost *cost)
+{
+    const struct ranking *ranking = sieve->ranking;
+
+    if (!exceeds_noise(sieve, cost, ranking->base.scale / ranking->head.scale))
+        return false;
+    /* Scaling to a slower measurement lifts every function, so the profiles must show it too. */
+    return ranking->basis != BASIS_MEASURED || exceeds_noise(sieve, cost, 1) ||
+           exceeds_noise(sieve, cost,
+                         ranking->head.ledger.profile->volume /
+                             ranking->base.ledger.profile->volume);
+}
+
+static struct cost cost_of_line(const struct ranking *ranking, const struct selection *line)
+{
+    const struct account *head = &ranking->head.ledger.accounts[line->head_frame];
+    struct cost cost = { .value[HEAD] = head->value, .variance[HEAD] = head->variance };
+
+    if (line->base_frame != NO_FRAME) {
+        cost.value[BASE] = ranking->base.ledger.accounts[line->base_frame].value;
+        cost.variance[BASE] = ranking->base.ledger.accounts[line->base_frame].variance;
+    }
+    return cost;
+}
+
+static void find_line_that_grew(struct arena *scratch, struct function *function)
+{
+    struct charged_lines *lines = &function->lines[HEAD];
+    const struct charged_line **matches = match_lines(scratch, &function->lines[BASE], lines);
+
+    for (size_t i = 0; i < lines->count; i++) {
+        double growth = lines->items[i].value - (matches[i] ? matches[i]->value : 0);
+
+        if (i == 0 || growth > function->line_growth) {
+            function->line_growth = growth;
+            function->selection = (struct selection){
+                .head_frame = lines->items[i].frame,
+                .base_frame = matches[i] ? matches[i]->frame : NO_FRAME,
+            };
+        }
+    }
+}
+
+/* One new line can be plain although it is lost in the noise of its large function. */
+static bool is_finding(struct arena *scratch, const struct sieve *sieve, struct function *function)
+{
+    const struct ranking *ranking = sieve->ranking;
+
+    function->growth = function->cost.value[HEAD] * ranking->head.scale -
+                       function->cost.value[BASE] * ranking->base.scale;
+    if (function->lines[HEAD].count == 0 || function->growth <= 0)
+        return false;
+    find_line_that_grew(scratch, function);
+
+    struct cost line = cost_of_line(ranking, &function->selection);
+
+    return grew(sieve, &function->cost) ||
+           (grew(sieve, &line) && function->growth >= 0.75 * function->line_growth);
+}
+
+static int compare_growth(const void *a, const void *b)
+{
+    const struct function *left = a;
+    const struct function *right = b;
+
+    if (left->growth != right->growth)
+        return left->growth > right->growth ? -1 : 1;
+    return left->selection.head_frame < right->selection.head_frame ? -1 : 1;
+}
+
+static void add_targets(struct arena *arena, struct ranking *ranking,
+                        const struct functions *findings)
+{
+    double found = 0;
+    double net = ranking->head.ledger.profile->total * ranking->head.scale -
+                 ranking->base.ledger.profile->total * ranking->base.scale;
+
+    for (size_t i = 0; i < findings->count; i++)
+        found += findings->items[i].growth;
+    for (size_t i = 0; i < findings->count && i < TARGET_LIMIT; i++) {
+        const struct function *function = &findings->items[i];
+        struct target *target = ARENA_PUSH(arena, ranking->targets, ranking->count);
+
+        target->base = function->cost.value[BASE] * ranking->base.scale;
+        target->head = function->cost.value[HEAD] * ranking->head.scale;
+        target->line_growth = fmin(function->line_growth, function->growth);
+        target->share = function->growth / fmax(found, net);
+        target_describe(arena, ranking, &function->selection, target);
+    }
+}
+
+/* Totals that differ while every share stays put are more often more work than slower work. */
+static void note_even_growth(struct arena *arena, struct ranking *ranking,
+                             const struct sieve *sieve, const struct functions *findings)
+{
+    double ratio = ranking->head.ledger.profile->volume / ranking->base.ledger.profile->volume;
+
+    if (ranking->basis != BASIS_EQUAL_WORK || findings->count < 2)
+        return;
+    for (size_t i = 0; i < findings->count; i++)
+        if (exceeds_noise(sieve, &findings->items[i].cost, ratio))
+            return;
+    strings_note(arena, &ranking->notes,
+                 "Everything grew in proportion, %.3g times, as it does with more operations or "
+                 "a slower machine.",
+                 ratio);
+}
+
+void find_growth(struct arena *arena, struct ranking *ranking)
+{
+    const struct profile *base = ranking->base.ledger.profile;
+    const struct profile *head = ranking->head.ledger.profile;
+    struct sieve sieve = { ranking, { usual_sample_weight(base), usual_sample_weight(head) } };
+    struct functions functions = { 0 };
+    struct arena scratch = { 0 };
+    bool base_has_files = find_homonyms(&scratch, base, &functions.homonyms);
+    bool head_has_files = find_homonyms(&scratch, head, &functions.homonyms);
+    size_t kept = 0;
+
+    if (!base_has_files || !head_has_files)
+        functions.homonyms = (struct map){ 0 };
+    add_side(&scratch, ranking, BASE, &functions);
+    add_side(&scratch, ranking, HEAD, &functions);
+    for (size_t i = 0; i < functions.count; i++)
+        if (is_finding(&scratch, &sieve, &functions.items[i]))
+            functions.items[kept++] = functions.items[i];
+    functions.count = kept;
+    if (kept)
+        qsort(functions.items, kept, sizeof *functions.items, compare_growth);
+    add_targets(arena, ranking, &functions);
+    note_even_growth(arena, ranking, &sieve, &functions);
+    arena_release(&scratch);
+}

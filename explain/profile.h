@@ -1,0 +1,63 @@
+/* A profile: call stacks and what each cost, whichever profiler recorded them. */
+#ifndef EXPLAIN_PROFILE_H
+#define EXPLAIN_PROFILE_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* A deeper stack keeps its innermost frames, as profilers themselves do. */
+enum { STACK_DEPTH_LIMIT = 2048 };
+
+struct frame {
+    const char *function;
+    const char *file;   /* NULL when unknown */
+    int line;           /* 0 when unknown */
+    const char *module; /* the executable or library; NULL when unknown */
+};
+
+struct stack {
+    const uint32_t *frames; /* indexes into the profile's frames, leaf first */
+    size_t depth;           /* at least 1 */
+    double value;           /* negative in a profile made by subtraction */
+    double variance;        /* of the value, from sampling; 0 where it was counted exactly */
+};
+
+/* Frames and stacks are each distinct. */
+struct profile {
+    const char *name;        /* for people: the file, or where it is stored */
+    const char *format;      /* "pprof", "folded", "perf" or "speedscope" */
+    const char *sample_type; /* what the values measure: "cpu", "alloc_space", "delay"... */
+    const char *unit;        /* "ns", "bytes", "samples" or "count" */
+    struct frame *frames;
+    size_t frame_count;
+    struct stack *stacks;
+    size_t stack_count;
+    size_t records; /* samples or lines in the file */
+    double total;   /* the signed sum of the values */
+    double volume;  /* the sum of their sizes, which shares are taken of */
+    struct strings warnings;
+};
+
+/*
+ * Reads any supported format, told by content, compressed or not and in any text encoding.
+ * `sample_type` picks one of several kinds of value in the file; NULL takes its default.
+ * `data` is followed by a NUL and is not kept. Errors call the input `name`.
+ */
+bool profile_parse(struct arena *arena, const char *name, const char *data, size_t size,
+                   const char *sample_type, struct profile *out, struct error *err);
+
+/* Whether profile_parse would know the format, even if it then found the content damaged. */
+bool profile_recognises(const char *data, size_t size);
+
+/* A file name without the ending that profiles usually have; NULL when it has no such ending. */
+const char *profile_file_stem(struct arena *arena, const char *file_name);
+
+/* What the values are a cost in: "cpu", "allocs", "block", "mutex", else the sample type. */
+const char *profile_kind(const struct profile *profile);
+
+/* "function at file:line", with as much as is known; the file without its folder. */
+const char *frame_label(struct arena *arena, const struct frame *frame);
+
+#endif

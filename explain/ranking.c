@@ -1,0 +1,173 @@
+#include "explain/ranking.h"
+
+#include <math.h>
+
+#include "base/buf.h"
+#include "base/number.h"
+#include "base/utf8.h"
+#include "explain/symbols.h"
+#include "explain/targets.h"
+
+/* With fewer samples than this, a share is uncertain by ten points or more. */
+enum { FEW_SAMPLES = 25 };
+enum { CALLERS_SHOWN = 3, NAME_COLUMNS = 120 };
+
+static void note_blind_spots(struct arena *arena, struct ranking *ranking)
+{
+    const struct profile *profile = ranking->head.ledger.profile;
+    double unresolved = 0;
+    double variance = 0;
+    bool has_callers = false;
+
+    for (size_t i = 0; i < profile->stack_count; i++) {
+        const struct stack *stack = &profile->stacks[i];
+
+        if (symbol_is_unresolved(
+                profile->frames[stack->frames[ranking->head.ledger.blamed[i]]].function))
+            unresolved += fabs(stack->value);
+        variance += stack->variance;
+        has_callers |= stack->depth > 1;
+    }
+    if (profile->volume * profile->volume < FEW_SAMPLES * variance)
+        strings_note(
+            arena, &ranking->notes,
+            "The profile has only about %.0f samples; record for longer before trusting it.",
+            ceil(profile->volume * profile->volume / variance));
+    if (unresolved * 5 > profile->volume)
+        strings_note(arena, &ranking->notes,
+                     "%.0f%% of the profile has no symbols; build with -g and do not strip.",
+                     100 * unresolved / profile->volume);
+    if (!text_equal(profile->format, "perf"))
+        return;
+    if (!has_callers)
+        strings_note(arena, &ranking->notes,
+                     "The profile has no callers; record with perf record --call-graph dwarf.");
+    if (ranking->count && !ranking->targets[0].frame->line)
+        strings_note(arena, &ranking->notes,
+                     "For source lines, build with -g and use perf script -F +srcline.");
+}
+
+static double scale_of(enum basis basis, double amount, const struct profile *profile)
+{
+    if (basis == BASIS_COUNTED)
+        return 1 / amount;
+    return basis == BASIS_MEASURED && profile->volume > 0 ? amount / profile->volume : 1;
+}
+
+static bool check_alike(const struct profile *base, const struct profile *head, struct error *err)
+{
+    if (text_equal(profile_kind(base), profile_kind(head)) && text_equal(base->unit, head->unit))
+        return true;
+    error_record(err, ERROR_INPUT, "cannot compare \"%s\" (%s in %s) with \"%s\" (%s in %s)",
+                 base->name, profile_kind(base), base->unit, head->name, profile_kind(head),
+                 head->unit);
+    return error_hint(err, "record both sides in the same way");
+}
+
+bool rank_profiles(struct arena *arena, const struct profile *base, const struct profile *head,
+                   const struct workload *workload, const struct ownership *ownership,
+                   struct ranking *out, struct error *err)
+{
+    if (base && !check_alike(base, head, err))
+        return false;
+    *out = (struct ranking){
+        .head = { ledger_of(arena, head, ownership),
+                  scale_of(workload->basis, workload->head, head) },
+        .basis = workload->basis,
+        .unit = workload->basis == BASIS_MEASURED ? workload->unit : head->unit,
+    };
+    if (base)
+        out->base = (struct ranked_side){ ledger_of(arena, base, ownership),
+                                          scale_of(workload->basis, workload->base, base) };
+    if (head->volume == 0 || (base && base->volume == 0)) {
+        strings_note(arena, &out->notes, "\"%s\" has no samples; record for longer.",
+                     head->volume == 0 ? head->name : base->name);
+        return true;
+    }
+    if (base)
+        find_growth(arena, out);
+    else
+        find_hotspots(arena, out);
+    note_blind_spots(arena, out);
+    return true;
+}
+
+const char *ranking_amount(struct arena *arena, const struct ranking *ranking, double value)
+{
+    const char *unit = ranking->unit;
+
+    if (text_equal(unit, "count"))
+        unit = ranking->head.ledger.profile->sample_type;
+    return arena_printf(arena, "%s%s", number_with_unit(arena, value, unit),
+                        ranking->basis == BASIS_EQUAL_WORK ? "" : "/op");
+}
+
+static const char *short_label(struct arena *arena, const struct frame *frame)
+{
+    struct frame shortened = *frame;
+
+    shortened.function = utf8_shorten(arena, frame->function, NAME_COLUMNS);
+    return frame_label(arena, &shortened);
+}
+
+/* The call that the target's cost lies in, when little of it is the line's own. */
+static void add_where_spent(struct arena *arena, const struct target *target, struct buf *out)
+{
+    if (target->path_index + 1 < target->path_depth && target->self * 2 < target->line_growth)
+        buf_printf(
+            out, ", mostly in %s",
+            utf8_shorten(arena, target->path[target->path_index + 1]->function, NAME_COLUMNS));
+    if (target->theme != THEME_NONE)
+        buf_printf(out, " (%s)", theme_name(target->theme));
+}
+
+const char *target_sentence(struct arena *arena, const struct ranking *ranking,
+                            const struct target *target)
+{
+    const struct profile *profile = ranking->head.ledger.profile;
+    struct buf out = { 0 };
+
+    buf_add(&out, short_label(arena, target->frame));
+    if (!ranking->base.ledger.profile) {
+        buf_printf(&out, " accounts for %.0f%% of the %s profile, %s", 100 * target->share,
+                   profile_kind(profile), ranking_amount(arena, ranking, target->head));
+    } else {
+        if (target->base == 0)
+            buf_printf(&out, " is new in the %s profile and costs %s", profile_kind(profile),
+                       ranking_amount(arena, ranking, target->head));
+        else
+            buf_printf(&out, " grew in the %s profile from %s to %s", profile_kind(profile),
+                       ranking_amount(arena, ranking, target->base),
+                       ranking_amount(arena, ranking, target->head));
+        buf_printf(&out, ", %.0f%% of all growth", 100 * target->share);
+    }
+    add_where_spent(arena, target, &out);
+    buf_add_char(&out, '.');
+    return buf_finish(&out, arena);
+}
+
+const char *target_path_text(struct arena *arena, const struct target *target)
+{
+    struct strings steps = { 0 };
+    size_t first = target->path_index;
+    size_t callers = 0;
+
+    /* Go up past any recursion, which is then shown once. */
+    for (; first > 0 && callers < CALLERS_SHOWN; first--)
+        callers += !text_equal(target->path[first - 1]->function, target->path[first]->function);
+    if (first > 0)
+        strings_add(arena, &steps, "…");
+    for (size_t i = first; i < target->path_depth; i++) {
+        const struct frame *frame = target->path[i];
+
+        if (i < target->path_index && text_equal(frame->function, target->path[i + 1]->function))
+            continue;
+        if (i <= target->path_index)
+            strings_add(arena, &steps, short_label(arena, frame));
+        else if (i <= target->path_index + 2 || i + 1 == target->path_depth)
+            strings_add(arena, &steps, utf8_shorten(arena, frame->function, NAME_COLUMNS));
+        else if (i + 2 == target->path_depth)
+            strings_add(arena, &steps, "…");
+    }
+    return strings_join(arena, &steps, " → ");
+}

@@ -1,0 +1,163 @@
+/* Folded stacks: "root;caller;leaf WEIGHT", one stack a line. */
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "explain/readers/reader.h"
+
+/* Weights that share a factor this large, this many times over, are periods and not counts. */
+enum { SMALLEST_PERIOD = 1000, FEWEST_PERIODS = 100 };
+
+/* Takes the weight and the blanks before it off the line, if it has one after a stack. */
+static bool drop_weight(struct span *line, double *weight)
+{
+    const char *start = line->end;
+    char *end;
+
+    while (start > line->start && strchr("0123456789.eE+-", start[-1]))
+        start--;
+    if (start == line->start || start == line->end || !isblank((unsigned char)start[-1]) ||
+        !isdigit((unsigned char)*start))
+        return false;
+    *weight = strtod(start, &end);
+    if (end != line->end || !isfinite(*weight))
+        return false;
+    *line = span_trim((struct span){ line->start, start });
+    return !span_is_empty(*line);
+}
+
+static bool has_any(struct span span, char c)
+{
+    return memchr(span.start, c, (size_t)(span.end - span.start)) != NULL;
+}
+
+struct census {
+    size_t lines;
+    size_t weighted;
+    size_t nested;          /* weighted, with more than one frame */
+    size_t doubly_weighted; /* ending in two numbers */
+    size_t one_word;        /* weighted, with no blank in the stack */
+};
+
+static struct census take_census(const struct bytes *input)
+{
+    struct census census = { 0 };
+    struct span line;
+    double weight;
+
+    for (const char *cursor = input->data; span_next_line(&cursor, &line);) {
+        census.lines += !span_is_empty(line);
+        if (!drop_weight(&line, &weight))
+            continue;
+        census.weighted++;
+        census.nested += has_any(line, ';');
+        census.one_word += !has_any(line, ' ') && !has_any(line, '\t');
+        census.doubly_weighted += drop_weight(&line, &weight);
+    }
+    return census;
+}
+
+bool folded_recognises(const struct bytes *input)
+{
+    struct census census = take_census(input);
+
+    if (census.nested)
+        return census.weighted * 3 >= census.lines;
+    return census.lines && census.one_word == census.lines;
+}
+
+struct folding {
+    struct builder *builder;
+    struct map labels; /* to frame indexes, since splitting a label is the slow part */
+    struct buf label;
+};
+
+static uint32_t frame_of(struct folding *folding, struct span label)
+{
+    struct arena *scratch = &folding->builder->scratch;
+    size_t index;
+
+    buf_set_length(&folding->label, 0);
+    buf_add_bytes(&folding->label, label.start, (size_t)(label.end - label.start));
+    if (!map_get(&folding->labels, buf_text(&folding->label), &index)) {
+        struct frame frame = frame_from_label(scratch, label);
+
+        index = builder_frame(folding->builder, &frame);
+        map_put(scratch, &folding->labels, span_text(scratch, label), index);
+    }
+    return (uint32_t)index;
+}
+
+static void add_stack(struct folding *folding, struct span stack, double weight)
+{
+    uint32_t frames[STACK_DEPTH_LIMIT];
+    size_t depth = 0;
+
+    while (stack.end > stack.start && depth < STACK_DEPTH_LIMIT) {
+        struct span label = { stack.end, stack.end };
+
+        while (label.start > stack.start && label.start[-1] != ';')
+            label.start--;
+        stack.end = label.start - (label.start > stack.start);
+        label = span_trim(label);
+        if (!span_is_empty(label))
+            frames[depth++] = frame_of(folding, label);
+    }
+    builder_add(folding->builder, frames, depth, weight, 0);
+}
+
+/* What one sample weighs. The file does not say, so its weights have to show it. */
+static double sample_weight(const struct profile *profile)
+{
+    double divisor = 0;
+    double total = 0;
+
+    for (size_t i = 0; i < profile->stack_count; i++) {
+        double value = profile->stacks[i].value;
+
+        if (value != floor(value))
+            return 0;
+        total += value;
+        while (value > 0) {
+            double rest = fmod(divisor, value);
+
+            divisor = value;
+            value = rest;
+        }
+    }
+    return divisor >= SMALLEST_PERIOD && total >= FEWEST_PERIODS * divisor ? divisor : 1;
+}
+
+bool folded_read(struct builder *builder, const struct bytes *input, struct error *err)
+{
+    struct census census = take_census(input);
+    struct folding folding = { .builder = builder };
+    struct profile *profile = builder->profile;
+    size_t first_skipped = 0;
+    struct span line;
+    size_t number = 1;
+    double weight;
+
+    if (census.weighted > 1 && census.doubly_weighted == census.weighted) {
+        error_record(err, ERROR_INPUT, "every line has two weights, as in a differential file");
+        return error_hint(err, "give the two folded files that it was made from");
+    }
+    for (const char *cursor = input->data; span_next_line(&cursor, &line); number++) {
+        if (drop_weight(&line, &weight))
+            add_stack(&folding, line, weight);
+        else if (!first_skipped && !span_is_empty(line))
+            first_skipped = number;
+    }
+    buf_release(&folding.label);
+    if (first_skipped)
+        strings_note(builder->arena, &profile->warnings,
+                     "skipped %zu line%s of \"%s\" with no stack and weight, first line %zu",
+                     census.lines - census.weighted, text_plural(census.lines - census.weighted),
+                     profile->name, first_skipped);
+    profile->records = census.weighted;
+    profile->sample_type = "samples";
+    profile->unit = "samples";
+    builder_assume_sample_weight(builder, sample_weight(profile));
+    return true;
+}
