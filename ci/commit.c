@@ -18,6 +18,13 @@ int leading_number(const char *text)
     return number <= INT_MAX ? (int)number : 0;
 }
 
+int member_number(const cJSON *object, const char *key)
+{
+    int64_t number = json_integer(object, key, 0);
+
+    return number > 0 && number <= INT_MAX ? (int)number : 0;
+}
+
 /* A squash ends its subject with "(#12)" on GitHub, and often with "(!12)" on GitLab. */
 static int squashed_pr(const char *subject)
 {

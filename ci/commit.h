@@ -2,6 +2,7 @@
 #ifndef CI_COMMIT_H
 #define CI_COMMIT_H
 
+#include "base/json.h"
 #include "base/row.h"
 
 /* Sets `subject` and `merged_pr` from a whole commit message, which may be NULL. */
@@ -12,5 +13,7 @@ void commits_order(struct arena *arena, struct commits *commits);
 
 /* The positive number that `text` starts with, such as a pull request's; 0 if NULL or none. */
 int leading_number(const char *text);
+/* The same for a member that is a JSON number. */
+int member_number(const cJSON *object, const char *key);
 
 #endif

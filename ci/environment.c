@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ci/commit.h"
+#include "ci/forge.h"
 #include "ci/git.h"
 #include "ci/service.h"
 
@@ -11,7 +12,7 @@ static const struct service {
     const char *variable;
     void (*read)(struct reading *reading);
 } services[] = {
-    { "GitHub Actions", "GITHUB_ACTIONS", github_read },
+    { SERVICE_GITHUB_ACTIONS, "GITHUB_ACTIONS", github_read },
     { "GitLab CI", "GITLAB_CI", gitlab_read },
     { "Buildkite", "BUILDKITE", buildkite_read },
     { "CircleCI", "CIRCLECI", circleci_read },
@@ -19,7 +20,7 @@ static const struct service {
     { "Jenkins", "JENKINS_URL", jenkins_read },
     { "Jenkins", "JENKINS_HOME", jenkins_read },
     /* A script that sets a run's variables by hand tends to leave out the marker. */
-    { "GitHub Actions", "GITHUB_RUN_ID", github_read },
+    { SERVICE_GITHUB_ACTIONS, "GITHUB_RUN_ID", github_read },
 };
 
 /* Every service builds GitHub's queue as the branch gh-readonly-queue/BASE/pr-NUMBER-SHA. */
@@ -184,6 +185,23 @@ static void apply_flags(struct arena *arena, struct environment *environment)
     run->variant = flags->variant;
 }
 
+/* A workflow_run event does not give the number of a fork's pull request. */
+static void find_pull_request(struct arena *arena, struct environment *environment)
+{
+    const struct provenance *run = &environment->run;
+    struct error err = { 0 };
+
+    if (!environment->head_repo || run->pr || !run->sha || !run->branch ||
+        !text_starts_with(run->event, "pull_request") || !forge_is_available(environment))
+        return;
+    if (!forge_find_pull_request(arena, environment, &err))
+        strings_note(arena, &environment->notes, "%s", err.message);
+    else if (!run->pr)
+        strings_note(arena, &environment->notes, "no open pull request has %.7s as its head",
+                     run->sha);
+    error_clear(&err);
+}
+
 bool environment_detect(struct arena *arena, const struct overrides *overrides,
                         struct environment *out, struct error *err)
 {
@@ -199,6 +217,7 @@ bool environment_detect(struct arena *arena, const struct overrides *overrides,
     settle_commits(&reading, &checkout);
     read_working_tree(arena, out, &checkout);
     apply_flags(arena, out);
+    find_pull_request(arena, out);
     if (!out->base_branch && checkout.sha)
         out->base_branch = git_default_branch(arena);
     return true;

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/row.h"
 
+#define SERVICE_GITHUB_ACTIONS "GitHub Actions"
+
 /* The flags, which override everything else. */
 struct overrides {
     const char *repo;

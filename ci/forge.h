@@ -1,4 +1,4 @@
-/* GitHub and GitLab: asking for history, and telling the verdict. */
+/* GitHub and GitLab: asking for what a shallow clone cannot tell. */
 #ifndef CI_FORGE_H
 #define CI_FORGE_H
 
@@ -16,6 +16,10 @@ bool forge_merge_base(struct arena *arena, const struct environment *environment
 /* The pull request that brought a commit in, or 0. */
 bool forge_merged_pr(const struct environment *environment, const char *sha, int *pr,
                      struct error *err);
+
+/* Fills in the number and target of the open pull request from `head_repo`, if GitHub has one. */
+bool forge_find_pull_request(struct arena *arena, struct environment *environment,
+                             struct error *err);
 
 /* A file as it is at a commit or branch; NULL when it is not there. */
 bool forge_file_at(struct arena *arena, const struct environment *environment, const char *ref,

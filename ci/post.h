@@ -32,7 +32,7 @@ bool post_to_runner(const struct environment *environment, const struct post *po
 
 /*
  * The status or check run, and the one comment. Tries both even when one fails.
- * A fork's missing or read-only token is a note, not an error.
+ * A missing token, and a fork's read-only one, is a note and not an error.
  */
 bool post_to_forge(struct arena *arena, const struct environment *environment,
                    const struct post *post, struct strings *notes, struct error *err);

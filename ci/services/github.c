@@ -1,6 +1,5 @@
 /* GitHub Actions. Every field of an event's payload is optional, and so is the payload. */
 #include <inttypes.h>
-#include <limits.h>
 
 #include "base/file.h"
 #include "base/json.h"
@@ -24,13 +23,6 @@ static const cJSON *read_payload(struct reading *reading)
     return payload;
 }
 
-static int small_number(const cJSON *object, const char *key)
-{
-    int64_t number = json_integer(object, key, 0);
-
-    return number > 0 && number <= INT_MAX ? (int)number : 0;
-}
-
 /* A fork that has been deleted is null. */
 static bool is_fork(const cJSON *head_repository, const char *repo)
 {
@@ -47,9 +39,9 @@ static void read_pull_request(struct reading *reading, const cJSON *payload)
     const cJSON *head = json_object(request, "head");
     const char *target = json_string(json_object(request, "base"), "ref");
 
-    run->pr = small_number(request, "number");
+    run->pr = member_number(request, "number");
     if (!run->pr)
-        run->pr = small_number(payload, "number");
+        run->pr = member_number(payload, "number");
     if (!run->pr)
         run->pr = leading_number(text_after(env_text("GITHUB_REF"), "refs/pull/"));
     run->branch = text_or(env_text("GITHUB_HEAD_REF"), json_string(head, "ref"));
@@ -85,7 +77,7 @@ static void find_pull_request(struct environment *environment, const cJSON *trig
         int64_t target = json_integer(json_object(base, "repo"), "id", repository);
 
         if (target == repository || !repository) {
-            environment->run.pr = small_number(request, "number");
+            environment->run.pr = member_number(request, "number");
             environment->base_branch = text_or(json_string(base, "ref"), environment->base_branch);
             return;
         }
@@ -105,7 +97,7 @@ static void read_workflow_run(struct reading *reading, const cJSON *trigger)
     environment->head_repo = json_string(head_repository, "full_name");
     if (id > 0) {
         run->run_id = arena_printf(reading->arena, "%" PRId64, id);
-        run->run_attempt = small_number(trigger, "run_attempt");
+        run->run_attempt = member_number(trigger, "run_attempt");
     }
     run->workflow = text_or(json_string(trigger, "name"), run->workflow);
     run->sha = json_string(trigger, "head_sha");
@@ -148,7 +140,7 @@ void github_read(struct reading *reading)
     else if (text_equal(run->event, "schedule"))
         environment->base_branch = text_or(environment->base_branch, run->branch);
     else if (json_object(issue, "pull_request"))
-        run->pr = small_number(issue, "number");
+        run->pr = member_number(issue, "number");
 
     if (run->repo && run->run_id)
         run->run_url = arena_printf(reading->arena, "%s/%s/actions/runs/%s",
