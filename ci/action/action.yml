@@ -1,0 +1,116 @@
+name: benchgate
+description: Store benchmark results in Postgres, and fail a commit that made them slower.
+
+inputs:
+  mode:
+    description: >-
+      upload-and-gate; upload; gate (what other jobs uploaded); read-only (judge the results
+      without storing them); or save (write them as rows for another job, with no database).
+    default: upload-and-gate
+  results:
+    description: Files, folders or patterns of harness output, one on each line.
+  db:
+    description: The database's URL. Without it, BENCHGATE_DB or SUPABASE_URL is used.
+  token:
+    description: The token that reads history and posts the verdict.
+    default: ${{ github.token }}
+  context:
+    description: Names the status, the check run and the comment.
+    default: benchgate
+  check:
+    description: true posts a check run in place of a commit status.
+    default: "false"
+  strict:
+    description: true fails the step on an inconclusive verdict, or when there is no baseline.
+    default: "false"
+  variant:
+    description: Names this matrix job.
+  repeat:
+    description: Numbers another measurement within one run; 2 for the second.
+  attempt:
+    description: The attempt that measured, where it is not the one that the event names.
+  source:
+    description: The harness, if the results must be from that one.
+  host:
+    description: The class of machine that measured, if it is not this one.
+  runtime:
+    description: What ran the benchmarks.
+  benchmark-version:
+    description: The suite's version. A new one starts new series.
+  config:
+    description: The policy file, if it is not benchgate.ini.
+  working-directory:
+    description: Where to run.
+    default: .
+  binary:
+    description: A benchgate that is installed already. Without it, one is built and cached.
+
+outputs:
+  verdict:
+    description: pass, fail, inconclusive or no-baseline.
+    value: ${{ steps.run.outputs.verdict }}
+  summary:
+    description: The verdict in a sentence.
+    value: ${{ steps.run.outputs.summary }}
+  regressed:
+    description: How many series regressed.
+    value: ${{ steps.run.outputs.regressed }}
+  suspect:
+    description: How many series need another measurement.
+    value: ${{ steps.run.outputs.suspect }}
+  compared:
+    description: How many series were compared with a baseline.
+    value: ${{ steps.run.outputs.compared }}
+  total:
+    description: How many series there are.
+    value: ${{ steps.run.outputs.total }}
+  rows:
+    description: The folder that the mode save wrote to.
+    value: ${{ steps.run.outputs.rows }}
+
+runs:
+  using: composite
+  steps:
+    - id: locate
+      if: inputs.binary == ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/locate"'
+    - id: cache
+      if: steps.locate.outputs.installed == 'false'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.locate.outputs.folder }}
+        key: ${{ steps.locate.outputs.key }}
+    - id: install
+      if: steps.locate.outputs.installed == 'false'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/install"'
+      env:
+        FOLDER: ${{ steps.locate.outputs.folder }}
+    # Saved now, because a job that the verdict fails saves nothing at its end.
+    - if: steps.install.outputs.built == 'true' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.locate.outputs.folder }}
+        key: ${{ steps.locate.outputs.key }}
+    - id: run
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/run"'
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_BINARY: ${{ inputs.binary || format('{0}/benchgate', steps.locate.outputs.folder) }}
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_RESULTS: ${{ inputs.results }}
+        INPUT_DB: ${{ inputs.db }}
+        INPUT_CONTEXT: ${{ inputs.context }}
+        INPUT_CHECK: ${{ inputs.check }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_VARIANT: ${{ inputs.variant }}
+        INPUT_REPEAT: ${{ inputs.repeat }}
+        INPUT_ATTEMPT: ${{ inputs.attempt }}
+        INPUT_SOURCE: ${{ inputs.source }}
+        INPUT_HOST: ${{ inputs.host }}
+        INPUT_RUNTIME: ${{ inputs.runtime }}
+        INPUT_BENCHMARK_VERSION: ${{ inputs.benchmark-version }}
+        INPUT_CONFIG: ${{ inputs.config }}
