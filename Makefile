@@ -4,7 +4,7 @@ CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-print-directory
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 
-LIBRARIES := libpq libcurl libcjson gsl inih zlib expat
+LIBRARIES := libpq libcurl libcjson gsl inih zlib expat libcrypto
 LAYERS := base stats ingester store gate explain ci cli
 
 # Asked on first use, because `make deps` runs before pkg-config is there to ask.

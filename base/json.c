@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "base/json_parse.h"
+#include "base/text.h"
+
 const cJSON *json_member(const cJSON *object, const char *key)
 {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
@@ -74,6 +77,34 @@ bool json_need_number(const cJSON *object, const char *key, double *out, struct 
 {
     *out = json_number(object, key);
     return !isnan(*out) || refuse(object, key, "a finite number", err);
+}
+
+bool json_need_numbers(struct arena *arena, const cJSON *object, const char *key,
+                       struct numbers *out, struct error *err)
+{
+    return json_need_item_numbers(arena, json_member(object, key), out, err);
+}
+
+bool json_need_item_numbers(struct arena *arena, const cJSON *list, struct numbers *out,
+                            struct error *err)
+{
+    const char *key = list ? text_or(list->string, "") : "";
+
+    *out = (struct numbers){ 0 };
+    if (cJSON_IsRaw(list)) {
+        *out = json_deferred_numbers(arena, list);
+    } else if (cJSON_IsArray(list)) {
+        out->values = ARENA_ARRAY(arena, double, (size_t)cJSON_GetArraySize(list));
+        JSON_EACH (item, list)
+            out->values[out->count++] = cJSON_GetNumberValue(item);
+    } else if (list && !cJSON_IsNull(list)) {
+        return error_set(err, ERROR_INPUT, "field \"%s\" is not an array", key);
+    }
+    for (size_t i = 0; i < out->count; i++)
+        if (!isfinite(out->values[i]))
+            return error_set(err, ERROR_INPUT, "item %zu of field \"%s\" is not a finite number",
+                             i + 1, key);
+    return true;
 }
 
 const cJSON *json_first(const cJSON *parent)

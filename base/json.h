@@ -36,6 +36,8 @@ struct numbers {
 /* A member that is an array of finite numbers. One that is absent or null has no values. */
 bool json_need_numbers(struct arena *arena, const cJSON *object, const char *key,
                        struct numbers *out, struct error *err);
+bool json_need_item_numbers(struct arena *arena, const cJSON *list, struct numbers *out,
+                            struct error *err);
 
 /* Walks an array or object, which may be NULL. */
 #define JSON_EACH(item, parent)                                                                    \

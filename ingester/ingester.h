@@ -20,7 +20,8 @@ struct ingested {
     struct rows rows;       /* with the provenance and host that the input itself states */
     struct commits commits; /* those that the input describes */
     struct strings warnings;
-    struct strings skipped; /* one error message for each bad file */
+    struct strings skipped;     /* one error message for each bad file */
+    struct strings passed_over; /* files in folders that are not results */
     size_t file_count;
     const char *checksum; /* of all the input's contents, whatever the files' names and order */
 };
@@ -35,5 +36,8 @@ bool ingest_paths(struct arena *arena, const struct strings *paths,
 /* The same for one input in memory, which errors call `name`. */
 bool ingest_bytes(struct arena *arena, const char *name, const char *data, size_t size,
                   const struct ingest_options *options, struct ingested *out, struct error *err);
+
+/* Where js2il's ingester looks for a source's results when given no path; else NULL. */
+const char *ingest_default_input(const char *source);
 
 #endif

@@ -48,9 +48,16 @@ void reader_failure(struct reader *reader, const char *message);
 /* A whole row, outside any benchmark. Nothing is copied, so build it in reader_arena. */
 bool reader_row(struct reader *reader, const struct row *row, struct error *err);
 struct arena *reader_arena(struct reader *reader);
+const struct report_file *reader_file(struct reader *reader);
 
 /* A warning about the current file, which is named before it. */
 void reader_warn(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/*
+ * Call it after setting an error that says why this file is not results. The error then stands
+ * only if the file was named; in a folder the file is passed over. Returns false.
+ */
+bool reader_decline(struct reader *reader);
 
 /* A commit that the input describes. */
 void reader_commit(struct reader *reader, const struct commit *commit);

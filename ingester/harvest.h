@@ -1,0 +1,99 @@
+/* What the ingester's own files share while one call reads its input. Formats do not see it. */
+#ifndef INGESTER_HARVEST_H
+#define INGESTER_HARVEST_H
+
+#include "base/map.h"
+#include "ingester/format.h"
+#include "ingester/ingester.h"
+
+/* Consecutive rows that came from one place. */
+struct span {
+    size_t first;
+    size_t count;
+    size_t document;
+    bool is_benchmark; /* else they are whole rows, which have their final names */
+};
+
+struct spans {
+    struct span *items;
+    size_t count;
+};
+
+struct export_claim {
+    const char *key;
+    int rank;
+    size_t document;
+};
+
+struct harvest {
+    struct arena *arena; /* the caller's, for all that is returned */
+    struct arena scratch;
+    const struct ingest_options *options;
+    struct ingested *out;
+    struct spans spans;
+    struct export_claim *claims;
+    size_t claim_count;
+    size_t document_count;
+    struct strings checksums; /* of the files that were used */
+    struct map contents_read; /* from a checksum to its place in `checksums` */
+    struct map paths_read;
+    size_t repeat_count; /* paths and contents that came again and were not read again */
+    int depth;           /* of files that point to files */
+};
+
+/* The benchmark that a format is adding rows to. */
+struct open_benchmark {
+    const char *name; /* NULL between benchmarks */
+    struct row pattern;
+    size_t first_row;
+    bool has_failed;
+    struct buf meta;
+    struct json_writer meta_writer;
+    struct buf parameters;
+    struct json_writer parameter_writer;
+};
+
+/* One format's work on one file or folder. */
+struct reading {
+    struct harvest *harvest;
+    const struct format *format;
+    struct reader reader;
+    struct arena arena;
+    const char *name; /* of the file or folder */
+    struct input loaded;
+    const struct report_file *file;
+    size_t document;
+    struct open_benchmark benchmark;
+    void *state;
+    struct error fault; /* the first limit that was passed */
+    bool has_declined;
+};
+
+enum read_outcome {
+    READ_DONE,
+    READ_NOT_RESULTS, /* an error if the file was named, but not if it was found in a folder */
+    READ_FAILED
+};
+
+/* Makes the reader ready for a document, a text or a folder. */
+struct reader *reading_start(struct reading *reading, struct arena *scratch,
+                             const struct input *in);
+/* Completes the open benchmark, given whether the format succeeded; false if either failed. */
+bool reading_stop(struct reading *reading, bool ok, struct error *err);
+void reading_release(struct reading *reading);
+
+/* False if this file or folder was visited before, under any path. */
+bool harvest_visit(struct harvest *harvest, const char *path);
+/* Adds a file's checksum to the input's. */
+const struct report_file *harvest_count_file(struct harvest *harvest, const char *name,
+                                             const char *checksum);
+
+/* Each sets an error that names the input, unless the outcome is READ_DONE. */
+enum read_outcome harvest_file(struct harvest *harvest, const char *path, struct error *err);
+enum read_outcome harvest_bytes(struct harvest *harvest, struct input in, struct bytes bytes,
+                                struct error *err);
+/* READ_NOT_RESULTS, with no error, when no format recognises the folder as a whole. */
+enum read_outcome harvest_whole_folder(struct harvest *harvest, const char *path,
+                                       struct error *err);
+
+#endif

@@ -1,0 +1,24 @@
+/*
+ * Numbers and dates as spreadsheets and people write them. "1,234" and "01/02/2024" can each be
+ * read in two ways, so the other cells of the same file decide, and without them nothing does.
+ */
+#ifndef INGESTER_SPELLING_H
+#define INGESTER_SPELLING_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* A file's habits, as a set of these bits. A reading is settled when exactly one of a pair is. */
+enum { DECIMAL_POINT = 1, DECIMAL_COMMA = 2, DAY_FIRST = 4, MONTH_FIRST = 8 };
+
+enum spelling { SPELLING_VALID, SPELLING_INVALID, SPELLING_AMBIGUOUS };
+
+enum spelling spelling_read_number(const char *text, unsigned habits, double *out);
+enum spelling spelling_read_time(const char *text, unsigned habits, int64_t *out);
+
+/* The habit that a text proves, or 0. */
+unsigned spelling_habit_of_number(const char *text);
+unsigned spelling_habit_of_time(const char *text);
+
+#endif
