@@ -1,10 +1,48 @@
 #include "ingester/format.h"
 
+extern const struct format criterion_format;
+extern const struct format cargo_criterion_format;
+extern const struct format critcmp_format;
+extern const struct format criterion_console_format;
+extern const struct format tracelite_format;
+extern const struct format benchprof_format;
+extern const struct format jmh_format;
+extern const struct format google_benchmark_format;
+extern const struct format pytest_benchmark_format;
+extern const struct format hyperfine_format;
+extern const struct format catch2_xml_format;
+extern const struct format catch2_console_format;
+extern const struct format go_format;
+extern const struct format go_json_format;
+extern const struct format libtest_format;
+extern const struct format vitest_format;
+extern const struct format benchmarkjs_format;
+extern const struct format action_custom_format;
+extern const struct format bmf_format;
 extern const struct format rows_csv_format;
 extern const struct format rows_json_format;
 
 /* Rows in JSON come last, because they ask the least of a document. */
 const struct format *const formats[] = {
+    &criterion_format,
+    &cargo_criterion_format,
+    &critcmp_format,
+    &criterion_console_format,
+    &tracelite_format,
+    &benchprof_format,
+    &jmh_format,
+    &google_benchmark_format,
+    &pytest_benchmark_format,
+    &hyperfine_format,
+    &catch2_xml_format,
+    &catch2_console_format,
+    &go_format,
+    &go_json_format,
+    &libtest_format,
+    &vitest_format,
+    &benchmarkjs_format,
+    &action_custom_format,
+    &bmf_format,
     &rows_csv_format,
     &rows_json_format,
     NULL,

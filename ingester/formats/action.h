@@ -1,0 +1,15 @@
+/* What github-action-benchmark's custom input and its history have in common. */
+#ifndef INGESTER_FORMATS_ACTION_H
+#define INGESTER_FORMATS_ACTION_H
+
+#include "ingester/measure.h"
+
+#define ACTION_SOURCE "github-action-benchmark"
+
+/* A result's "value", which may be a number in quotes. */
+bool action_value(const cJSON *result, double *out, struct error *err);
+
+/* Begins a benchmark, keeping the result's "range" and "extra" in its meta. */
+void action_begin(struct reader *reader, const char *name, const cJSON *result);
+
+#endif

@@ -1,0 +1,331 @@
+/* What `go test -bench` prints: "BenchmarkName-8  1000  123 ns/op  16 B/op", a sample a line. */
+#include "ingester/formats/go.h"
+
+#include <string.h>
+
+#include "ingester/format.h"
+
+#define PREFIX "Benchmark"
+#define DIGITS "0123456789"
+
+/* What the lines "pkg:", "goos:", "goarch:" and "cpu:" have said. */
+struct setting {
+    const char *package;
+    const char *os;
+    const char *arch;
+    const char *cpu;
+};
+
+struct failure {
+    const char *name;
+    const char *message;
+};
+
+struct go_output {
+    struct scan scan;
+    struct tally tally;
+    struct setting setting;
+    const char *started; /* a name whose numbers will follow the benchmark's own prints */
+    const char *panic;
+    const char *procs; /* the "-8" that every result so far ends with, else ""; NULL before any */
+    bool in_package;   /* its header has come, and its closing line has not */
+    /* A package's first benchmark can fail before "pkg:", so these wait for its closing line. */
+    struct failure *failures;
+    size_t failure_count;
+};
+
+const char *go_name(struct arena *arena, const char *package, const char *name)
+{
+    return text_is_empty(package) ? name : arena_printf(arena, "%s.%s", package, name);
+}
+
+struct measure go_measure(struct arena *arena, double value, const char *unit)
+{
+    static const char *const known[][2] = {
+        { "ns/op", METRIC_MEDIAN_NS },
+        { "sec/op", METRIC_MEDIAN_NS },
+        { "B/op", METRIC_ALLOCATED_BYTES },
+        { "MB/s", "bytes_per_second" },
+    };
+
+    if (text_equal(unit, "allocs/op"))
+        return measure_in("allocations", value, "allocs");
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (text_equal(unit, known[i][0]))
+            return measure_in(known[i][1], value, unit);
+    return measure_custom(arena, unit, value, unit);
+}
+
+bool go_read_pairs(struct scan *scan, struct tally *tally, const char *name, struct error *err)
+{
+    struct tally_benchmark *benchmark = tally_benchmark(tally, name);
+
+    do {
+        const char *unit = NULL;
+        double value = 0;
+        bool is_finite =
+            !scan_text(scan, "NaN") && !scan_text(scan, "+Inf") && !scan_text(scan, "-Inf");
+
+        if (is_finite && (!scan_number(scan, &value) || !strchr(" \t", *scan->at)))
+            return scan_expected(scan, "a number", err);
+        if (!scan_word(scan, &unit))
+            return scan_expected(scan, "a unit", err);
+        if (is_finite)
+            tally_add(tally, benchmark, go_measure(tally->arena, value, unit));
+    } while (!scan_end(scan));
+    return true;
+}
+
+/* Go's own rule, which leaves out words such as "Benchmarking". */
+static bool starts_with_name(const char *line)
+{
+    const char *rest = text_after(line, PREFIX);
+
+    return rest && !(*rest >= 'a' && *rest <= 'z');
+}
+
+/* Whether an iteration count and a value come next. */
+static bool has_numbers(struct scan scan)
+{
+    int64_t iterations = 0;
+    double value = 0;
+
+    return scan_count(&scan, &iterations) && scan_number(&scan, &value) && !scan_end(&scan);
+}
+
+static bool has_known_unit(const char *text)
+{
+    return strstr(text, " ns/op") || strstr(text, " B/op") || strstr(text, " allocs/op");
+}
+
+static bool recognises(const struct input *in)
+{
+    struct arena arena = { 0 };
+    struct scan scan = scan_start(&arena, in->text);
+    const char *name = NULL;
+    bool found = false;
+
+    if (!strstr(in->text, PREFIX) && !strstr(in->text, "goos: "))
+        return false;
+    while (!found && scan_next_line(&scan)) {
+        found = text_starts_with(scan.line, "goos: ") ||
+                text_starts_with(scan.line, "--- FAIL: " PREFIX) ||
+                (starts_with_name(scan.line) && scan_word(&scan, &name) &&
+                 (has_numbers(scan) || has_known_unit(scan.at)));
+    }
+    arena_release(&arena);
+    return found;
+}
+
+static const char *procs_of(const char *name)
+{
+    const char *dash = strrchr(name, '-');
+
+    return dash && dash[1] && strspn(dash + 1, DIGITS) == strlen(dash + 1) ? dash : "";
+}
+
+static struct tally_benchmark *benchmark_called(struct go_output *go, const char *name)
+{
+    struct arena *arena = go->tally.arena;
+    struct tally_benchmark *benchmark = tally_benchmark(&go->tally, name);
+
+    if (!benchmark->detail)
+        benchmark->detail = arena_copy(arena, &go->setting, 1, sizeof(go->setting));
+    return benchmark;
+}
+
+static bool read_result(struct go_output *go, const char *name, struct error *err)
+{
+    const char *full_name = go_name(go->tally.arena, go->setting.package, name);
+    const char *line = go->scan.line;
+    int64_t iterations = 0;
+
+    if (!scan_count(&go->scan, &iterations))
+        return scan_expected(&go->scan, "an iteration count", err);
+    go->started = NULL;
+    go->procs = !go->procs || text_equal(go->procs, procs_of(name)) ? procs_of(name) : "";
+    benchmark_called(go, full_name);
+    if (!go_read_pairs(&go->scan, &go->tally, full_name, err))
+        return false;
+    if (go->scan.is_cut && !text_ends_with(line, "/op") && !text_ends_with(line, "/s"))
+        return scan_expected(&go->scan, "the rest of the result", err);
+    return true;
+}
+
+static bool read_named_line(struct go_output *go, struct error *err)
+{
+    struct scan *scan = &go->scan;
+    const char *name = NULL;
+
+    scan_word(scan, &name);
+    /* Go puts a tab between a name and its numbers, and none after a name that -v announces. */
+    bool awaits_numbers = scan->at[strspn(scan->at, " ")] == '\t';
+
+    if (has_numbers(*scan) || has_known_unit(scan->at))
+        return read_result(go, name, err);
+    if (go->started && awaits_numbers)
+        return scan_expected(
+            scan, arena_printf(scan->arena, "the numbers of \"%s\" first", go->started), err);
+    if (awaits_numbers)
+        go->started = name;
+    else if (!scan_end(scan) && strchr(DIGITS, *scan->at))
+        return read_result(go, name, err);
+    return true;
+}
+
+static void add_failure(struct go_output *go, const char *name, const char *message)
+{
+    struct arena *arena = go->tally.arena;
+    bool is_parent = go->failure_count && text_starts_with(go->failures[go->failure_count - 1].name,
+                                                           arena_printf(arena, "%s/", name));
+
+    if (!is_parent)
+        *ARENA_PUSH(arena, go->failures, go->failure_count) = (struct failure){ name, message };
+    go->started = NULL;
+}
+
+/* The message is the log line below, or under -v the one above. */
+static void read_failure(struct go_output *go, const char *previous)
+{
+    struct scan below = go->scan;
+    const char *name = NULL;
+    const char *log = scan_next_line(&below) && below.line[0] == ' ' ? below.line : previous;
+
+    scan_word(&go->scan, &name);
+    if (starts_with_name(name))
+        add_failure(go, name,
+                    log[0] == ' ' ? text_trim(go->tally.arena, log) : "the benchmark failed");
+}
+
+static void close_package(struct go_output *go, const char *package, const char *failure)
+{
+    struct arena *arena = go->tally.arena;
+
+    if (failure && go->started)
+        add_failure(go, go->started, text_or(go->panic, failure));
+    for (size_t i = 0; i < go->failure_count; i++) {
+        const char *name = go->failures[i].name;
+
+        /* A failure is printed without the suffix that its results would have had. */
+        if (go->procs && !text_ends_with(name, go->procs))
+            name = arena_printf(arena, "%s%s", name, go->procs);
+        benchmark_called(go, go_name(arena, package, name))->failure = go->failures[i].message;
+    }
+    if (failure && go->failure_count == 0)
+        benchmark_called(go, package)->failure = text_or(go->panic, failure);
+    go->failures = NULL;
+    go->failure_count = 0;
+    go->panic = NULL;
+    go->in_package = false;
+}
+
+static bool read_setting(struct go_output *go, const char *key, const char **value)
+{
+    const char *rest = text_after(go->scan.line, key);
+
+    if (rest)
+        *value = text_trim(go->tally.arena, rest);
+    return rest != NULL;
+}
+
+/* "PASS", and "ok PACKAGE" or "FAIL PACKAGE". Tabs may have become spaces on the way. */
+static void read_closing(struct go_output *go)
+{
+    const char *outcome = NULL;
+    const char *package = NULL;
+
+    if (go->scan.line[0] == ' ' || !scan_word(&go->scan, &outcome))
+        return;
+
+    bool failed = text_equal(outcome, "FAIL");
+
+    if (!failed && !text_equal(outcome, "ok") && !text_equal(outcome, "PASS"))
+        return;
+    go->in_package = false;
+    if (!scan_word(&go->scan, &package) || scan_end(&go->scan))
+        return;
+    if (scan_text(&go->scan, "[") && failed)
+        close_package(go, package, "the package could not be built");
+    else if (strchr(DIGITS, *go->scan.at))
+        close_package(go, package, failed ? "the package's tests failed" : NULL);
+}
+
+static bool read_line(struct go_output *go, const char *previous, struct error *err)
+{
+    struct scan *scan = &go->scan;
+    const char *panic = strstr(scan->line, "panic: ");
+
+    if (panic && !go->panic)
+        go->panic = panic;
+    if (read_setting(go, "goos: ", &go->setting.os) ||
+        read_setting(go, "goarch: ", &go->setting.arch) ||
+        read_setting(go, "cpu: ", &go->setting.cpu))
+        return true;
+    if (read_setting(go, "pkg: ", &go->setting.package)) {
+        go->in_package = true;
+    } else if (scan_find_last(scan, "--- FAIL: ")) {
+        scan_text(scan, "--- FAIL: ");
+        read_failure(go, previous);
+    } else if (strstr(scan->line, "--- SKIP: ")) {
+        go->started = NULL;
+    } else if (starts_with_name(scan->line)) {
+        return read_named_line(go, err);
+    } else if (go->started && has_numbers(*scan) &&
+               (strchr(scan->line, '\t') || has_known_unit(scan->line))) {
+        return read_result(go, go->started, err);
+    } else {
+        read_closing(go);
+    }
+    return true;
+}
+
+static void write_benchmarks(struct reader *reader, const struct tally *tally)
+{
+    for (size_t i = 0; i < tally->count; i++) {
+        const struct setting *setting = tally->benchmarks[i].detail;
+
+        reader_system(reader, setting->os, setting->arch);
+        reader->host.cpu_model = setting->cpu;
+        reader_begin(reader, tally->benchmarks[i].name);
+        tally_write(reader, &tally->benchmarks[i]);
+    }
+}
+
+bool go_read(struct reader *reader, const char *text, const char *package, struct error *err)
+{
+    struct go_output go = { .scan = scan_start(reader->scratch, text),
+                            .tally.arena = reader->scratch,
+                            .setting.package = package };
+
+    for (const char *previous = ""; scan_next_line(&go.scan); previous = go.scan.line)
+        if (!read_line(&go, previous, err))
+            return false;
+    if (go.started && go.panic)
+        add_failure(&go, go.started, go.panic);
+    if (go.started)
+        return scan_expected(
+            &go.scan, arena_printf(reader->scratch, "the numbers of \"%s\"", go.started), err);
+    if (go.in_package && go.scan.is_cut && !has_known_unit(go.scan.line) && !go.panic)
+        return scan_expected(&go.scan, "\"PASS\" or \"FAIL\"", err);
+    if (go.in_package)
+        reader_warn(reader,
+                    "package \"%s\" ends without \"PASS\" or \"FAIL\", so results may be missing",
+                    go.setting.package);
+    close_package(&go, go.setting.package, NULL);
+    write_benchmarks(reader, &go.tally);
+    return true;
+}
+
+static bool parse(struct reader *reader, const struct input *in, struct error *err)
+{
+    return go_read(reader, in->text, NULL, err);
+}
+
+const struct format go_format = {
+    .name = "go",
+    .source = "go",
+    .title = "Go benchmark output",
+    .command = "go test -run '^$' -bench . -benchmem -count 10 ./... > results.txt",
+    .recognises_text = recognises,
+    .parse_text = parse,
+};

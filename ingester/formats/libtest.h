@@ -1,0 +1,9 @@
+#ifndef INGESTER_FORMATS_LIBTEST_H
+#define INGESTER_FORMATS_LIBTEST_H
+
+#include "ingester/measure.h"
+
+/* The figure after "bench:", which is a median: of time, unless criterion measured otherwise. */
+struct measure libtest_measure(double value, const char *unit);
+
+#endif
