@@ -71,7 +71,7 @@ bool config_check_keys(const struct config *config, const struct config_section 
 
 static bool read_heading(struct parser *parser, const char *line, struct error *err)
 {
-    static const char *const kinds[] = { "gate", "rule", "alias", "naming", NULL };
+    static const char *const kinds[] = { "gate", "rule", "alias", "naming", "profiles", NULL };
     struct config *config = parser->config;
     const char *end = strchr(line, ']');
     const char *after = end ? end + 1 + strspn(end + 1, " \t") : NULL;

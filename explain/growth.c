@@ -118,6 +118,11 @@ static double usual_sample_weight(const struct profile *profile)
     return profile->volume > 0 ? variance / profile->volume : 0;
 }
 
+double noise_bound(double variance, double base)
+{
+    return hypot(SAMPLING_ERRORS * sqrt(variance), DRIFT * base);
+}
+
 struct sieve {
     const struct ranking *ranking;
     double sample_weight[SIDES];
@@ -133,10 +138,8 @@ static bool exceeds_noise(const struct sieve *sieve, const struct cost *cost, do
     double base_variance = factor > 1
                                ? fmax(cost->variance[BASE], pooled * sieve->sample_weight[BASE])
                                : cost->variance[BASE];
-    double sampling =
-        SAMPLING_ERRORS * sqrt(cost->variance[HEAD] + factor * factor * base_variance);
 
-    return growth > hypot(sampling, DRIFT * expected) &&
+    return growth > noise_bound(cost->variance[HEAD] + factor * factor * base_variance, expected) &&
            growth >= SMALLEST_SHARE * sieve->ranking->base.ledger.profile->volume * factor;
 }
 

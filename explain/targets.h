@@ -13,6 +13,9 @@
 void find_hotspots(struct arena *arena, struct ranking *ranking);
 void find_growth(struct arena *arena, struct ranking *ranking);
 
+/* The largest change that chance explains, given its sampling variance and the earlier cost. */
+double noise_bound(double variance, double base);
+
 /* Which stacks a target stands for. */
 struct selection {
     uint32_t head_frame;

@@ -1,0 +1,96 @@
+#include "explain/benchmarks.h"
+
+#include <math.h>
+
+#include "base/metric.h"
+
+const char *benchmark_key(struct arena *arena, const struct row *row)
+{
+    return arena_printf(arena, "%s\n%s\n%s", row->source, row->runtime, row->name);
+}
+
+const char *benchmark_label(struct arena *arena, const struct row *row)
+{
+    if (text_is_empty(row->runtime) || text_equal(row->runtime, "default"))
+        return row->name;
+    return arena_printf(arena, "%s [%s]", row->name, row->runtime);
+}
+
+static const char *key_on_host(struct arena *arena, const char *key, const struct row *row)
+{
+    return arena_printf(arena, "%s\n%s", key, text_or(row->host->label, ""));
+}
+
+static bool is_same_run(const struct row *a, const struct row *b)
+{
+    return text_equal(a->run->run_id, b->run->run_id) && a->run->run_attempt == b->run->run_attempt;
+}
+
+/* A user's own metric is central when it is a time or a rate and nothing better is there. */
+static int central_rank(const struct row *row)
+{
+    enum { FREE_FORM_RANK = 100 };
+    int rank = metric_central_rank(row->metric);
+
+    if (rank >= 0 || !source_is_free_form(row->source) || row->better == BETTER_NONE)
+        return rank;
+
+    enum unit_kind kind = unit_lookup(row->unit).kind;
+
+    return kind == UNIT_TIME || kind == UNIT_RATE ? FREE_FORM_RANK : -1;
+}
+
+static void add_row(struct arena *arena, struct benchmark *benchmark, const struct row *row)
+{
+    int rank = central_rank(row);
+
+    if (benchmark->count && !is_same_run(benchmark->rows[0], row))
+        *benchmark = (struct benchmark){ 0 };
+    *ARENA_PUSH(arena, benchmark->rows, benchmark->count) = row;
+    if (rank >= 0 && (!benchmark->central || rank < central_rank(benchmark->central)))
+        benchmark->central = row;
+}
+
+struct benchmarks benchmarks_gather(struct arena *arena, const struct rows *rows)
+{
+    struct benchmarks benchmarks = { 0 };
+
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct row *row = &rows->items[i];
+        const char *key = benchmark_key(arena, row);
+        size_t index = map_intern(arena, &benchmarks.indexes, key_on_host(arena, key, row));
+
+        if (index == benchmarks.count)
+            *ARENA_PUSH(arena, benchmarks.items, benchmarks.count) = (struct benchmark){ 0 };
+        map_put(arena, &benchmarks.latest, key, index);
+        add_row(arena, &benchmarks.items[index], row);
+    }
+    return benchmarks;
+}
+
+const struct benchmark *benchmarks_find(struct arena *scratch, const struct benchmarks *benchmarks,
+                                        const struct row *row)
+{
+    const char *key = benchmark_key(scratch, row);
+    size_t index;
+
+    if (map_get(&benchmarks->indexes, key_on_host(scratch, key, row), &index) ||
+        map_get(&benchmarks->latest, key, &index))
+        return &benchmarks->items[index];
+    return NULL;
+}
+
+const struct row *benchmark_row(const struct benchmark *benchmark, const char *metric)
+{
+    for (size_t i = 0; benchmark && i < benchmark->count; i++)
+        if (text_equal(benchmark->rows[i]->metric, metric))
+            return benchmark->rows[i];
+    return NULL;
+}
+
+double benchmark_value(const struct benchmark *benchmark, const char *metric)
+{
+    const struct row *row = benchmark_row(benchmark, metric);
+
+    return row ? row->value : NAN;
+}

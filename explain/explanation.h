@@ -1,0 +1,52 @@
+/* Everything that was found in results and profiles, and its rendering. */
+#ifndef EXPLAIN_EXPLANATION_H
+#define EXPLAIN_EXPLANATION_H
+
+#include "base/buf.h"
+#include "explain/insights.h"
+#include "explain/ranking.h"
+
+/* One profile, or one pair. */
+struct study {
+    const struct row *row; /* names the benchmark that it belongs to; NULL when none is known */
+    bool is_of_slowdown;
+    struct ranking ranking;
+};
+
+struct explanation {
+    const char *base; /* what was read, for people; NULL for one side */
+    const char *head;
+    struct insights insights;
+    struct study *studies;
+    size_t study_count;
+};
+
+/* The one finding that matters first. */
+struct headline {
+    const char *sentence;
+    const char *advice;          /* may be NULL */
+    const struct target *target; /* set when it comes from a profile */
+};
+
+/* Puts the studies of slowdowns first, then those with targets, and CPU before other kinds. */
+void explanation_order(struct explanation *explanation);
+struct headline explanation_headline(struct arena *arena, const struct explanation *explanation);
+
+/* "cpu profile of full_scan [TreeDB]", and a line on its total and what was assumed. */
+const char *study_title(struct arena *arena, const struct study *study);
+const char *study_summary(struct arena *arena, const struct study *study);
+
+/* "Bimodal samples: 60% of the samples are near..." with a full stop. */
+const char *insight_sentence(struct arena *arena, const struct insight *insight);
+
+/* Where the run of insights that `first` begins ends: those of one kind, which share advice. */
+size_t insights_group_end(const struct insights *insights, size_t first);
+
+void explanation_text(struct arena *arena, const struct explanation *explanation, bool coloured,
+                      struct buf *out);
+void explanation_markdown(struct arena *arena, const struct explanation *explanation,
+                          struct buf *out);
+void explanation_json(struct arena *arena, const struct explanation *explanation, struct buf *out);
+void explanation_html(struct arena *arena, const struct explanation *explanation, struct buf *out);
+
+#endif
