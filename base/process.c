@@ -83,6 +83,26 @@ static bool drain(int pipes[PIPE_COUNT][2], struct buf contents[PIPE_COUNT], dou
     return true;
 }
 
+/* A child in a group of its own does not get the terminal's Ctrl-C, so it is passed on. */
+static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP };
+static volatile sig_atomic_t awaited_group;
+
+static void pass_signal_on(int number)
+{
+    if (awaited_group)
+        kill(-awaited_group, number);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void pass_signals_to(pid_t group)
+{
+    awaited_group = group;
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
+        if (signal(ending_signals[i], group ? pass_signal_on : SIG_DFL) == SIG_IGN)
+            signal(ending_signals[i], SIG_IGN);
+}
+
 static struct bytes finish(struct arena *arena, struct buf *content)
 {
     size_t size = content->length;
@@ -98,7 +118,9 @@ static int await(struct arena *arena, pid_t child, int pipes[PIPE_COUNT][2], dou
     int status = 0;
     int cause = 0;
 
+    pass_signals_to(isinf(deadline) ? 0 : child);
     result->timed_out = !drain(pipes, contents, deadline);
+    pass_signals_to(0);
     if (result->timed_out && kill(-child, SIGKILL) != 0)
         kill(child, SIGKILL);
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
