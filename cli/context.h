@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "ci/environment.h"
+#include "gate/policy.h"
 #include "ingester/ingester.h"
 #include "store/store.h"
 
@@ -42,6 +43,8 @@ bool context_environment(struct context *context, struct environment **out, stru
 
 /* --config, else benchgate.ini here or in a folder above within the repository, else empty. */
 bool context_config(struct context *context, const struct config **out, struct error *err);
+
+bool context_policy(struct context *context, struct policy *out, struct error *err);
 
 /* Opens the database and says which it is. */
 bool context_store(struct context *context, struct store **out, struct error *err);

@@ -39,3 +39,10 @@ bool context_config(struct context *context, const struct config **out, struct e
     *out = context->config;
     return true;
 }
+
+bool context_policy(struct context *context, struct policy *out, struct error *err)
+{
+    const struct config *config;
+
+    return context_config(context, &config, err) && policy_read(context->arena, config, out, err);
+}

@@ -66,7 +66,8 @@ static void judge_machine(struct arena *arena, const struct trial *trial, const 
     for (size_t i = 0; i < suite->count; i++)
         acceptances_rebase(arena, &trial->acceptances, suite, i, members[i]->row);
 
-    const struct finding *findings = judge_suite(arena, suite);
+    const struct finding *findings =
+        trial->judge ? trial->judge(arena, suite, trial->judge_data) : judge_suite(arena, suite);
 
     for (size_t i = 0; i < suite->count; i++) {
         struct result *result = add_result(arena, members[i], &findings[i], verdict);

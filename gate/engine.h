@@ -11,6 +11,9 @@ struct trial {
     const struct policy *policy;
     struct placed_acceptances acceptances;
     bool is_one_job; /* the head is one job's output, so the other jobs are not absent */
+    /* Takes the place of judge_suite, for runs that were paired on one machine; may be NULL. */
+    struct finding *(*judge)(struct arena *arena, const struct suite *suite, void *data);
+    void *judge_data;
 };
 
 /* The verdict points into the trial's rows. */
