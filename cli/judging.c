@@ -1,11 +1,9 @@
 #include "cli/judging.h"
 
-#include "ci/post.h"
 #include "cli/base_policy.h"
 #include "cli/baseline.h"
 #include "cli/console.h"
 #include "cli/lineage.h"
-#include "gate/report/report.h"
 #include "gate/runs.h"
 
 static bool read_unstored(struct context *context, const struct strings *paths, struct rows *out,
@@ -98,23 +96,4 @@ bool judge_commit(struct context *context, const char *base_ref, const struct st
     describe_base(context->arena, &base, &out->verdict);
     console_warnings(&out->verdict.warnings);
     return true;
-}
-
-void print_verdict(struct context *context, const struct verdict *verdict, const char *format,
-                   bool everything)
-{
-    if (text_equal(format, "json"))
-        report_json(verdict, &context->out);
-    else if (text_equal(format, "markdown"))
-        report_markdown(verdict, everything ? SIZE_MAX / 2 : POST_COMMENT_LIMIT, &context->out);
-    else
-        report_text(verdict, console_has_colour(), everything, &context->out);
-}
-
-void exit_with_outcome(struct context *context, enum outcome outcome, bool strict)
-{
-    if (outcome == OUTCOME_FAIL)
-        context->status = EXIT_VERDICT_FAIL;
-    else if (outcome != OUTCOME_PASS && strict)
-        context->status = EXIT_UNDECIDED;
 }
