@@ -1,0 +1,179 @@
+-- Privileges follow from the table of grants and from what each object is, so a migration states
+-- none of its own. Only the role that owns the schema can run these functions to any effect.
+--
+--     a table with a repo_id        readers select, owners change, each in their repositories
+--     a view                        readers, with their own rights on the tables under it
+--     a SECURITY INVOKER function   all three, since it lends no rights
+--     a SECURITY DEFINER function   readers if it only reads, writers if it is listed in
+--                                   writer_functions, and owners; it checks the repository itself
+
+CREATE FUNCTION benchgate.has_legacy_table() RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (
+        SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+        WHERE n.nspname = 'public' AND c.relname = 'perf_results' AND NOT EXISTS (
+            SELECT FROM pg_rewrite r JOIN pg_depend d ON d.objid = r.oid
+            WHERE r.ev_class = c.oid AND d.refobjid = 'benchgate.perf_results'::regclass))
+$$;
+COMMENT ON FUNCTION benchgate.has_legacy_table IS
+    'Whether something other than benchgate''s view is called public.perf_results.';
+
+CREATE FUNCTION benchgate.own_relations() RETURNS SETOF pg_class
+LANGUAGE sql STABLE AS $$
+    SELECT * FROM pg_class
+    WHERE relkind IN ('r', 'v', 'S') AND pg_has_role(relowner, 'USAGE')
+      AND (relnamespace = 'benchgate'::regnamespace
+           OR (relnamespace = to_regnamespace('public') AND relname = 'perf_results'
+               AND NOT benchgate.has_legacy_table()))
+$$;
+COMMENT ON FUNCTION benchgate.own_relations IS 'The tables, views and sequences to protect.';
+
+CREATE FUNCTION benchgate.own_functions()
+RETURNS TABLE (signature regprocedure, levels text[]) LANGUAGE sql STABLE AS $$
+    SELECT oid::regprocedure, array_remove(ARRAY[
+               'owner',
+               CASE WHEN NOT prosecdef OR provolatile <> 'v' THEN 'reader' END,
+               CASE WHEN NOT prosecdef OR proname IN (TABLE benchgate.writer_functions)
+                    THEN 'writer' END], NULL)
+    FROM pg_proc
+    WHERE pg_has_role(proowner, 'USAGE')
+      AND (pronamespace = 'benchgate'::regnamespace
+           OR (pronamespace = to_regnamespace('public') AND proname LIKE 'benchgate\_%'))
+$$;
+COMMENT ON FUNCTION benchgate.own_functions IS 'The functions, and the levels that may call each.';
+
+CREATE FUNCTION benchgate.protect_rows() RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    relation regclass;
+    repo_column name;
+    limit_to CONSTANT text := 'CREATE POLICY %3$I ON %1$s FOR %4$s '
+        'USING (%2$I = ANY ((SELECT benchgate.granted_repo_ids(%3$L))::int[]))';
+BEGIN
+    FOR relation, repo_column IN
+        SELECT c.oid, a.attname FROM benchgate.own_relations() c
+        JOIN pg_attribute a ON a.attrelid = c.oid
+         AND a.attname = CASE c.relname WHEN 'repos' THEN 'id' ELSE 'repo_id' END
+        WHERE c.relkind = 'r' AND NOT c.relrowsecurity
+    LOOP
+        EXECUTE format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', relation);
+        EXECUTE format(limit_to, relation, repo_column, 'reader', 'SELECT');
+        EXECUTE format(limit_to, relation, repo_column, 'owner', 'ALL');
+    END LOOP;
+
+    -- Before version 15 a view reads with its owner's rights, so set_privileges shares none.
+    FOR relation IN
+        SELECT oid FROM benchgate.own_relations()
+        WHERE relkind = 'v' AND 'security_invoker=true' <> ALL (coalesce(reloptions, '{}'))
+          AND current_setting('server_version_num')::int >= 150000
+    LOOP
+        EXECUTE format('ALTER VIEW %s SET (security_invoker = true)', relation);
+    END LOOP;
+END $$;
+COMMENT ON FUNCTION benchgate.protect_rows IS 'Puts new tables and views under row-level security.';
+
+CREATE FUNCTION benchgate.set_privileges(grantee name) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    held text[] := ARRAY(SELECT level FROM benchgate.grants WHERE role = grantee);
+    object record;
+BEGIN
+    IF grantee <> 'public' AND NOT EXISTS (
+        SELECT FROM pg_roles WHERE rolname = grantee
+           AND oid <> (SELECT relowner FROM pg_class WHERE oid = 'benchgate.repos'::regclass)) THEN
+        RETURN;
+    END IF;
+
+    EXECUTE format('REVOKE ALL ON SCHEMA benchgate FROM %I', grantee);
+    IF held <> '{}' THEN
+        EXECUTE format('GRANT USAGE ON SCHEMA benchgate TO %I', grantee);
+    END IF;
+    FOR object IN SELECT oid::regclass AS name, * FROM benchgate.own_relations() LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %I', object.name, grantee);
+        IF held && '{reader,owner}'
+           AND (object.relrowsecurity OR 'security_invoker=true' = ANY (object.reloptions)) THEN
+            EXECUTE format('GRANT SELECT ON %s TO %I', object.name, grantee);
+        END IF;
+        IF held && '{owner}' AND object.relrowsecurity AND object.relname <> 'repos' THEN
+            EXECUTE format('GRANT INSERT, UPDATE, DELETE ON %s TO %I', object.name, grantee);
+        END IF;
+    END LOOP;
+    FOR object IN SELECT * FROM benchgate.own_functions() LOOP
+        EXECUTE format('REVOKE ALL ON FUNCTION %s FROM %I', object.signature, grantee);
+        IF held && object.levels THEN
+            EXECUTE format('GRANT EXECUTE ON FUNCTION %s TO %I', object.signature, grantee);
+        END IF;
+    END LOOP;
+END $$;
+COMMENT ON FUNCTION benchgate.set_privileges IS
+    'Gives a role the privileges that its grants call for, and takes away any others.';
+
+CREATE FUNCTION benchgate.grant_access(role name, level text, repo text DEFAULT '*') RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    LOCK benchgate.grants IN SHARE ROW EXCLUSIVE MODE;
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = role) THEN
+        RAISE 'role "%" does not exist', role USING ERRCODE = 'BG400',
+            HINT = format('create it first: CREATE ROLE %I LOGIN PASSWORD ''...''', role);
+    END IF;
+    INSERT INTO benchgate.grants VALUES (role, level, repo) ON CONFLICT DO NOTHING;
+    PERFORM benchgate.set_privileges(role);
+END $$;
+COMMENT ON FUNCTION benchgate.grant_access IS
+    'Makes a role a reader, writer or owner of a repository, or of all ("*").';
+
+CREATE FUNCTION benchgate.revoke_access(role name, level text DEFAULT NULL, repo text DEFAULT NULL)
+RETURNS int LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    revoked int;
+BEGIN
+    LOCK benchgate.grants IN SHARE ROW EXCLUSIVE MODE;
+    DELETE FROM benchgate.grants g
+    WHERE g.role = $1 AND g.level = coalesce($2, g.level) AND g.repo = coalesce($3, g.repo);
+    GET DIAGNOSTICS revoked = ROW_COUNT;
+    IF revoked > 0 THEN
+        PERFORM benchgate.set_privileges($1);
+    END IF;
+    RETURN revoked;
+END $$;
+COMMENT ON FUNCTION benchgate.revoke_access IS
+    'Removes a role''s grants, of one level or repository if given, and says how many there were.';
+
+CREATE FUNCTION benchgate.publish_view() RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    described record;
+BEGIN
+    IF to_regclass('public.perf_results') IS NOT NULL
+       OR has_schema_privilege(to_regnamespace('public'), 'CREATE') IS NOT TRUE THEN
+        RETURN;
+    END IF;
+    CREATE VIEW public.perf_results AS SELECT * FROM benchgate.perf_results;
+    EXECUTE format('COMMENT ON VIEW public.perf_results IS %L',
+                   obj_description('benchgate.perf_results'::regclass, 'pg_class'));
+    FOR described IN SELECT attname, col_description(attrelid, attnum) AS comment FROM pg_attribute
+                     WHERE attrelid = 'benchgate.perf_results'::regclass LOOP
+        EXECUTE format('COMMENT ON COLUMN public.perf_results.%I IS %L', described.attname,
+                       described.comment);
+    END LOOP;
+END $$;
+COMMENT ON FUNCTION benchgate.publish_view IS
+    'Makes perf_results reachable without a schema, unless something else has that name.';
+
+-- Supabase grants new objects to its three roles by name, so revoking from PUBLIC is not enough.
+CREATE FUNCTION benchgate.refresh_access() RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    LOCK benchgate.grants IN SHARE ROW EXCLUSIVE MODE;
+    DELETE FROM benchgate.grants WHERE role NOT IN (SELECT rolname FROM pg_roles);
+    PERFORM benchgate.publish_view();
+    PERFORM benchgate.protect_rows();
+    PERFORM benchgate.set_privileges(role)
+    FROM (SELECT role FROM benchgate.grants
+          UNION SELECT unnest('{public,anon,authenticated,service_role}'::name[])) known;
+    NOTIFY pgrst, 'reload schema';
+END $$;
+COMMENT ON FUNCTION benchgate.refresh_access IS
+    'Brings the public view and all privileges up to date. Every migration ends with it.';
+
+INSERT INTO benchgate.grants SELECT rolname, 'owner', '*' FROM pg_roles WHERE rolname = 'service_role';
