@@ -1,0 +1,132 @@
+#include <string.h>
+
+#include "base/retry.h"
+#include "base/timestamp.h"
+#include "store/connection.h"
+
+struct refusal {
+    const char *sqlstate; /* or its first characters */
+    enum error_kind kind;
+    int retries; /* at most; the back-off has its own limit */
+    const char *hint;
+};
+
+enum { UNTIL_TIME_IS_UP = 100 };
+
+/* The first match decides. */
+static const struct refusal refusals[] = {
+    { SQLSTATE_BAD_INPUT, ERROR_INPUT, 0, NULL },
+    { "08", ERROR_OUTAGE, UNTIL_TIME_IS_UP, NULL }, /* connection */
+    { "22", ERROR_INPUT, 0, NULL },                 /* a value that the database cannot hold */
+    { "25006", ERROR_SERVICE, 0, "the database is read-only; write to its primary" },
+    { "40", ERROR_OUTAGE, UNTIL_TIME_IS_UP, NULL }, /* deadlock, serialization */
+    { "42501", ERROR_SERVICE, 0,
+      "check the role or key; the database's owner gives rights with \"benchgate db grant\"" },
+    { "53100", ERROR_OUTAGE, 1, "the database's disk is full; \"benchgate prune\" makes room" },
+    { "53400", ERROR_SERVICE, 0, NULL },             /* a configured limit */
+    { "53", ERROR_OUTAGE, UNTIL_TIME_IS_UP, NULL },  /* memory, connections */
+    { "54000", ERROR_INPUT, 0, NULL },               /* a value too long for an index */
+    { "55P03", ERROR_OUTAGE, 1, NULL },              /* lock timeout */
+    { "57014", ERROR_OUTAGE, 1, NULL },              /* statement timeout */
+    { "57P", ERROR_OUTAGE, UNTIL_TIME_IS_UP, NULL }, /* shutting down, starting up */
+    { "58", ERROR_OUTAGE, 1, NULL },                 /* the server's files */
+    { "", ERROR_SERVICE, 0, NULL },
+};
+
+struct tries {
+    struct retry retry;
+    int failures;
+    double began; /* the current try */
+};
+
+static struct tries tries_start(void)
+{
+    return (struct tries){ .retry = retry_start(), .began = monotonic_seconds() };
+}
+
+/* Gives the error its kind and hint, and says how often such a fault is worth retrying. */
+static int classify(const struct fault *fault, struct error *err)
+{
+    const struct refusal *refusal = refusals;
+
+    if (!fault->sqlstate)
+        return err->kind == ERROR_OUTAGE ? UNTIL_TIME_IS_UP : 0;
+    while (!text_starts_with(fault->sqlstate, refusal->sqlstate))
+        refusal++;
+    err->kind = refusal->kind;
+    if (refusal->hint && !err->hint)
+        error_advise(err, "%s", refusal->hint);
+    if (!text_equal(fault->sqlstate, SQLSTATE_BAD_INPUT))
+        error_prefix(err, "the database %s", err->kind == ERROR_OUTAGE ? "failed" : "refused");
+    return refusal->retries;
+}
+
+/* Waits and clears the error if another try is worth making. */
+static bool try_again(struct tries *tries, const struct fault *fault, struct error *err)
+{
+    /* A try that timed out counts against the time too, or five of them would add up to minutes. */
+    tries->retry.seconds_left -= monotonic_seconds() - tries->began;
+    if (classify(fault, err) <= tries->failures++ || !retry_wait(&tries->retry, fault->retry_after))
+        return false;
+    error_clear(err);
+    tries->began = monotonic_seconds();
+    return true;
+}
+
+bool store_try_call(struct store *store, struct arena *arena, const char *function,
+                    const char *arguments, const cJSON **reply, const char **sqlstate,
+                    struct error *err)
+{
+    struct transport *transport = store->transport;
+    struct tries tries = tries_start();
+    struct fault fault = { 0 };
+    struct bytes text;
+
+    *sqlstate = NULL;
+    while (!transport->call(transport, arena, function, arguments, &text, &fault, err)) {
+        if (!try_again(&tries, &fault, err)) {
+            *sqlstate = fault.sqlstate;
+            return false;
+        }
+        fault = (struct fault){ 0 };
+    }
+    if (json_parse(arena, text.data, text.size, reply, err))
+        return true;
+    err->kind = ERROR_SERVICE;
+    return error_wrap(err, "could not read the reply of %s", transport->description);
+}
+
+bool store_call(struct store *store, struct arena *arena, const char *function,
+                const char *arguments, const cJSON **reply, struct error *err)
+{
+    const char *sqlstate;
+
+    return store_try_call(store, arena, function, arguments, reply, &sqlstate, err);
+}
+
+bool store_need_postgres(const struct store *store, struct error *err)
+{
+    if (store->postgres)
+        return true;
+    error_record(err, ERROR_USAGE, "cannot run SQL through %s", store_description(store));
+    return error_hint(err, "name the database by its postgres:// URL with --db");
+}
+
+bool store_run_sql(struct store *store, struct arena *arena, const char *sql,
+                   const struct strings *parameters, struct sql_result *result, struct error *err)
+{
+    if (!store_need_postgres(store, err))
+        return false;
+
+    struct tries tries = tries_start();
+    struct fault fault = { 0 };
+
+    if (postgres_in_transaction(store->postgres))
+        tries.retry.tries_left = 0;
+    while (!postgres_run(store->postgres, arena, sql, parameters, result, &fault, err)) {
+        if (!try_again(&tries, &fault, err))
+            return false;
+        fault = (struct fault){ 0 };
+    }
+    return true;
+}

@@ -1,0 +1,141 @@
+#include "store/reading.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "base/timestamp.h"
+#include "store/key.h"
+#include "store/request.h"
+#include "store/unpack.h"
+
+/* Far more runs than any history has, and small enough for the schema's arithmetic. */
+enum { MOST_RUNS = INT_MAX / 8 };
+
+static bool read_rows(struct store *store, struct arena *arena, const char *function,
+                      struct json_writer *request, const char *repo, struct rows *out,
+                      struct error *err)
+{
+    const cJSON *reply;
+
+    return request_send(store, arena, function, request, &reply, err) &&
+           unpack_rows(arena, reply, repo, out, err);
+}
+
+bool store_read_commit(struct store *store, struct arena *arena, const char *repo, const char *sha,
+                       struct rows *out, struct error *err)
+{
+    struct json_writer *request = request_start(arena, repo);
+
+    json_put_string(request, "sha", sha);
+    return read_rows(store, arena, "read_commit", request, repo, out, err);
+}
+
+static void put_lineage(struct json_writer *json, struct arena *arena,
+                        const struct lineage *lineage, size_t run_limit)
+{
+    json_open_object(json, "lineage");
+    json_put_strings(json, "ancestors", &lineage->ancestors);
+    json_put_string(json, "branch", lineage->branch);
+    json_put_string(json, "before", timestamp_text(arena, lineage->before));
+    json_put_string(json, "except_sha", lineage->except_sha);
+    json_close_object(json);
+    json_put_integer(json, "run_limit",
+                     run_limit && run_limit < MOST_RUNS ? (int64_t)run_limit : MOST_RUNS);
+}
+
+/* Series that are likely to be found in the same past runs. */
+struct suite {
+    const struct row *first;
+    struct strings sources, names, runtimes, metrics;
+};
+
+static void put_suite(struct json_writer *json, const struct suite *suite)
+{
+    json_open_object(json, NULL);
+    json_put_string(json, "host", suite->first->host->label);
+    json_put_string(json, "runner_label", suite->first->host->runner_label);
+    json_put_string(json, "benchmark_version", suite->first->benchmark_version);
+    json_open_object(json, "series");
+    json_put_strings(json, "source", &suite->sources);
+    json_put_strings(json, "name", &suite->names);
+    json_put_strings(json, "runtime", &suite->runtimes);
+    json_put_strings(json, "metric", &suite->metrics);
+    json_close_object(json);
+    json_close_object(json);
+}
+
+static void put_suites(struct json_writer *json, const struct rows *wanted)
+{
+    struct arena scratch = { 0 };
+    struct map numbers = { 0 };
+    struct suite *suites = NULL;
+    size_t count = 0;
+
+    for (size_t i = 0; i < wanted->count; i++) {
+        const struct row *row = &wanted->items[i];
+        const char *key[] = { row->host->label, row->host->runner_label, row->benchmark_version,
+                              row->run->workflow, row->source };
+        size_t number = key_intern(&scratch, &numbers, key, COUNT_OF(key));
+
+        if (number >= count)
+            ARENA_PUSH(&scratch, suites, count)->first = row;
+        strings_add(&scratch, &suites[number].sources, row->source);
+        strings_add(&scratch, &suites[number].names, row->name);
+        strings_add(&scratch, &suites[number].runtimes, row->runtime);
+        strings_add(&scratch, &suites[number].metrics, row->metric);
+    }
+    json_open_array(json, "suites");
+    for (size_t i = 0; i < count; i++)
+        put_suite(json, &suites[i]);
+    json_close_array(json);
+    arena_release(&scratch);
+}
+
+bool store_read_baseline(struct store *store, struct arena *arena,
+                         const struct baseline_query *query, struct rows *out, struct error *err)
+{
+    struct json_writer *request = request_start(arena, query->lineage.repo);
+
+    put_lineage(request, arena, &query->lineage, query->run_limit);
+    put_suites(request, query->wanted);
+    json_put_strings(request, "workflows", &query->workflows);
+    json_put_integer(request, "widen_below", (int64_t)query->widen_below);
+    return read_rows(store, arena, "read_baseline", request, query->lineage.repo, out, err);
+}
+
+/* A pattern of text_matches in the syntax of LIKE. */
+static const char *like_pattern(struct arena *arena, const char *pattern)
+{
+    struct buf like = { 0 };
+
+    for (const char *at = pattern ? pattern : "*"; *at; at++) {
+        if (*at == '*' || *at == '?') {
+            buf_add_char(&like, *at == '*' ? '%' : '_');
+            continue;
+        }
+        at += at[0] == '\\' && at[1];
+        buf_add(&like, strchr("%_\\", *at) ? "\\" : "");
+        buf_add_char(&like, *at);
+    }
+    return buf_finish(&like, arena);
+}
+
+bool store_read_history(struct store *store, struct arena *arena, const struct history_query *query,
+                        struct rows *out, struct error *err)
+{
+    struct json_writer *request = request_start(arena, query->lineage.repo);
+
+    put_lineage(request, arena, &query->lineage, query->run_limit);
+    json_open_object(request, "like");
+    json_put_string(request, "source", like_pattern(arena, query->source));
+    json_put_string(request, "scenario", like_pattern(arena, query->scenario));
+    json_put_string(request, "runtime", like_pattern(arena, query->runtime));
+    json_put_string(request, "metric", like_pattern(arena, query->metric));
+    json_put_string(request, "host", like_pattern(arena, query->host));
+    /* A plain name is found by index, where a pattern is tried on every series. */
+    if (query->scenario && !strpbrk(query->scenario, "*?\\"))
+        json_put_string(request, "exact_scenario", query->scenario);
+    json_close_object(request);
+    json_put_bool(request, "directed_only", query->directed_only);
+    return read_rows(store, arena, "read_history", request, query->lineage.repo, out, err);
+}

@@ -1,0 +1,276 @@
+#include "store/unpack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "store/base64.h"
+
+enum { BRIEF_RECORD = 28, DETAILED_RECORD = 44 };
+/* array_send gives a header, and each element after its length. */
+enum { ARRAY_HEADER = 20, ELEMENT_LENGTH = 4, ELEMENT = ELEMENT_LENGTH + 8 };
+
+struct numbered {
+    int64_t id;
+    void *item;
+};
+
+/* In order of id, as the database sends them. */
+struct catalogue {
+    struct numbered *items;
+    size_t count;
+};
+
+struct run {
+    struct provenance provenance;
+    struct run *next_variant;
+};
+
+struct upload {
+    struct row shared;   /* the fields that its rows have in common */
+    int64_t last_series; /* blocks come in order of series, and may repeat a row */
+};
+
+struct unpacker {
+    struct arena *arena;
+    const char *repo;
+    struct catalogue runs, hosts, uploads, metas, files, sample_sets;
+    struct buf bytes;
+};
+
+struct strings unpack_strings(struct arena *arena, const cJSON *object, const char *key)
+{
+    struct strings list = { 0 };
+
+    JSON_EACH (item, json_array(object, key))
+        if (cJSON_IsString(item))
+            strings_add(arena, &list, item->valuestring);
+    return list;
+}
+
+static void *find(const struct catalogue *catalogue, int64_t id)
+{
+    size_t low = 0;
+    size_t high = catalogue->count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        if (catalogue->items[middle].id == id)
+            return catalogue->items[middle].item;
+        if (catalogue->items[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+static uint64_t take_bits(const unsigned char **at, size_t size)
+{
+    uint64_t bits = 0;
+
+    for (size_t i = 0; i < size; i++)
+        bits = bits << 8 | (*at)[i];
+    *at += size;
+    return bits;
+}
+
+static double take_number(const unsigned char **at)
+{
+    uint64_t bits = take_bits(at, sizeof bits);
+    double number;
+
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+static const unsigned char *decode(struct unpacker *unpacker, const cJSON *object, const char *key)
+{
+    buf_set_length(&unpacker->bytes, 0);
+    base64_decode(&unpacker->bytes, text_or(json_string(object, key), ""));
+    return (const unsigned char *)buf_text(&unpacker->bytes);
+}
+
+static void *read_run(struct unpacker *unpacker, const cJSON *item)
+{
+    struct run *run = ARENA_NEW(unpacker->arena, struct run);
+
+    run->provenance = (struct provenance){
+        .run_id = json_string(item, "run_id"),
+        .run_attempt = (int)json_integer(item, "run_attempt", 0),
+        .repo = unpacker->repo,
+        .workflow = json_string(item, "workflow"),
+        .event = json_string(item, "event"),
+        .branch = json_string(item, "branch"),
+        .sha = json_string(item, "sha"),
+        .head_sha = json_string(item, "head_sha"),
+        .dirty = json_is_true(item, "dirty"),
+        .pr = (int)json_integer(item, "pr", 0),
+        .run_url = json_string(item, "run_url"),
+        .run_at = json_integer(item, "run_at", 0),
+    };
+    return run;
+}
+
+static void *read_host(struct unpacker *unpacker, const cJSON *item)
+{
+    struct host host = {
+        .label = json_string(item, "label"),
+        .runner_label = json_string(item, "runner_label"),
+        .os_type = json_string(item, "os_type"),
+        .os_platform = json_string(item, "os_platform"),
+        .os_release = json_string(item, "os_release"),
+        .os_version = json_string(item, "os_version"),
+        .os_arch = json_string(item, "os_arch"),
+        .cpu_model = json_string(item, "cpu_model"),
+        .cpu_logical_cores = json_integer(item, "cpu_logical_cores", 0),
+        .total_memory_bytes = json_integer(item, "total_memory_bytes", 0),
+        .runner_os = json_string(item, "runner_os"),
+        .runner_arch = json_string(item, "runner_arch"),
+        .github_image_os = json_string(item, "github_image_os"),
+        .github_image_version = json_string(item, "github_image_version"),
+    };
+
+    return arena_copy(unpacker->arena, &host, 1, sizeof host);
+}
+
+static const struct provenance *with_variant(struct arena *arena, struct run *run,
+                                             const char *variant)
+{
+    while (!text_equal(run->provenance.variant, variant)) {
+        if (!run->next_variant) {
+            run->next_variant = arena_copy(arena, run, 1, sizeof *run);
+            run->next_variant->provenance.variant = variant;
+        }
+        run = run->next_variant;
+    }
+    return &run->provenance;
+}
+
+static void *read_upload(struct unpacker *unpacker, const cJSON *item)
+{
+    struct run *run = find(&unpacker->runs, json_integer(item, "run_key", 0));
+    struct upload *upload = ARENA_NEW(unpacker->arena, struct upload);
+
+    upload->shared.host = find(&unpacker->hosts, json_integer(item, "host_id", 0));
+    if (!run || !upload->shared.host)
+        return NULL;
+    upload->shared.run = with_variant(unpacker->arena, run, json_string(item, "variant"));
+    upload->shared.runtime_version = json_string(item, "runtime_version");
+    upload->shared.benchmark_version = json_string(item, "benchmark_version");
+    return upload;
+}
+
+static void *read_meta(struct unpacker *unpacker, const cJSON *item)
+{
+    (void)unpacker;
+    return cJSON_GetStringValue(json_member(item, "text"));
+}
+
+static void *read_file(struct unpacker *unpacker, const cJSON *item)
+{
+    struct report_file file = { json_string(item, "report_file"),
+                                json_string(item, "report_sha256") };
+
+    return arena_copy(unpacker->arena, &file, 1, sizeof file);
+}
+
+static void *read_samples(struct unpacker *unpacker, const cJSON *item)
+{
+    const unsigned char *bytes = decode(unpacker, item, "samples");
+    size_t size = unpacker->bytes.length;
+    size_t count = size > ARRAY_HEADER ? (size - ARRAY_HEADER) / ELEMENT : 0;
+    double *values = ARENA_ARRAY(unpacker->arena, double, count);
+    struct samples samples = { .values = values, .count = count };
+    size_t *launch_sizes = NULL;
+
+    for (size_t i = 0; i < count; i++) {
+        const unsigned char *at = bytes + ARRAY_HEADER + i * ELEMENT + ELEMENT_LENGTH;
+
+        values[i] = take_number(&at);
+    }
+    JSON_EACH (launch, json_array(item, "launch_sizes"))
+        *ARENA_PUSH(unpacker->arena, launch_sizes, samples.launch_count) = (size_t)launch->valueint;
+    samples.launch_sizes = launch_sizes;
+    return arena_copy(unpacker->arena, &samples, 1, sizeof samples);
+}
+
+static struct catalogue read_catalogue(struct unpacker *unpacker, const cJSON *reply,
+                                       const char *key,
+                                       void *(*read)(struct unpacker *, const cJSON *))
+{
+    struct catalogue catalogue = { 0 };
+
+    JSON_EACH (item, json_array(reply, key))
+        *ARENA_PUSH(unpacker->arena, catalogue.items, catalogue.count) =
+            (struct numbered){ json_integer(item, "id", 0), read(unpacker, item) };
+    return catalogue;
+}
+
+static void read_details(const struct unpacker *unpacker, const unsigned char *at, struct row *row)
+{
+    row->meta = find(&unpacker->metas, (int64_t)take_bits(&at, 4));
+    row->file = find(&unpacker->files, (int64_t)take_bits(&at, 4));
+
+    const struct samples *samples = find(&unpacker->sample_sets, (int64_t)take_bits(&at, 8));
+
+    row->samples = samples ? *samples : (struct samples){ 0 };
+}
+
+static bool read_block(struct unpacker *unpacker, const cJSON *block, struct rows *rows)
+{
+    int64_t series = json_integer(block, "series_id", 0);
+    size_t size = json_is_true(block, "detailed") ? DETAILED_RECORD : BRIEF_RECORD;
+    const unsigned char *records = decode(unpacker, block, "records");
+    struct row row = {
+        .source = json_string(block, "source"),
+        .name = json_string(block, "name"),
+        .scenario = json_string(block, "scenario"),
+        .runtime = json_string(block, "runtime"),
+        .metric = json_string(block, "metric"),
+        .unit = json_string(block, "unit"),
+    };
+
+    if (unpacker->bytes.length % size || !better_parse(json_string(block, "better"), &row.better))
+        return false;
+    for (size_t offset = 0; offset < unpacker->bytes.length; offset += size) {
+        const unsigned char *at = records + offset;
+        struct upload *upload = find(&unpacker->uploads, (int64_t)take_bits(&at, 4));
+
+        if (!upload)
+            return false;
+        if (upload->last_series == series)
+            continue;
+        upload->last_series = series;
+        row.run = upload->shared.run;
+        row.host = upload->shared.host;
+        row.runtime_version = upload->shared.runtime_version;
+        row.benchmark_version = upload->shared.benchmark_version;
+        row.value = take_number(&at);
+        row.stddev = take_number(&at);
+        row.n = (int64_t)take_bits(&at, 8);
+        if (size == DETAILED_RECORD)
+            read_details(unpacker, at, &row);
+        rows_add(unpacker->arena, rows, &row);
+    }
+    return true;
+}
+
+bool unpack_rows(struct arena *arena, const cJSON *reply, const char *repo, struct rows *out,
+                 struct error *err)
+{
+    struct unpacker unpacker = { .arena = arena, .repo = arena_strdup(arena, repo) };
+    bool ok = cJSON_HasObjectItem(reply, "blocks");
+
+    unpacker.runs = read_catalogue(&unpacker, reply, "runs", read_run);
+    unpacker.hosts = read_catalogue(&unpacker, reply, "hosts", read_host);
+    unpacker.uploads = read_catalogue(&unpacker, reply, "uploads", read_upload);
+    unpacker.metas = read_catalogue(&unpacker, reply, "metas", read_meta);
+    unpacker.files = read_catalogue(&unpacker, reply, "files", read_file);
+    unpacker.sample_sets = read_catalogue(&unpacker, reply, "sample_sets", read_samples);
+    *out = (struct rows){ 0 };
+    JSON_EACH (block, json_array(reply, "blocks"))
+        ok = ok && read_block(&unpacker, block, out);
+    buf_release(&unpacker.bytes);
+    return ok || error_set(err, ERROR_SERVICE, "the database's reply is not in the expected form");
+}

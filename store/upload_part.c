@@ -1,0 +1,316 @@
+#include "store/upload_part.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/map.h"
+#include "base/number.h"
+#include "base/timestamp.h"
+#include "store/request.h"
+
+/* The text between the brackets of each list. */
+enum list {
+    SERIES_SOURCE,
+    SERIES_NAME,
+    SERIES_SCENARIO,
+    SERIES_RUNTIME,
+    SERIES_METRIC,
+    ROW_UPLOAD,
+    ROW_SERIES,
+    ROW_VALUE,
+    ROW_STDDEV,
+    ROW_N,
+    ROW_UNIT,
+    ROW_BETTER,
+    ROW_META,
+    ROW_FILE,
+    ROW_SAMPLES,
+    UPLOADS,
+    UNITS,
+    METAS,
+    SAMPLE_SETS,
+    COMMITS,
+    LIST_COUNT
+};
+
+static const char *const list_keys[LIST_COUNT] = {
+    "source",  "name",    "scenario", "runtime", "metric",      "upload",  "series",
+    "value",   "stddev",  "n",        "unit",    "better",      "meta",    "file",
+    "samples", "uploads", "units",    "metas",   "sample_sets", "commits",
+};
+
+struct part {
+    struct arena *arena;
+    struct buf lists[LIST_COUNT];
+    struct buf item; /* the JSON that is being looked up */
+    struct map uploads;
+    struct map units;
+    struct map metas;
+    size_t series_count;
+    size_t row_count;
+    size_t sample_set_count;
+    /* Neighbouring rows mostly share these, which saves describing them again. */
+    const struct row *previous;
+    size_t upload_place;
+    size_t file_place;
+    const struct samples *previous_samples; /* of this upload */
+};
+
+static void release_part(void *handle)
+{
+    struct part *part = handle;
+
+    for (size_t i = 0; i < LIST_COUNT; i++)
+        buf_release(&part->lists[i]);
+    buf_release(&part->item);
+}
+
+struct part *part_start(struct arena *arena)
+{
+    struct part *part = ARENA_NEW(arena, struct part);
+
+    part->arena = arena;
+    arena_defer(arena, release_part, part);
+    return part;
+}
+
+static struct buf *next_in(struct part *part, enum list list)
+{
+    if (part->lists[list].length)
+        buf_add_char(&part->lists[list], ',');
+    return &part->lists[list];
+}
+
+static void add_text(struct part *part, enum list list, const char *text)
+{
+    json_put_string(&(struct json_writer){ .out = next_in(part, list) }, NULL, text);
+}
+
+static void add_count(struct part *part, enum list list, size_t count)
+{
+    integer_add(next_in(part, list), (int64_t)count);
+}
+
+static struct json_writer start_item(struct part *part)
+{
+    buf_set_length(&part->item, 0);
+    return (struct json_writer){ .out = &part->item };
+}
+
+/* The place, from 1, of a piece of JSON in a list that holds each once. */
+static size_t place_of(struct part *part, enum list list, struct map *places, const char *encoded)
+{
+    size_t known = places->count;
+    size_t index = map_intern(part->arena, places, encoded);
+
+    if (index == known)
+        buf_add(next_in(part, list), encoded);
+    return index + 1;
+}
+
+static void put_run(struct json_writer *json, struct arena *arena, const struct provenance *run)
+{
+    json_open_object(json, "run");
+    json_put_string(json, "run_id", run->run_id);
+    json_put_integer(json, "run_attempt", run->run_attempt);
+    json_put_string(json, "workflow", run->workflow);
+    json_put_string(json, "event", run->event);
+    json_put_string(json, "branch", run->branch);
+    json_put_string(json, "sha", run->sha);
+    json_put_string(json, "head_sha", run->head_sha);
+    json_put_bool(json, "dirty", run->dirty);
+    request_put_count(json, "pr", run->pr);
+    json_put_string(json, "run_url", run->run_url);
+    json_put_string(json, "run_at", timestamp_text(arena, run->run_at));
+    json_put_bool(json, "is_baseline", provenance_is_baseline(run));
+    json_close_object(json);
+}
+
+static void put_host(struct json_writer *json, const struct host *host)
+{
+    json_open_object(json, "host");
+    json_put_string(json, "label", host->label);
+    json_put_string(json, "runner_label", host->runner_label);
+    json_put_string(json, "os_type", host->os_type);
+    json_put_string(json, "os_platform", host->os_platform);
+    json_put_string(json, "os_release", host->os_release);
+    json_put_string(json, "os_version", host->os_version);
+    json_put_string(json, "os_arch", host->os_arch);
+    json_put_string(json, "cpu_model", host->cpu_model);
+    request_put_count(json, "cpu_logical_cores", host->cpu_logical_cores);
+    request_put_count(json, "total_memory_bytes", host->total_memory_bytes);
+    json_put_string(json, "runner_os", host->runner_os);
+    json_put_string(json, "runner_arch", host->runner_arch);
+    json_put_string(json, "github_image_os", host->github_image_os);
+    json_put_string(json, "github_image_version", host->github_image_version);
+    json_close_object(json);
+}
+
+static bool shares_upload(const struct row *a, const struct row *b)
+{
+    return a->run == b->run && a->host == b->host &&
+           text_equal(a->runtime_version, b->runtime_version) &&
+           text_equal(a->benchmark_version, b->benchmark_version);
+}
+
+static size_t upload_place(struct part *part, const struct row *row)
+{
+    if (part->previous && shares_upload(part->previous, row))
+        return part->upload_place;
+
+    struct json_writer json = start_item(part);
+
+    json_open_object(&json, NULL);
+    put_run(&json, part->arena, row->run);
+    put_host(&json, row->host);
+    json_put_string(&json, "variant", row->run->variant);
+    json_put_string(&json, "runtime_version", row->runtime_version);
+    json_put_string(&json, "benchmark_version", row->benchmark_version);
+    json_close_object(&json);
+
+    size_t place = place_of(part, UPLOADS, &part->uploads, part->item.data);
+
+    if (place != part->upload_place)
+        part->previous_samples = NULL;
+    return part->upload_place = place;
+}
+
+static size_t file_place(struct part *part, const struct report_file *file)
+{
+    if (!file)
+        return 0;
+    if (part->previous && part->previous->file == file)
+        return part->file_place;
+
+    struct json_writer json = start_item(part);
+
+    json_open_object(&json, NULL);
+    if (file->name)
+        json_put_string(&json, "report_file", file->name);
+    if (file->sha256)
+        json_put_string(&json, "report_sha256", file->sha256);
+    json_close_object(&json);
+    return part->file_place = place_of(part, METAS, &part->metas, part->item.data);
+}
+
+static size_t unit_place(struct part *part, const char *unit)
+{
+    struct json_writer json = start_item(part);
+
+    json_put_string(&json, NULL, unit);
+    return unit ? place_of(part, UNITS, &part->units, part->item.data) : 0;
+}
+
+static size_t meta_place(struct part *part, const char *meta)
+{
+    if (text_is_empty(meta) || text_equal(meta, "{}"))
+        return 0;
+    return place_of(part, METAS, &part->metas, meta);
+}
+
+static bool same_samples(const struct samples *a, const struct samples *b)
+{
+    return a->count == b->count && a->launch_count == b->launch_count &&
+           memcmp(a->values, b->values, a->count * sizeof *a->values) == 0 &&
+           (a->launch_count == 0 ||
+            memcmp(a->launch_sizes, b->launch_sizes, a->launch_count * sizeof(size_t)) == 0);
+}
+
+static size_t samples_place(struct part *part, const struct samples *samples)
+{
+    if (samples->count == 0)
+        return 0;
+    if (part->previous_samples && same_samples(part->previous_samples, samples))
+        return part->sample_set_count;
+
+    struct buf *out = next_in(part, SAMPLE_SETS);
+
+    buf_printf(out, "{\"upload\":%zu,\"samples\":\"{", part->upload_place);
+    for (size_t i = 0; i < samples->count; i++) {
+        if (i)
+            buf_add_char(out, ',');
+        number_add(out, samples->values[i]);
+    }
+    for (size_t i = 0; i < samples->launch_count; i++)
+        buf_printf(out, "%s%zu", i ? "," : "}\",\"launch_sizes\":\"{", samples->launch_sizes[i]);
+    buf_add(out, "}\"}");
+    part->previous_samples = samples;
+    return ++part->sample_set_count;
+}
+
+size_t part_add_series(struct part *part, const struct row *row)
+{
+    add_text(part, SERIES_SOURCE, row->source);
+    add_text(part, SERIES_NAME, row->name);
+    add_text(part, SERIES_SCENARIO, row->scenario);
+    add_text(part, SERIES_RUNTIME, row->runtime);
+    add_text(part, SERIES_METRIC, row->metric);
+    return ++part->series_count;
+}
+
+void part_add_row(struct part *part, const struct row *row, size_t series_place)
+{
+    add_count(part, ROW_UPLOAD, upload_place(part, row));
+    add_count(part, ROW_SERIES, series_place);
+    number_add(next_in(part, ROW_VALUE), row->value);
+    if (isfinite(row->stddev))
+        number_add(next_in(part, ROW_STDDEV), row->stddev);
+    else
+        buf_add(next_in(part, ROW_STDDEV), "NaN");
+    integer_add(next_in(part, ROW_N), row->n);
+    add_count(part, ROW_UNIT, unit_place(part, row->unit));
+    add_count(part, ROW_BETTER,
+              row->better == BETTER_LOWER    ? 1
+              : row->better == BETTER_HIGHER ? 2
+                                             : 0);
+    add_count(part, ROW_META, meta_place(part, row->meta));
+    add_count(part, ROW_FILE, file_place(part, row->file));
+    add_count(part, ROW_SAMPLES, samples_place(part, &row->samples));
+    part->previous = row;
+    part->row_count++;
+}
+
+void part_add_commit(struct part *part, const struct commit *commit)
+{
+    struct json_writer json = { .out = next_in(part, COMMITS) };
+
+    json_open_object(&json, NULL);
+    json_put_string(&json, "sha", commit->sha);
+    json_put_strings(&json, "parents", &commit->parents);
+    json_put_string(&json, "tree", commit->tree);
+    json_put_string(&json, "subject", commit->subject);
+    json_put_string(&json, "committed_at", timestamp_text(part->arena, commit->committed_at));
+    request_put_count(&json, "merged_pr", commit->merged_pr);
+    json_close_object(&json);
+}
+
+size_t part_size(const struct part *part)
+{
+    size_t size = 0;
+
+    for (size_t i = 0; i < LIST_COUNT; i++)
+        size += part->lists[i].length;
+    return size;
+}
+
+static void put_lists(const struct part *part, struct json_writer *json, enum list first,
+                      enum list last, const char *opening, const char *closing)
+{
+    for (enum list list = first; list <= last; list++) {
+        json_put_encoded(json, list_keys[list], opening);
+        buf_add_bytes(json->out, buf_text(&part->lists[list]), part->lists[list].length);
+        buf_add(json->out, closing);
+    }
+}
+
+void part_write(const struct part *part, struct json_writer *json)
+{
+    json_put_integer(json, "row_count", (int64_t)part->row_count);
+    json_open_object(json, "series");
+    put_lists(part, json, SERIES_SOURCE, SERIES_METRIC, "[", "]");
+    json_close_object(json);
+    json_open_object(json, "rows");
+    put_lists(part, json, ROW_UPLOAD, ROW_SAMPLES, "\"{", "}\"");
+    json_close_object(json);
+    put_lists(part, json, UPLOADS, COMMITS, "[", "]");
+}
