@@ -1,83 +1,85 @@
+/* The steps of the verdict, in order. docs/verdict.md tells the method; judge/ holds each step. */
 #include "gate/judge.h"
 
 #include <math.h>
 
-#include "stats/student.h"
+#include "gate/judge/finding.h"
+#include "stats/descriptive.h"
 
-/* The assumed noise weighs as much as this many runs of history. */
-static const double assumed_runs = 3;
+/* For each run under test, one piece of evidence for each series. */
+struct testimony {
+    struct evidence **slower;
+    struct evidence **faster;
+};
 
-static size_t gather(const struct row **rows, size_t count, double *values)
+static struct subject *subjects_of(struct arena *arena, const struct tracks *tracks,
+                                   const struct histories *histories)
 {
-    size_t found = 0;
+    struct subject *subjects = ARENA_ARRAY(arena, struct subject, tracks->count);
 
-    for (size_t i = 0; i < count; i++)
-        if (rows[i])
-            values[found++] = rows[i]->value;
-    return found;
+    for (size_t i = 0; i < tracks->count; i++) {
+        subjects[i].track = &tracks->items[i];
+        subjects[i].history = &histories->items[i];
+        if (tracks->items[i].commits > 0)
+            subjects[i].prior = prior_of(tracks->suite, &tracks->items[i], &histories->items[i]);
+    }
+    return subjects;
 }
 
-static void compare(struct arena *arena, const struct suite *suite,
-                    const struct suite_series *series, double spread, struct finding *out)
+static struct testimony hear_runs(struct arena *arena, const struct hearing *hearing)
 {
-    double runs = (double)out->base_runs;
-    double assumed = series->follows_runner ? suite->assumed_noise : 0.001;
-    double change = log(out->ratio);
-    double worse = series->better == BETTER_LOWER ? change : -change;
+    size_t runs = hearing->tracks->suite->head_count;
+    struct testimony testimony = { ARENA_ARRAY(arena, struct evidence *, runs),
+                                   ARENA_ARRAY(arena, struct evidence *, runs) };
 
-    out->noise = sqrt((assumed_runs * assumed * assumed + (runs - 1) * spread * spread) /
-                      (assumed_runs + runs - 1));
-    double error = out->noise * sqrt(1 / (double)out->head_runs + 1 / runs);
-    double margin =
-        error * stats_t_critical(stats_level_per_test(0.01, suite->family_size), INFINITY);
-    bool counts = fabs(change) > fmax(margin, log(series->smallest_ratio)) &&
-                  fabs(out->head - out->base) >= series->smallest_absolute;
+    for (size_t run = 0; run < runs; run++) {
+        const struct forecast *forecasts =
+            forecast_run(arena, hearing->tracks, hearing->histories, run);
 
-    out->ratio_sd = out->ratio * error;
-    out->ci_low = exp(change - margin);
-    out->ci_high = exp(change + margin);
-    out->p_value = 2 * stats_t_tail(fabs(change) / error, INFINITY);
-    out->detectable = fmax(exp(margin), series->smallest_ratio);
-    out->noise_assumed = runs <= assumed_runs;
-    if (counts && worse < 0)
-        out->status = STATUS_IMPROVED;
-    else if (counts)
-        out->status =
-            worse > 1.5 * margin || out->head_runs > 1 ? STATUS_REGRESSED : STATUS_SUSPECT;
-    out->reason = arena_printf(arena, "changed by %+.1f%% where noise explains %.1f%%",
-                               100 * (out->ratio - 1), 100 * expm1(margin));
+        testimony.slower[run] = evidence_of_run(arena, hearing, forecasts, run, SLOWER);
+        testimony.faster[run] = evidence_of_run(arena, hearing, forecasts, run, FASTER);
+    }
+    return testimony;
+}
+
+static struct ruling rule_on_series(const struct hearing *hearing, struct evidence **by_run,
+                                    size_t index, enum direction direction, struct evidence *work)
+{
+    const struct subject *subject = &hearing->subjects[index];
+    size_t count = 0;
+
+    for (size_t run = 0; run < hearing->tracks->suite->head_count; run++)
+        if (subject->track->series->head[run])
+            work[count++] = by_run[run][index];
+    return rule_on(work, count, &subject->prior, direction);
 }
 
 struct finding *judge_suite(struct arena *arena, const struct suite *suite)
 {
+    struct arena scratch = { 0 };
     struct finding *findings = ARENA_ARRAY(arena, struct finding, suite->count);
-    double *values = ARENA_ARRAY(arena, double, suite->past_count + suite->head_count);
+    struct tracks tracks = tracks_read(&scratch, suite);
+    struct histories histories = histories_learn(&scratch, &tracks);
+    struct hearing hearing = { &tracks, &histories, subjects_of(&scratch, &tracks, &histories),
+                               bars_of(&tracks, &histories) };
+    struct testimony testimony = hear_runs(&scratch, &hearing);
+    struct evidence *runs = ARENA_ARRAY(&scratch, struct evidence, suite->head_count);
+    double *values = ARENA_ARRAY(&scratch, double, suite->head_count);
 
     for (size_t i = 0; i < suite->count; i++) {
-        const struct suite_series *series = &suite->series[i];
-        struct finding *out = &findings[i];
+        const struct track *track = &tracks.items[i];
+        double head =
+            stats_select_median(values, copy_known(track->head_values, suite->head_count, values));
 
-        *out = (struct finding){
-            STATUS_UNCHANGED, NAN,        NAN, NAN, NAN, NAN, NAN, NAN, 0, 0, NAN, NAN, false,
-            "history",        "no change"
-        };
-        out->head_runs = gather(series->head, suite->head_count, values);
-        out->head = stats_select_median(values, out->head_runs);
-        out->base_runs = gather(series->past, suite->past_count, values);
-        out->base = stats_select_median(values, out->base_runs);
-        if (out->base_runs == 0) {
-            out->status = STATUS_NEW;
-            out->reason = "no baseline run has it";
-        } else if (out->base > 0 && out->head > 0) {
-            out->ratio = out->head / out->base;
-            compare(arena, suite, series,
-                    out->base_runs > 1 ? stats_stddev(values, out->base_runs) / out->base : 0, out);
-        } else if (fabs(out->head - out->base) > series->smallest_absolute) {
-            out->status = (out->head > out->base) == (series->better == BETTER_LOWER)
-                              ? STATUS_REGRESSED
-                              : STATUS_IMPROVED;
-            out->reason = "judged by its absolute difference";
+        if (track->commits == 0) {
+            findings[i] = finding_of_new(track, head);
+            continue;
         }
+        struct ruling slower = rule_on_series(&hearing, testimony.slower, i, SLOWER, runs);
+        struct ruling faster = rule_on_series(&hearing, testimony.faster, i, FASTER, runs);
+
+        findings[i] = finding_of(arena, &hearing.subjects[i], head, &slower, &faster);
     }
+    arena_release(&scratch);
     return findings;
 }

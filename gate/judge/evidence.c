@@ -1,0 +1,232 @@
+#include "gate/judge/evidence.h"
+
+#include <math.h>
+
+#include "gate/judge/pace.h"
+#include "stats/descriptive.h"
+
+/* Between these many deviations, a parent passes from being noise to being the new standard. */
+static const double parent_noise = 1.2;
+static const double parent_moved = 2.5;
+
+/* A runner said to be this many deviations faster than usual is more likely a faster suite. */
+static const double credible_pace = 2;
+/* The share of a suite that must move for it to have moved together. */
+static const double together_share = 0.25;
+static const double unrest_share = 0.9;
+
+/* A doubling that repeats needs no more than this many of the series' measured deviations. */
+static const double doubling_deviations = 3;
+static const double near_doubling = 1.5;
+
+/* Lets a change of exactly the smallest size count, whichever way its logarithm was rounded. */
+static const double hair = 1e-12;
+
+/* One series in one run. */
+struct reading {
+    const struct subject *subject;
+    const struct row *row;
+    enum direction direction;
+    double measured;
+    double rounding;
+    double least;
+};
+
+static struct reading read_series(const struct subject *subject, size_t run,
+                                  enum direction direction)
+{
+    const struct track *track = subject->track;
+    double level = subject->history->level;
+
+    return (struct reading){ .subject = subject,
+                             .row = track->series->head[run],
+                             .direction = direction,
+                             .measured =
+                                 direction * (track->head_scores[run] - track_score(track, level)),
+                             .rounding = track_rounding(track, level, track->head_values[run]),
+                             .least =
+                                 fmax(track_least_change(track, level, direction) - hair, hair) };
+}
+
+static enum strength strength_of(const struct evidence *evidence)
+{
+    /* Failing at once must not rest on the belief that the runner was a fast one. */
+    double surely = evidence->charged + 2 * fmin(evidence->runner, 0);
+
+    if (evidence->too_small || evidence->charged <= evidence->margins.confirm)
+        return WITHIN_NOISE;
+    if (evidence->charged <= evidence->margins.suspect)
+        return CONFIRMING;
+    return surely > evidence->margins.at_once ? CONCLUSIVE : SUSPICIOUS;
+}
+
+/* Charges the commit with `excess`, less whatever of it the parent has shown already. */
+static struct evidence charge(const struct reading *reading, double excess, double parent_excess,
+                              struct margins margins)
+{
+    double parent_share = fmin(
+        fmax((parent_excess / margins.deviation - parent_noise) / (parent_moved - parent_noise), 0),
+        1);
+    double own = excess - parent_share * parent_excess;
+    /* Besides hiding up to a tick, a clock's rounding is noise, of about half a tick. */
+    double widening = hypot(1, reading->rounding / 2 / margins.deviation);
+    struct evidence evidence = {
+        .measured = reading->measured,
+        .runner = reading->measured - excess,
+        .charged = own - reading->rounding,
+        .margins = { margins.deviation * widening, margins.suspect * widening,
+                     margins.confirm * widening,
+                     fmax(margins.at_once,
+                          1.5 * margins.suspect * (widening - 1) + margins.at_once) },
+        .after_parent = parent_share == 1,
+        .too_small = fmin(own, reading->measured) < reading->least
+    };
+
+    evidence.strength = strength_of(&evidence);
+    return evidence;
+}
+
+static struct evidence charge_exactly(const struct reading *reading)
+{
+    bool counts = reading->measured >= reading->least;
+
+    return (struct evidence){ .strength = counts ? CONCLUSIVE : WITHIN_NOISE,
+                              .measured = reading->measured,
+                              .charged = reading->measured,
+                              .too_small = !counts };
+}
+
+static struct evidence charge_as_measured(const struct reading *reading, const struct bars *bars)
+{
+    const struct track *track = reading->subject->track;
+    double parent_excess =
+        track->scores[track->parent] - track_score(track, reading->subject->history->level);
+
+    return charge(reading, reading->measured, reading->direction * parent_excess,
+                  margins_together(reading->subject, bars));
+}
+
+/* Whether it is this many times as bad as its level, even if the clock rounded against it. */
+static bool is_worse_by(const struct reading *reading, double times)
+{
+    const struct track *track = reading->subject->track;
+    double level = reading->subject->history->level;
+    double value = reading->row->value;
+
+    if (reading->direction != SLOWER || level <= 0 || reading->measured < reading->least)
+        return false;
+    /* Many ticks apart, the rounding is too slight to be an excuse. */
+    if (fabs(value - level) < 3 * track->tick)
+        return false;
+    return (track->sign > 0 ? value / level : level / fmax(value, 0)) >= times * (1 - 1e-6);
+}
+
+/* No noise excuses a doubling, and one that stands out at all bears out another. */
+static void mind_doubling(const struct reading *reading, const struct evidence *measured,
+                          struct evidence *evidence)
+{
+    bool stands_out = !measured->too_small &&
+                      measured->charged > doubling_deviations * measured->margins.deviation;
+
+    if (evidence->strength == WITHIN_NOISE && stands_out && is_worse_by(reading, 2)) {
+        *evidence = *measured;
+        evidence->margins.confirm = doubling_deviations * measured->margins.deviation;
+        evidence->strength = CONFIRMING;
+    }
+    evidence->doubled = is_worse_by(reading, 2);
+    evidence->near_doubled = is_worse_by(reading, near_doubling);
+}
+
+static struct unrest unrest_of(struct arena *arena, const struct hearing *hearing,
+                               const struct forecast *forecasts, const double *deviations,
+                               enum direction direction)
+{
+    double *scores = ARENA_ARRAY(arena, double, hearing->tracks->count);
+    double *relative = ARENA_ARRAY(arena, double, hearing->tracks->count);
+    size_t count = 0;
+
+    for (size_t i = 0; i < hearing->tracks->count; i++) {
+        if (!hearing->tracks->items[i].timed || isnan(forecasts[i].excess))
+            continue;
+        scores[count] = -direction * forecasts[i].excess;
+        relative[count] = scores[count] / deviations[i];
+        count++;
+    }
+    if (count < PACE_QUORUM)
+        return (struct unrest){ 0, 0 };
+    return (struct unrest){ stats_select_quantile(relative, count, unrest_share),
+                            fmax(stats_select_quantile(scores, count, unrest_share), 0) };
+}
+
+/* The strongest evidence, as measured, that a good share of the timed series reach. */
+static enum strength common_strength(const struct tracks *tracks, const struct forecast *forecasts,
+                                     const struct evidence *measured)
+{
+    size_t reaching[CONCLUSIVE + 1] = { 0 };
+    enum strength strength = CONCLUSIVE;
+
+    for (size_t i = 0; i < tracks->count; i++)
+        if (tracks->items[i].timed && !isnan(forecasts[i].excess))
+            for (size_t reached = 0; reached <= measured[i].strength; reached++)
+                reaching[reached]++;
+    if (reaching[WITHIN_NOISE] < PACE_QUORUM)
+        return WITHIN_NOISE;
+    while ((double)reaching[strength] < together_share * (double)reaching[WITHIN_NOISE])
+        strength--;
+    return strength;
+}
+
+/* Of the series' own evidence and what it has as one of many, gives the one to go by. */
+static struct evidence choose(struct evidence alone, struct evidence measured, enum strength common)
+{
+    if (alone.runner < -credible_pace * measured.margins.deviation &&
+        measured.strength == WITHIN_NOISE)
+        return measured;
+    if (measured.strength > common)
+        measured.strength = common;
+    measured.together = true;
+    return measured.strength > alone.strength ? measured : alone;
+}
+
+struct evidence *evidence_of_run(struct arena *arena, const struct hearing *hearing,
+                                 const struct forecast *forecasts, size_t run,
+                                 enum direction direction)
+{
+    size_t count = hearing->tracks->count;
+    struct evidence *out = ARENA_ARRAY(arena, struct evidence, count);
+    struct evidence *measured = ARENA_ARRAY(arena, struct evidence, count);
+    struct reading *readings = ARENA_ARRAY(arena, struct reading, count);
+    double *deviations = ARENA_ARRAY(arena, double, count);
+
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(forecasts[i].excess))
+            continue;
+        readings[i] = read_series(&hearing->subjects[i], run, direction);
+        measured[i] = charge_as_measured(&readings[i], &hearing->bars);
+        deviations[i] =
+            forecast_deviation(&hearing->subjects[i], hearing->histories, &forecasts[i]);
+    }
+    struct unrest unrest = unrest_of(arena, hearing, forecasts, deviations, direction);
+    enum strength common = common_strength(hearing->tracks, forecasts, measured);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct reading *reading = &readings[i];
+        const struct track *track = &hearing->tracks->items[i];
+
+        if (!reading->row)
+            continue;
+        if (track->exact) {
+            out[i] = charge_exactly(reading);
+            continue;
+        }
+        out[i] =
+            charge(reading, direction * forecasts[i].excess, direction * forecasts[i].parent_excess,
+                   margins_alone(reading->subject, &hearing->bars, deviations[i], reading->row,
+                                 track->timed ? unrest : (struct unrest){ 0, 0 }));
+        out[i].paced = forecasts[i].paced;
+        if (out[i].paced)
+            out[i] = choose(out[i], measured[i], common);
+        mind_doubling(reading, &measured[i], &out[i]);
+    }
+    return out;
+}

@@ -1,0 +1,140 @@
+#include "gate/judge/margins.h"
+
+#include <math.h>
+
+#include "stats/student.h"
+
+/* Were noise normal, this share of harmless runs would have a suspect among their series. */
+static const double suspect_level = 0.1;
+/* And with the noise as assumed, this share of harmless pairs of runs would fail. */
+static const double at_once_level = 0.05;
+static const double least_assumed_at_once = 2.8;
+/* The assumed noise lends a short history the steadiness of this many more commits. */
+enum { PRIOR_COMMITS = 6 };
+
+/* Real tails are heavy: a suite's worst stray grows about as the square root of its size. */
+static const double stray_bar = 1;
+static const double size_power = 0.25;
+static const double stray_power = 0.5;
+static const double confirm_share = 0.65;
+
+/* To fail at once is to go this many times as far as any stray on record, within limits. */
+static const double beyond_record = 2;
+static const double least_at_once = 8;
+static const double most_at_once = 30;
+
+/* A whole suite is one test rather than many, so its bars do not depend on its size. */
+static const double together_suspect = 3;
+static const double together_confirm = 2.4;
+/* Runners differ from each other by several times the noise that is assumed of a series. */
+static const double runner_in_assumed = 2.7;
+
+/* A series' deviation is drawn this far toward the suite's, but never down by much. */
+static const double suite_pull = 0.2;
+static const double most_pull_down = 0.8;
+
+/* A run is trusted less where its samples spread more than usual, or the other series stray. */
+static const double spread_floor = 0.005;
+static const double spread_power = 0.5;
+static const double most_spread = 10;
+static const double calm_unrest = 1.4;
+static const double unrest_power = 0.4;
+static const double most_unrest = 4;
+static const double scatter_weight = 1;
+
+static double clamp(double value, double low, double high)
+{
+    return fmin(fmax(value, low), high);
+}
+
+struct bars bars_of(const struct tracks *tracks, const struct histories *histories)
+{
+    size_t family = tracks->suite->family_size;
+    /* No bar is so low that the interval around a ratio would hold under 95%. */
+    double tail = fmin(stats_level_per_test(suspect_level, family), 0.025);
+    struct moments unit_noise = { .count = tracks->commit_count + PRIOR_COMMITS, .stddev = 1 };
+    double learned = fmax(stats_prediction_interval(unit_noise, 1 - 2 * tail).high,
+                          stray_bar * pow((double)family, size_power) *
+                              pow(histories->common_stray, stray_power));
+    double at_once = clamp(beyond_record * histories->worst_stray, least_at_once, most_at_once);
+    double assumed = stats_t_critical(tail, INFINITY);
+    double assumed_at_once =
+        stats_t_critical(stats_level_per_test(at_once_level, family), INFINITY);
+
+    return (struct bars){ .learned = { 1, learned, confirm_share * learned,
+                                       fmax(at_once, 1.5 * learned) },
+                          .assumed = { 1, assumed, confirm_share * assumed,
+                                       fmax(assumed_at_once, least_assumed_at_once) } };
+}
+
+/* A commit's median hides some of the noise of its runs, which is given back here. */
+static double of_one_run(const struct track *track, double deviation)
+{
+    return clamp(track->repeat_noise, deviation,
+                 deviation * sqrt((double)track->runs / (double)track->commits));
+}
+
+double forecast_deviation(const struct subject *subject, const struct histories *histories,
+                          const struct forecast *forecast)
+{
+    const struct habit *habit = &subject->history->corrected;
+    double own = sqrt((forecast->disagreement + habit->floor) * habit->rare);
+
+    if (subject->track->timed)
+        own *= fmax(pow(histories->typical / own, suite_pull), most_pull_down);
+    return of_one_run(subject->track, own);
+}
+
+static struct margins scaled(struct margins bars, double deviation)
+{
+    return (struct margins){ deviation, bars.suspect * deviation, bars.confirm * deviation,
+                             bars.at_once * deviation };
+}
+
+/* Assumed noise gives way to learned noise as commits accumulate, but never hides a larger one. */
+static struct margins blend(struct margins assumed, struct margins learned, double share)
+{
+    double kept = sqrt(share);
+    double taken = learned.deviation > assumed.deviation ? 1 : sqrt(1 - share);
+
+    if (taken == 1)
+        kept = 0;
+    return (
+        struct margins){ hypot(kept * assumed.deviation, taken * learned.deviation),
+                         hypot(kept * assumed.suspect, taken * learned.suspect),
+                         hypot(kept * assumed.confirm, taken * learned.confirm),
+                         hypot(sqrt(share) * assumed.at_once, sqrt(1 - share) * learned.at_once) };
+}
+
+static double disturbance(const struct history *history, const struct row *row)
+{
+    double ratio = (row_spread(row) + spread_floor) / (history->spread + spread_floor);
+
+    return ratio > 1 ? pow(fmin(ratio, most_spread), spread_power) : 1;
+}
+
+struct margins margins_alone(const struct subject *subject, const struct bars *bars,
+                             double deviation, const struct row *row, struct unrest unrest)
+{
+    double widening = disturbance(subject->history, row) *
+                      pow(clamp(unrest.in_deviations / calm_unrest, 1, most_unrest), unrest_power);
+    struct margins learned = scaled(bars->learned, deviation * widening);
+    double assumed = hypot(subject->prior.deviation, scatter_weight * unrest.in_score);
+
+    learned.at_once = fmax(learned.at_once, beyond_record * subject->history->corrected.worst);
+    return blend(scaled(bars->assumed, assumed), learned, subject->prior.share);
+}
+
+struct margins margins_together(const struct subject *subject, const struct bars *bars)
+{
+    const struct habit *habit = &subject->history->measured;
+    struct margins suite_bars = { 1, together_suspect, together_confirm, least_at_once };
+    struct margins learned =
+        scaled(suite_bars, of_one_run(subject->track, (habit->usual + 2 * habit->rare) / 3));
+    struct margins assumed = scaled(bars->assumed, subject->prior.deviation);
+
+    learned.at_once = fmax(learned.at_once, beyond_record * habit->worst);
+    assumed.at_once = fmax(assumed.at_once, runner_in_assumed * least_assumed_at_once * M_SQRT2 *
+                                                subject->prior.run_noise);
+    return blend(assumed, learned, subject->prior.share);
+}
