@@ -15,6 +15,14 @@ static const char *markdown_within(struct arena *arena, const struct verdict *ve
     return buf_finish(&text, arena);
 }
 
+/* A pending status has room for only a few words on what will end the wait. */
+static const char *what_settles(const struct verdict *verdict)
+{
+    if (verdict->outcome != OUTCOME_INCONCLUSIVE)
+        return "";
+    return verdict->absent_jobs.count ? "run the absent job to settle: " : "re-run to settle: ";
+}
+
 static void annotate(struct arena *arena, struct post *post, bool is_error, const char *title,
                      const char *message)
 {
@@ -71,7 +79,8 @@ bool announce_verdict(struct context *context, const struct announcement *how,
         .context = how->context,
         .as_check_run = how->as_check_run,
         .verdict = outcome_name(verdict->outcome),
-        .sentence = verdict_sentence(arena, verdict),
+        .sentence =
+            arena_printf(arena, "%s%s", what_settles(verdict), verdict_sentence(arena, verdict)),
         .comment = markdown_within(arena, verdict, POST_COMMENT_LIMIT),
         .summary = markdown_within(arena, verdict, POST_SUMMARY_LIMIT),
     };

@@ -154,6 +154,9 @@ bool base_commit_find(struct context *context, const struct provenance *head, co
     /* A fork's own "main", checked out under that name, is not the base branch. */
     if (head->pr && text_equal(tip, head->sha))
         tip = git_branch_tip(context->arena, branch);
+    /* Nor need "origin" be the project rather than the fork. */
+    if (environment->from_fork && forge_is_available(environment))
+        tip = NULL;
     return start_at_fork_point(context, head, merge_base(context, branch, tip, head->sha), out,
                                err);
 }

@@ -70,20 +70,20 @@ static bool read_at_base(struct context *context, const struct base_commit *base
            read_at(context, base->sha, git_resolve(context->arena, base->sha), places, found);
 }
 
-/* The branch's tip comes first, so that forking from an old commit does not choose an old policy.
+/*
+ * The forge comes first, because "origin" may be the fork. A branch's tip comes before the base
+ * commit, so that forking from an old commit does not choose an old policy.
  */
 static bool read_on_branch(struct context *context, const struct base_commit *base,
                            const struct strings *places, struct config *found)
 {
     struct arena *arena = context->arena;
-    const char *tip =
-        base->branch
-            ? git_resolve(arena, arena_printf(arena, "refs/remotes/origin/%s", base->branch))
-            : NULL;
+    const char *remote =
+        arena_printf(arena, "refs/remotes/origin/%s", text_or(base->branch, "HEAD"));
 
-    return (tip && read_at(context, NULL, tip, places, found)) ||
-           read_at_base(context, base, places, found) ||
-           read_at(context, base->branch, NULL, places, found);
+    return read_at(context, base->branch, NULL, places, found) ||
+           read_at(context, NULL, git_resolve(arena, remote), places, found) ||
+           read_at_base(context, base, places, found);
 }
 
 static bool parse_found(struct arena *arena, struct config *found, struct error *err)

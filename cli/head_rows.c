@@ -26,6 +26,12 @@ static bool is_clean(const struct row *row, const void *unused)
     return !row->run->dirty;
 }
 
+static bool is_not_proposed(const struct row *row, const void *unused)
+{
+    (void)unused;
+    return row->run->dirty || provenance_is_baseline(row->run);
+}
+
 static bool is_dirty(const struct row *row, const void *unused)
 {
     return !is_clean(row, unused);
@@ -134,5 +140,8 @@ bool read_commit_under_test(struct context *context, struct rows *out, struct er
     /* Another workflow's suite has a check of its own. */
     if (here->workflow)
         prefer(arena, out, is_of_workflow, here->workflow);
+    /* A fork can have its results stored for any commit, one of the base branch's included. */
+    if (provenance_is_baseline(here))
+        prefer(arena, out, is_not_proposed, NULL);
     return narrow_by_dirtiness(arena, here, environment->overrides.sha != NULL, out, err);
 }

@@ -1,0 +1,232 @@
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/table.h"
+#include "base/timestamp.h"
+#include "ci/git.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/judging.h"
+#include "gate/report/phrases.h"
+#include "store/decisions.h"
+
+/* With no --ratio, a slowdown is accepted up to the end of its interval, within these margins. */
+#define LEAST_HEADROOM 1.02
+#define MOST_HEADROOM 1.15
+
+struct accept_options {
+    struct acceptance wanted;
+    bool list;
+    int revoke;
+};
+
+static const struct accept_options defaults = { 0 };
+
+static const struct option options[] = {
+    TEXT_OPTION("reason", struct accept_options, wanted.reason, "TEXT",
+                "why it is intended; required"),
+    NUMBER_OPTION("ratio", struct accept_options, wanted.max_ratio, "R", 1, 1e6,
+                  "up to how many times worse (default: as measured)"),
+    TEXT_OPTION("scenario", struct accept_options, wanted.scenario, "PATTERN",
+                "which benchmarks, by name or slug"),
+    TEXT_OPTION("source", struct accept_options, wanted.source, "PATTERN", "of which harness"),
+    TEXT_OPTION("runtime", struct accept_options, wanted.runtime, "PATTERN", "on which runtime"),
+    TEXT_OPTION("metric", struct accept_options, wanted.metric, "PATTERN", "in which metric"),
+    TEXT_OPTION("by", struct accept_options, wanted.who, "NAME",
+                "who accepts it (default: the CI actor or git user)"),
+    FLAG_OPTION("list", struct accept_options, list, "show the acceptances"),
+    INTEGER_OPTION("revoke", struct accept_options, revoke, 1, INT_MAX,
+                   "withdraw the one with this id"),
+    END_OF_OPTIONS,
+};
+
+static const char *subject_of(struct arena *arena, const struct acceptance *acceptance)
+{
+    if (acceptance->pr)
+        return arena_printf(arena, "pull request %d", acceptance->pr);
+    return arena_printf(arena, "commit %s", phrase_sha(arena, acceptance->sha));
+}
+
+static void print_acceptances(struct context *context, const struct acceptances *all)
+{
+    static const char *const headings[] = { "id",     "for",   "scenario", "source", "runtime",
+                                            "metric", "up to", "by",       "on",     "reason" };
+    struct arena *arena = context->arena;
+    struct table table = { .arena = arena,
+                           .columns = COUNT_OF(headings),
+                           .coloured = console_has_colour() };
+
+    for (size_t i = 0; i < table.columns; i++)
+        table_add_coloured(&table, headings[i], COLOUR_DIM);
+    for (size_t i = 0; i < all->count; i++) {
+        const struct acceptance *one = &all->items[i];
+        const char *cells[] = {
+            arena_printf(arena, "%lld", (long long)one->id),
+            subject_of(arena, one),
+            text_or(one->scenario, "*"),
+            text_or(one->source, "*"),
+            text_or(one->runtime, "*"),
+            text_or(one->metric, "*"),
+            phrase_ratio(arena, one->max_ratio),
+            one->who,
+            arena_printf(arena, "%.10s", text_or(timestamp_text(arena, one->accepted_at), "")),
+            one->reason,
+        };
+
+        for (size_t j = 0; j < COUNT_OF(cells); j++)
+            table_add(&table, cells[j]);
+    }
+    table_render(&table, &context->out);
+}
+
+static const char *as_pattern(struct arena *arena, const char *text)
+{
+    struct buf pattern = { 0 };
+
+    for (; *text; text++) {
+        if (strchr("*?\\", *text))
+            buf_add_char(&pattern, '\\');
+        buf_add_char(&pattern, *text);
+    }
+    return buf_finish(&pattern, arena);
+}
+
+static double ratio_with_headroom(const struct result *result)
+{
+    const struct finding *finding = &result->finding;
+    double worsening = result_worsening(result);
+    double far_end = result->better == BETTER_HIGHER ? 1 / finding->ci_low : finding->ci_high;
+
+    /* A change from zero has no ratio, and any acceptance covers it. */
+    if (!isfinite(worsening))
+        return LEAST_HEADROOM;
+    return ceil(100 * fmin(fmax(far_end, worsening * LEAST_HEADROOM), worsening * MOST_HEADROOM)) /
+           100;
+}
+
+/* One acceptance for each series that the gate flags now, so that nothing else is excused. */
+static bool accept_as_measured(struct context *context, const struct acceptance *wanted,
+                               struct acceptances *out, struct error *err)
+{
+    struct arena *arena = context->arena;
+    struct selector selector = { wanted->source, wanted->scenario, wanted->runtime,
+                                 wanted->metric };
+    struct judgement judgement;
+
+    if (!judge_commit(context, NULL, NULL, &judgement, err))
+        return false;
+    for (size_t i = 0; i < judgement.verdict.count; i++) {
+        const struct result *result = &judgement.verdict.results[i];
+
+        if (!result_is_flagged(result) || !selector_matches(&selector, result->row) ||
+            text_equal(result->finding.method, "budget"))
+            continue;
+
+        struct acceptance *one = ARENA_PUSH(arena, out->items, out->count);
+
+        *one = *wanted;
+        one->source = as_pattern(arena, result->row->source);
+        one->scenario = as_pattern(arena, result->row->name);
+        one->runtime = as_pattern(arena, result->row->runtime);
+        one->metric = as_pattern(arena, result->row->metric);
+        one->max_ratio = wanted->max_ratio > 0 ? wanted->max_ratio : ratio_with_headroom(result);
+    }
+    if (out->count)
+        return true;
+    error_record(err, ERROR_INPUT, "commit %.10s has no such slowdown to accept",
+                 judgement.run.sha);
+    return error_hint(err, "name the series and its limit with --scenario and --ratio; a budget is "
+                           "changed in benchgate.ini");
+}
+
+/* A commit that was measured for a pull request stands for that request, unless --sha names it. */
+static bool choose_subject(struct context *context, struct acceptance *wanted, struct error *err)
+{
+    const struct environment *environment = context->environment;
+    struct error unmeasured = { 0 };
+    struct rows rows;
+
+    wanted->pr = environment->overrides.sha ? environment->overrides.pr : environment->run.pr;
+    if (wanted->pr)
+        return true;
+    if (!environment->run.sha)
+        return error_set(err, ERROR_USAGE,
+                         "there is no commit here: name one with --sha, or use --pr");
+    wanted->sha = environment->run.sha;
+    if (read_commit_under_test(context, &rows, &unmeasured)) {
+        const struct provenance *measured = rows.items[rows.count - 1].run;
+
+        wanted->pr = measured->pr;
+        wanted->sha = measured->pr ? NULL : measured->sha;
+    }
+    error_clear(&unmeasured);
+    return true;
+}
+
+static const char *current_user(struct arena *arena)
+{
+    const char *actor = text_or(env_text("GITHUB_ACTOR"), env_text("GITLAB_USER_LOGIN"));
+
+    return actor ? actor : text_or(git_user(arena), text_or(env_text("USER"), "unknown"));
+}
+
+static bool record(struct context *context, struct acceptance wanted, struct error *err)
+{
+    const struct environment *environment = context->environment;
+    bool names_series = wanted.scenario || wanted.source || wanted.runtime || wanted.metric;
+    struct acceptances made = { 0 };
+
+    wanted.who = wanted.who ? wanted.who : current_user(context->arena);
+    wanted.accepted_at = timestamp_now();
+    if (!choose_subject(context, &wanted, err))
+        return false;
+    if (names_series && wanted.max_ratio > 0)
+        *ARENA_PUSH(context->arena, made.items, made.count) = wanted;
+    else if (!accept_as_measured(context, &wanted, &made, err))
+        return false;
+    for (size_t i = 0; i < made.count; i++)
+        if (!store_accept(context->store, environment->run.repo, &made.items[i], err))
+            return false;
+    print_acceptances(context, &made);
+    console_note("gate again to update the check");
+    return true;
+}
+
+static bool run(struct context *context, const void *data, struct error *err)
+{
+    const struct accept_options *given = data;
+    struct environment *environment;
+    struct store *store;
+    struct acceptances all = { 0 };
+
+    if ((given->wanted.reason != NULL) + given->list + (given->revoke != 0) != 1)
+        return error_set(err, ERROR_USAGE, "\"accept\" takes one of --reason, --list and --revoke");
+    if (!context_environment(context, &environment, err) || !context_store(context, &store, err))
+        return false;
+    if (given->wanted.reason)
+        return record(context, given->wanted, err);
+    if ((given->revoke && !store_revoke(store, environment->run.repo, given->revoke, err)) ||
+        !store_read_acceptances(store, context->arena, environment->run.repo, &all, err))
+        return false;
+    print_acceptances(context, &all);
+    return true;
+}
+
+const struct command accept_command = {
+    .name = "accept",
+    .summary = "record an intended slowdown, so that it fails nothing",
+    .usage = "--reason TEXT [--pr N | --sha SHA] [OPTION...]\n--list\n--revoke ID",
+    .description = "Accepts what the gate flags on this commit now or, given both a pattern and\n"
+                   "--ratio, whatever the pattern matches. It holds across further pushes, the\n"
+                   "merge queue and a squash merge. A slowdown beyond the ratio still fails.",
+    .examples =
+        "benchgate accept --reason \"input is now validated\"\n"
+        "benchgate accept --pr 42 --scenario \"parse*\" --ratio 1.5 --reason \"new grammar\"\n"
+        "benchgate accept --list",
+    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
+    .options = options,
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
+    .run = run,
+};

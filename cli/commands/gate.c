@@ -1,0 +1,83 @@
+#include "cli/announce.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/judging.h"
+#include "gate/report/report.h"
+#include "store/decisions.h"
+
+struct gate_options {
+    const char *base;
+    const char *format;
+    bool all;
+    bool strict;
+    struct announcement announcement;
+};
+
+static const struct gate_options defaults = { .format = "text",
+                                              .announcement.context = "benchgate" };
+
+static const struct option options[] = {
+    TEXT_OPTION("base", struct gate_options, base, "REF", "the branch or commit to compare with"),
+    CHOICE_OPTION("format", struct gate_options, format, "text|json|markdown", "default: text"),
+    FLAG_OPTION("all", struct gate_options, all, "show every series and metric"),
+    FLAG_OPTION("strict", struct gate_options, strict, "exit 4 on inconclusive or no-baseline"),
+    FLAG_OPTION("post", struct gate_options, announcement.to_forge, "post a status and a comment"),
+    FLAG_OPTION("check", struct gate_options, announcement.as_check_run,
+                "post a check run in place of the status"),
+    TEXT_OPTION("context", struct gate_options, announcement.context, "NAME",
+                "names what is posted (default: benchgate)"),
+    END_OF_OPTIONS,
+};
+
+/* The verdict stands whether or not there is a record of it. */
+static void keep_verdict(struct context *context, const char *name,
+                         const struct judgement *judgement)
+{
+    struct buf report = { 0 };
+    struct error err = { 0 };
+    bool kept;
+
+    report_json(&judgement->verdict, &report);
+    if (!store_keep_verdict(context->store, context->environment->run.repo, name, report.data,
+                            judgement->config->text, &kept, &err))
+        console_warning("the verdict was not stored: %s", err.message);
+    error_clear(&err);
+    buf_release(&report);
+}
+
+static bool run(struct context *context, const void *data, struct error *err)
+{
+    const struct gate_options *given = data;
+    struct announcement announcement = given->announcement;
+    struct judgement judgement;
+
+    if (!judge_commit(context, given->base, &context->operands, &judgement, err))
+        return false;
+    exit_with_outcome(context, judgement.verdict.outcome, given->strict);
+    print_verdict(context, &judgement.verdict, given->format, given->all);
+    if (context->operands.count == 0)
+        keep_verdict(context, announcement.context, &judgement);
+    announcement.to_forge |= announcement.as_check_run;
+    return announce_verdict(context, &announcement, &judgement.verdict, err);
+}
+
+const struct command gate_command = {
+    .name = "gate",
+    .summary = "judge a commit against its stored baseline",
+    .usage = "[OPTION...]\nPATH... [OPTION...]",
+    .description =
+        "Pools every stored run of the commit and compares it with up to 100 runs of its\n"
+        "base on the same kind of host. With PATH, judges that harness output instead,\n"
+        "and stores nothing. Exits 1 on \"fail\", and only then.\n"
+        "--source, --runtime, --variant and --host choose among stored results.",
+    .examples = "benchgate gate\n"
+                "benchgate gate --base release-2 --format json\n"
+                "benchgate gate --post --context benchmarks/node\n"
+                "benchgate gate results.json",
+    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT | TAKES_RUN | TAKES_INPUT,
+    .max_operands = ANY_NUMBER,
+    .options = options,
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
+    .run = run,
+};
