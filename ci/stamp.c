@@ -1,9 +1,9 @@
 /* Completing rows with the provenance and host that their input left out. */
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/map.h"
+#include "base/row_fields.h"
 #include "base/timestamp.h"
 #include "ci/commit.h"
 #include "ci/environment.h"
@@ -14,29 +14,43 @@
 
 enum { SHORTEST_SHA = 7 };
 
-/* Rows share a few structs, so each is completed once and the result remembered by its address. */
+/* Many rows state the same host, or the same run, so each is completed once. */
 struct memo {
+    enum field_owner owner; /* IN_HOST or IN_RUN */
     struct arena arena;
     struct map places;
+    struct buf key;
     const void **results;
     size_t count;
-    const void *last_key;
+    const void *last_stated;
     size_t last_place;
 };
 
-/* Where the result for `key` is kept; it holds NULL the first time. */
-static const void **memo_slot(struct memo *memo, const void *key)
+/* Where the result for what the row states is kept; it holds NULL the first time. */
+static const void **memo_slot(struct memo *memo, const struct row *row)
 {
-    if (memo->count == 0 || key != memo->last_key) {
-        char address[2 * sizeof(uintptr_t) + 1];
+    const void *stated = memo->owner == IN_HOST ? (const void *)row->host : (const void *)row->run;
 
-        snprintf(address, sizeof address, "%" PRIxPTR, (uintptr_t)key);
-        memo->last_key = key;
-        memo->last_place = map_intern(&memo->arena, &memo->places, address);
+    if (memo->count == 0 || stated != memo->last_stated) {
+        struct json_writer json = { .out = &memo->key };
+
+        buf_set_length(&memo->key, 0);
+        json_open_array(&json, NULL);
+        for (size_t i = 0; i < ROW_FIELD_COUNT; i++)
+            if (row_fields[i].owner == memo->owner)
+                row_field_put(&json, NULL, row, &row_fields[i]);
+        memo->last_stated = stated;
+        memo->last_place = map_intern(&memo->arena, &memo->places, buf_text(&memo->key));
         if (memo->last_place == memo->count)
             *ARENA_PUSH(&memo->arena, memo->results, memo->count) = NULL;
     }
     return &memo->results[memo->last_place];
+}
+
+static void memo_release(struct memo *memo)
+{
+    buf_release(&memo->key);
+    arena_release(&memo->arena);
 }
 
 static bool agree(const char *a, const char *b)
@@ -105,16 +119,16 @@ static const struct host *stamp_host(struct arena *arena, const struct host *sta
 void environment_stamp_hosts(struct arena *arena, const char *label, struct rows *rows)
 {
     struct host machine = machine_describe(arena);
-    struct memo memo = { 0 };
+    struct memo memo = { .owner = IN_HOST };
 
     for (size_t i = 0; i < rows->count; i++) {
-        const void **stamped = memo_slot(&memo, rows->items[i].host);
+        const void **stamped = memo_slot(&memo, &rows->items[i]);
 
         if (!*stamped)
             *stamped = stamp_host(arena, rows->items[i].host, text_or(label, NULL), &machine);
         rows->items[i].host = *stamped;
     }
-    arena_release(&memo.arena);
+    memo_release(&memo);
 }
 
 struct stamping {
@@ -261,15 +275,15 @@ bool environment_stamp(struct arena *arena, struct environment *environment, con
 
     struct stamping stamping = { arena, environment, checksum, first_host_label(rows),
                                  timestamp_now() };
-    struct memo memo = { 0 };
+    struct memo memo = { .owner = IN_RUN };
 
     for (size_t i = 0; i < rows->count; i++) {
-        const void **stamped = memo_slot(&memo, rows->items[i].run);
+        const void **stamped = memo_slot(&memo, &rows->items[i]);
 
         if (!*stamped)
             *stamped = stamp_run(&stamping, rows->items[i].run);
         rows->items[i].run = *stamped;
     }
-    arena_release(&memo.arena);
+    memo_release(&memo);
     return true;
 }
