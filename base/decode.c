@@ -1,6 +1,7 @@
 #include "base/decode.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/buf.h"
@@ -42,6 +43,21 @@ bool error_at_place(struct error *err, const char *text, const char *at)
         column = *text == '\n' ? 1 : column + ((*text & 0xC0) != 0x80);
     }
     return error_wrap(err, "line %zu, column %zu", line, column);
+}
+
+bool error_at_line(struct error *err, size_t line)
+{
+    if (!text_starts_with(err->message, "column "))
+        return error_wrap(err, "line %zu", line);
+
+    char *message = err->message;
+    char *hint = err->hint;
+
+    err->message = err->hint = NULL;
+    error_record(err, err->kind, "line %zu, %s", line, message);
+    err->hint = hint;
+    free(message);
+    return false;
 }
 
 static void add_character(struct buf *out, unsigned code_point)

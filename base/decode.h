@@ -24,4 +24,7 @@ bool utf16_join(unsigned *unit, unsigned next);
 /* Puts the line and column of `at`, counted from `text`, before the message. Returns false. */
 bool error_at_place(struct error *err, const char *text, const char *at);
 
+/* Puts the line before a message, joining one that starts with its column. Returns false. */
+bool error_at_line(struct error *err, size_t line);
+
 #endif

@@ -1,5 +1,10 @@
 #include "ingester/format.h"
 
+extern const struct format benchmarkdotnet_format;
+extern const struct format benchmarkdotnet_markdown_format;
+extern const struct format mitata_format;
+extern const struct format js2il_format;
+extern const struct format prime_script_format;
 extern const struct format criterion_format;
 extern const struct format cargo_criterion_format;
 extern const struct format critcmp_format;
@@ -24,6 +29,11 @@ extern const struct format rows_json_format;
 
 /* Rows in JSON come last, because they ask the least of a document. */
 const struct format *const formats[] = {
+    &benchmarkdotnet_format,
+    &benchmarkdotnet_markdown_format,
+    &mitata_format,
+    &js2il_format,
+    &prime_script_format,
     &criterion_format,
     &cargo_criterion_format,
     &critcmp_format,

@@ -5,6 +5,7 @@
 
 #include "base/sha256.h"
 #include "ingester/identity.h"
+#include "ingester/naming.h"
 
 /* What there was before a file was read, so that a bad one leaves nothing behind. */
 struct mark {
@@ -217,6 +218,8 @@ static bool finish(struct harvest *harvest, size_t first_row, struct error *err)
     if (harvest->out->rows.count == first_row)
         return error_set(err, ERROR_INPUT, "the input has no results");
     identity_choose_exports(harvest);
+    if (!naming_apply(harvest, err))
+        return false;
     apply_options(harvest, first_row);
     apply_direction(harvest, first_row);
     identity_settle(harvest);

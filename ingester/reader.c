@@ -100,7 +100,7 @@ void reader_begin(struct reader *reader, const char *name)
         .run = provenance_keep(arena, &reader->run, last.run),
         .host = host_keep(arena, &reader->host, last.host),
         .file = reading->file,
-        .source = reading->format->source,
+        .source = text_or(keep_text(arena, reader->source, last.source), reading->format->source),
         .name = benchmark->name,
         .runtime = text_or(keep_text(arena, reader->runtime, last.runtime), "default"),
         .runtime_version = keep_text(arena, reader->runtime_version, last.runtime_version),
@@ -251,10 +251,16 @@ void reader_export(struct reader *reader, const char *key, int rank)
 {
     struct reading *reading = reader->reading;
     struct harvest *harvest = reading->harvest;
-    const char *full_key = arena_printf(&harvest->scratch, "%s %s", reading->format->source, key);
 
+    end_benchmark(reading);
+    if (harvest->spans.count &&
+        harvest->spans.items[harvest->spans.count - 1].document >= reading->document)
+        reading->document = harvest->document_count++;
+    if (!key)
+        return;
+    key = arena_printf(&harvest->scratch, "%s %s", text_or(reading->format->source, ""), key);
     *ARENA_PUSH(&harvest->scratch, harvest->claims, harvest->claim_count) =
-        (struct export_claim){ full_key, rank, reading->document };
+        (struct export_claim){ key, rank, reading->document };
 }
 
 void *reader_state(struct reader *reader, size_t size)

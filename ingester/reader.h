@@ -17,6 +17,7 @@ struct reader {
     /* What the report states. Each starts empty, and holds for the benchmarks begun afterwards. */
     struct host host;
     struct provenance run;
+    const char *source; /* only where it is not the format's own */
     const char *runtime;
     const char *runtime_version;
     const char *benchmark_version;
@@ -63,8 +64,9 @@ bool reader_decline(struct reader *reader);
 void reader_commit(struct reader *reader, const struct commit *commit);
 
 /*
- * Says that the current document is one export of the run called `key`. Of the documents that
- * share a key only one counts: the first of the highest rank.
+ * Says that the rows which follow, up to the document's end or the next call, are one export of the
+ * run called `key`. Of the exports that share a key only the first of the highest rank counts.
+ * Calls with no rows between them give one export several keys. A NULL key claims nothing.
  */
 void reader_export(struct reader *reader, const char *key, int rank);
 

@@ -3,10 +3,10 @@
 #include <limits.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "base/words.h"
 #include "ingester/spelling.h"
 #include "stats/descriptive.h"
 
@@ -42,19 +42,6 @@ const struct row_field *row_field_of_heading(const char *heading)
     return field;
 }
 
-/* `words` are separated by "|". */
-static bool is_one_of(const char *text, const char *words)
-{
-    for (size_t length = strlen(text); *words; words += *words == '|') {
-        size_t known = strcspn(words, "|");
-
-        if (known == length && strncasecmp(text, words, length) == 0)
-            return true;
-        words += known;
-    }
-    return false;
-}
-
 static bool is_absent(const struct cell *cell)
 {
     if (!cell->text)
@@ -63,7 +50,7 @@ static bool is_absent(const struct cell *cell)
     if (!*cell->text || !cell->field || cell->field->type == FIELD_TEXT)
         return !*cell->text;
     return (*cell->text < '0' || *cell->text > '9') &&
-           is_one_of(cell->text, "null|none|nan|na|n/a|#n/a|-|\\N");
+           words_contain("null|none|nan|na|n/a|#n/a|-|\\N", cell->text);
 }
 
 static bool refuse(const struct cell *cell, const char *expected, struct error *err)
@@ -169,8 +156,8 @@ static bool read_flag(struct draft *draft, const struct cell *cell, bool *out, s
 {
     const char *text = cell->text ? cell->text : json_text(&draft->scratch, cell->item);
 
-    *out = is_one_of(text, "true|t|yes|y|1");
-    return *out || is_one_of(text, "false|f|no|n|0") || refuse(cell, "true or false", err);
+    *out = words_contain("true|t|yes|y|1", text);
+    return *out || words_contain("false|f|no|n|0", text) || refuse(cell, "true or false", err);
 }
 
 /* JSON's [1,2], Postgres's {1,2}, or numbers between blanks, commas or semicolons. */

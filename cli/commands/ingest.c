@@ -88,6 +88,102 @@ static bool read_and_stamp(struct context *context, const OPTIONS *chosen,
     return true;
 }
 
+/* Git's account of a commit comes before the input's. The last row is of the latest run. */
+static struct commits commits_to_record(struct arena *arena, const struct ingested *input)
+{
+    const char *sha = input->rows.items[input->rows.count - 1].run->sha;
+    struct commits lists[] = { { 0 }, input->commits };
+    struct commits all = { 0 };
+    struct map seen = { 0 };
+
+    if (sha)
+        lists[0] = git_ancestors(arena, sha, RECORDED_ANCESTORS);
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < lists[list].count; i++)
+            if (map_intern(arena, &seen, lists[list].items[i].sha) == all.count)
+                *ARENA_PUSH(arena, all.items, all.count) = lists[list].items[i];
+    return all;
+}
+
+/* The name comes from the content, so that failing again does not leave another file. */
+static const char *write_unsent(struct arena *arena, const char *wanted, const struct buf *text,
+                                struct error *err)
+{
+    const char *name = arena_printf(arena, "benchgate-unsent-%.12s.jsonl",
+                                    sha256_text(arena, text->data, text->length));
+    const char *places[] = { wanted, name,
+                             path_join(arena, text_or(env_text("TMPDIR"), "/tmp"), name) };
+
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        error_clear(err);
+        if (places[i] && file_write(places[i], text->data, text->length, err))
+            return places[i];
+    }
+    return NULL;
+}
+
+static void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload)
+{
+    struct buf text = { 0 };
+    struct error err = { 0 };
+
+    for (size_t i = 0; i < upload->rows.count; i++)
+        row_json_add(&text, &upload->rows.items[i]);
+    for (size_t i = 0; i < upload->commits.count; i++)
+        commit_json_add(&text, &upload->commits.items[i]);
+
+    const char *path = write_unsent(arena, wanted, &text, &err);
+
+    if (path)
+        console_note("saved the rows to \"%s\"; \"benchgate ingest%s\" takes that file later", path,
+                     upload->replace ? " --replace" : "");
+    else
+        console_warning("the rows are not saved: %s", err.message);
+    error_clear(&err);
+    buf_release(&text);
+}
+
+static void show_progress(size_t rows_sent, size_t row_count)
+{
+    console_progress("sent %zu of %zu rows", rows_sent, row_count);
+}
+
+static void report_outcome(struct context *context, const struct rows *rows,
+                           const struct upload_outcome *outcome)
+{
+    struct buf *out = &context->out;
+
+    buf_printf(out, "%s %s as ", outcome->unchanged == rows->count ? "already had" : "stored",
+               preview_counts(context->arena, rows));
+    escape_terminal(out, preview_runs(context->arena, rows));
+    if (outcome->stored != rows->count && outcome->unchanged != rows->count)
+        buf_printf(out, ": %zu new, %zu unchanged, %zu replaced", outcome->stored,
+                   outcome->unchanged, outcome->replaced);
+    buf_add_char(out, '\n');
+}
+
+static bool store_rows(struct context *context, const OPTIONS *chosen, const struct ingested *input,
+                       struct error *err)
+{
+    struct upload upload = { .rows = input->rows,
+                             .commits = commits_to_record(context->arena, input),
+                             .repo = input->rows.items[input->rows.count - 1].run->repo,
+                             .replace = chosen->replace,
+                             .progress = show_progress };
+    struct upload_outcome outcome = { 0 };
+    struct store *store;
+    bool ok = context_store(context, &store, err) &&
+              store_upload(store, context->arena, &upload, &outcome, err);
+
+    console_progress_done();
+    console_warnings(&outcome.warnings);
+    if (ok)
+        report_outcome(context, &input->rows, &outcome);
+    else if (err->kind == ERROR_OUTAGE || err->kind == ERROR_SERVICE)
+        save_unsent(context->arena, chosen->unsent, &upload);
+    return ok;
+}
+
 static bool run(struct context *context, const void *given, struct error *err)
 {
     const OPTIONS *chosen = given;
@@ -101,7 +197,7 @@ static bool run(struct context *context, const void *given, struct error *err)
         return false;
     if (chosen->dry_run)
         return preview_rows(context, &input.rows, chosen->format, err);
-    return error_set(err, ERROR_USAGE, "storing needs the store layer; use --dry-run");
+    return store_rows(context, chosen, &input, err);
 }
 
 static const OPTIONS defaults = { .format = "text" };

@@ -1,6 +1,7 @@
 /* Our own rows as a table with a header, separated by commas, semicolons, tabs or bars. */
 #include <string.h>
 
+#include "base/decode.h"
 #include "base/escape.h"
 #include "ingester/csv.h"
 #include "ingester/format.h"
@@ -166,7 +167,7 @@ static bool make_row(struct reader *reader, struct sheet *sheet, const struct cs
     if (row_make(reader, &sheet->maker, sheet->columns, sheet->width, err))
         return true;
     if (!sheet->maker.was_ambiguous || sheet->is_surveyed)
-        return error_wrap(err, "line %zu", csv->line);
+        return error_at_line(err, csv->line);
     error_clear(err);
     survey_habits(sheet);
     return make_row(reader, sheet, csv, err);

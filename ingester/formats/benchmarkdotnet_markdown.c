@@ -1,0 +1,431 @@
+/* BenchmarkDotNet's summary table, from a Markdown export or the console. It has no samples. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/decode.h"
+#include "base/words.h"
+#include "ingester/dotnet.h"
+#include "ingester/format.h"
+#include "ingester/markdown_table.h"
+#include "ingester/spelling.h"
+
+/* Nothing in a table marks which of the columns before the figures are not parameters. */
+#define JOB_SETTINGS                                                                               \
+    "Runtime|Toolchain|Platform|Jit|Affinity|EnvironmentVariables|PowerPlanMode|Arguments|"        \
+    "BuildConfiguration|NuGetReferences|Server|Concurrent|CpuGroups|Force|RetainVm|HeapCount|"     \
+    "AllowVeryLargeObjects|NoAffinitize|HeapAffinitizeMask|LargeAddressAware|LaunchCount|"         \
+    "WarmupCount|IterationCount|TargetCount|IterationTime|InvocationCount|UnrollFactor|"           \
+    "RunStrategy|MinIterationCount|MaxIterationCount|MinWarmupIterationCount|MinIterationTime|"    \
+    "MaxWarmupIterationCount|MinInvokeCount|MaxRelativeError|MaxAbsoluteError|OutlierMode|"        \
+    "EvaluateOverhead|AnalyzeLaunchVariance|MemoryRandomization|Clock|EngineFactory"
+#define COMPARISONS "Ratio|RatioSD|Scaled|ScaledSD|Scaled-SD|Alloc Ratio|Rank|Baseline|LogicalGroup"
+
+/* What the header above a table says. */
+struct summary_header {
+    struct dotnet_report report;
+    struct dotnet_pairs job_runtimes;
+    struct dotnet_pairs hoisted; /* columns that had one value in every row */
+    size_t line;                 /* where it starts; 0 once its table has come */
+};
+
+static const char *after_banner(const char *line)
+{
+    const char *rest = text_after(line, "BenchmarkDotNet");
+
+    rest = text_or(text_after(rest, ".Core"), rest);
+    rest = text_or(text_after(rest, "=v"), text_after(rest, " v"));
+    return rest && *rest >= '0' && *rest <= '9' ? rest : NULL;
+}
+
+/* "Mean [ns]" is the column "Mean", with a unit for all its cells. */
+static const char *heading_name(struct arena *arena, const char *heading, const char **unit)
+{
+    const char *open = text_ends_with(heading, "]") ? strstr(heading, " [") : NULL;
+
+    *unit = open ? arena_strndup(arena, open + 2, strlen(open) - 3) : NULL;
+    return open ? arena_strndup(arena, heading, (size_t)(open - heading)) : heading;
+}
+
+/* The column where the figures start, or the count of columns if there are none. */
+static size_t first_figure(struct arena *arena, const struct strings *headings)
+{
+    size_t first = headings->count;
+
+    for (size_t i = 0; i < headings->count; i++) {
+        const char *unit;
+        const char *name = heading_name(arena, headings->items[i], &unit);
+
+        if (text_equal(name, "Mean") || (text_equal(name, "Median") && first == headings->count))
+            first = i;
+    }
+    return first;
+}
+
+static bool is_heading(struct arena *arena, const char *line, const char *following)
+{
+    if (!strchr(line, '|') || !markdown_is_rule(following))
+        return false;
+
+    struct strings headings = markdown_cells(arena, line);
+
+    return first_figure(arena, &headings) < headings.count;
+}
+
+static bool recognises(const struct input *in)
+{
+    struct arena scratch = { 0 };
+    struct lines lines = { .rest = in->text };
+    bool is_found = false;
+
+    if (!strstr(in->text, "BenchmarkDotNet") && !strstr(in->text, "Method "))
+        return false;
+    for (const char *line; !is_found && (line = lines_next(&scratch, &lines));)
+        is_found = after_banner(line) ||
+                   (strstr(line, "Method ") && is_heading(&scratch, line, lines.rest));
+    arena_release(&scratch);
+    return is_found;
+}
+
+static const char *up_to(struct arena *arena, const char *text, const char *end)
+{
+    const char *found = strstr(text, end);
+
+    return found ? arena_strndup(arena, text, (size_t)(found - text)) : text;
+}
+
+static void read_processor(struct reader *reader, const char *line)
+{
+    const char *count = strstr(line, "ProcessorCount=");
+    const char *logical = strstr(line, " logical");
+
+    line = text_or(text_after(line, "Processor="), line);
+    reader->host.cpu_model = up_to(reader->scratch, line, ", ");
+    while (logical && logical > line && logical[-1] >= '0' && logical[-1] <= '9')
+        logical--;
+    if (count || logical)
+        reader->host.cpu_logical_cores = strtol(count ? strchr(count, '=') + 1 : logical, NULL, 10);
+}
+
+static void read_launcher(struct reader *reader, struct summary_header *header, const char *text)
+{
+    const char *platform = strstr(text, "), ");
+
+    header->report.host_runtime =
+        platform ? arena_strndup(reader->scratch, text, (size_t)(platform + 1 - text))
+                 : up_to(reader->scratch, text, ", ");
+    header->report.is_debug_build = strstr(text, "DEBUG");
+    header->report.has_debugger = strstr(text, "[AttachedDebugger]");
+    reader_system(reader, NULL, text + strlen(header->report.host_runtime));
+}
+
+static void read_hoisted(struct arena *arena, struct summary_header *header, const char *line)
+{
+    for (const char *at = line; *at; at += strspn(at, " ")) {
+        const char *pair = up_to(arena, at, "  ");
+        const char *equals = strchr(pair, '=');
+
+        if (equals)
+            dotnet_pairs_add(arena, &header->hoisted, up_to(arena, pair, "="), equals + 1);
+        at += strlen(pair);
+    }
+}
+
+static void read_header_line(struct reader *reader, struct summary_header *header, const char *line)
+{
+    struct arena *arena = reader->scratch;
+    const char *colon = text_starts_with(line, "  ") ? strstr(line, " : ") : NULL;
+    const char *key = up_to(arena, line, "=");
+
+    if (text_starts_with(line, "OS=")) {
+        reader->host.os_version = line + strlen("OS=");
+    } else if (text_starts_with(line, "Processor=") || strstr(line, " physical core")) {
+        read_processor(reader, line);
+    } else if (text_starts_with(line, "CLR=")) {
+        read_launcher(reader, header, line + strlen("CLR="));
+    } else if (colon) {
+        const char *job = text_trim(arena, up_to(arena, line, " : "));
+
+        if (text_equal(job, "[Host]"))
+            read_launcher(reader, header, colon + 3);
+        dotnet_pairs_add(arena, &header->job_runtimes, job, colon + 3);
+    } else if (key != line && !strchr(key, ' ')) {
+        read_hoisted(arena, header, line);
+    }
+}
+
+static void start_header(struct reader *reader, struct summary_header *header, const char *version,
+                         size_t line)
+{
+    const char *system = strstr(version, ", ");
+
+    *header = (struct summary_header){ .line = line };
+    header->report.version = up_to(reader->scratch, version, ",");
+    reader->host = (struct host){ 0 };
+    if (system)
+        reader->host.os_version = text_or(text_after(system + 2, "OS="), system + 2);
+}
+
+/* Here "m" is minutes, and sizes go in steps of 1024. Gives 0 for a unit that is not known. */
+static double scale_of(const char *unit, bool is_size)
+{
+    static const struct {
+        const char *spellings;
+        bool is_size;
+        double scale;
+    } units[] = {
+        { "ns", false, 1 },      { "us|μs|µs|┬╡s|╬╝s|?s", false, 1e3 },
+        { "ms", false, 1e6 },    { "s", false, 1e9 },
+        { "m", false, 60e9 },    { "h", false, 3600e9 },
+        { "d", false, 86400e9 }, { "B", true, 1 },
+        { "KB", true, 0x1p10 },  { "MB", true, 0x1p20 },
+        { "GB", true, 0x1p30 },  { "TB", true, 0x1p40 },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (units[i].is_size == is_size && words_contain(units[i].spellings, unit))
+            return units[i].scale;
+    return 0;
+}
+
+/* `base` is the metric's unit. Gives NaN for a cell that has no value. */
+static bool read_figure(struct arena *arena, const char *cell, const char *heading_unit,
+                        const char *base, double *out, struct error *err)
+{
+    size_t length = strspn(cell, "0123456789.,-+ ");
+    const char *number = text_trim(arena, arena_strndup(arena, cell, length));
+    const char *unit = text_or(text_after(cell + length, "\u00A0"), cell + length);
+    bool is_size = text_equal(base, "bytes");
+    double scale = 1;
+
+    *out = text_equal(cell, "-") ? 0 : NAN;
+    if (!*cell || words_contain("-|NA|N/A|?|NaN", cell))
+        return true;
+    if (spelling_habit_of_number(number) == DECIMAL_COMMA) {
+        error_record(err, ERROR_INPUT, "\"%s\" has a decimal comma", cell);
+        return error_hint(err, "export JSON, or the table in the invariant culture");
+    }
+    unit = *unit ? unit : text_or(heading_unit, is_size ? "B" : "");
+    if (is_size || text_equal(base, "ns"))
+        scale = scale_of(unit, is_size);
+    else if (*unit)
+        scale = 0;
+    if (scale == 0 || spelling_read_number(number, DECIMAL_POINT, out) != SPELLING_VALID)
+        return error_set(err, ERROR_INPUT, "\"%s\" is not a %s", cell,
+                         is_size                  ? "size"
+                         : text_equal(base, "ns") ? "time"
+                                                  : "number");
+    *out *= scale;
+    return true;
+}
+
+static const struct dotnet_metric *statistic_headed(const char *name)
+{
+    static const struct dotnet_metric statistics[] = {
+        { .headings = "Median", .metric = METRIC_MEDIAN_NS, .unit = "ns" },
+        { .headings = "Mean", .metric = METRIC_MEAN_NS, .unit = "ns" },
+        { .headings = "StdDev", .metric = "stddev_ns", .unit = "ns" },
+        { .headings = "Error", .metric = "margin_ns", .unit = "ns" },
+        { .headings = "Op/s", .metric = METRIC_RATE, .unit = "ops/s" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(statistics); i++)
+        if (text_equal(statistics[i].headings, name))
+            return &statistics[i];
+    return dotnet_metric_known_as(name);
+}
+
+/* Other columns are kept where they hold a time or a number, and are the user's own otherwise. */
+static void add_other_figure(struct reader *reader, const char *name, const char *cell,
+                             const char *heading_unit)
+{
+    const char *metric = dotnet_metric_name(reader->scratch, name);
+    struct error ignored = { 0 };
+    double value;
+
+    if (read_figure(reader->scratch, cell, NULL, "count", &value, &ignored) && !heading_unit)
+        reader_metric(reader, metric, value, "count", BETTER_NONE);
+    else if (read_figure(reader->scratch, cell, heading_unit, "ns", &value, &ignored))
+        reader_metric(reader, arena_printf(reader->scratch, "%s_ns", metric), value, "ns",
+                      BETTER_LOWER);
+    error_clear(&ignored);
+}
+
+static bool add_figure(struct reader *reader, const char *heading, const char *cell,
+                       const struct summary *spread, struct error *err)
+{
+    const char *unit;
+    const char *name = heading_name(reader->scratch, heading, &unit);
+    const struct dotnet_metric *known = statistic_headed(name);
+    double value;
+
+    if (!known) {
+        if (!words_contain(COMPARISONS, name))
+            add_other_figure(reader, name, cell, unit);
+        return true;
+    }
+    if (!read_figure(reader->scratch, cell, unit, known->unit, &value, err))
+        return false;
+    if (words_contain("Mean|Median", name))
+        reader_sampled(reader, known->metric, value, "ns", BETTER_LOWER, spread);
+    else
+        reader_metric(reader, known->metric, value, known->unit,
+                      text_equal(known->metric, METRIC_RATE) ? BETTER_HIGHER : BETTER_LOWER);
+    return true;
+}
+
+static struct summary spread_of(struct arena *arena, const struct strings *headings,
+                                const struct strings *cells)
+{
+    struct summary spread = summary_of((struct samples){ 0 });
+    struct error reported_later = { 0 };
+
+    for (size_t i = 0; i < cells->count; i++) {
+        const char *unit;
+
+        if (text_equal(heading_name(arena, headings->items[i], &unit), "StdDev"))
+            read_figure(arena, cells->items[i], unit, "ns", &spread.stddev, &reported_later);
+    }
+    error_clear(&reported_later);
+    return spread;
+}
+
+/* Tells whether the column is one that identifies a benchmark without being a parameter. */
+static bool take_known_column(struct arena *arena, struct dotnet_case *benchmark,
+                              const char **space, const char *heading, const char *cell)
+{
+    if (text_equal(heading, "Method") && !benchmark->title)
+        benchmark->title = cell;
+    else if (text_equal(heading, "Type") && !benchmark->title)
+        benchmark->type = cell;
+    else if (text_equal(heading, "Namespace"))
+        *space = cell;
+    else if (text_equal(heading, "Job"))
+        benchmark->job_id = cell;
+    else if (!words_contain(JOB_SETTINGS, heading) || heading[0] >= 'a')
+        return text_equal(heading, "Categories");
+    else if (!words_contain("Default|Empty|Host", cell))
+        dotnet_pairs_add(arena, &benchmark->settings, heading, cell);
+    return true;
+}
+
+static struct dotnet_case identify(struct reader *reader, const struct summary_header *header,
+                                   const struct strings *headings, const struct strings *cells,
+                                   size_t first)
+{
+    struct arena *arena = reader->scratch;
+    struct dotnet_case benchmark = { 0 };
+    const char *space = NULL;
+
+    for (size_t i = 0; i < header->hoisted.count; i++)
+        take_known_column(arena, &benchmark, &space, header->hoisted.items[i].key,
+                          header->hoisted.items[i].value);
+    for (size_t i = 0; i < first; i++)
+        if (!take_known_column(arena, &benchmark, &space, headings->items[i], cells->items[i]) &&
+            !text_equal(cells->items[i], "?"))
+            dotnet_pairs_add(arena, &benchmark.parameters, headings->items[i], cells->items[i]);
+    for (size_t i = 0; i < header->job_runtimes.count; i++)
+        if (text_equal(header->job_runtimes.items[i].key, benchmark.job_id))
+            benchmark.job_runtime = header->job_runtimes.items[i].value;
+
+    const char *class = text_or(dotnet_class_of_file(reader), benchmark.type);
+
+    if (space && benchmark.type)
+        class = arena_printf(arena, "%s.%s", space, benchmark.type);
+    if (!text_is_empty(benchmark.title))
+        benchmark.name = dotnet_name(arena, class, benchmark.title, &benchmark.parameters);
+    return benchmark;
+}
+
+static bool read_row(struct reader *reader, const struct summary_header *header,
+                     const struct strings *headings, const struct strings *cells, struct error *err)
+{
+    size_t first = first_figure(reader->scratch, headings);
+    struct dotnet_case benchmark = identify(reader, header, headings, cells, first);
+    struct summary spread = spread_of(reader->scratch, headings, cells);
+
+    if (!benchmark.name)
+        return error_set(err, ERROR_INPUT, "column 1: the row names no method");
+    dotnet_begin(reader, &header->report, &benchmark);
+    json_put_string(reader->meta, "source_format", "benchmarkdotnet-markdown");
+    if (words_contain("NA|N/A|?|NaN", cells->items[first]))
+        reader_failure(reader, DOTNET_FAILURE);
+    if (!*cells->items[first])
+        return error_set(err, ERROR_INPUT, "column %zu: the time is missing", first + 1);
+    for (size_t i = first; i < cells->count; i++)
+        if (!add_figure(reader, headings->items[i], cells->items[i], &spread, err))
+            return error_wrap(err, "column %zu", i + 1);
+    for (size_t i = 0; i < header->hoisted.count; i++) {
+        const struct dotnet_pair *column = &header->hoisted.items[i];
+
+        if (dotnet_metric_known_as(column->key) &&
+            !add_figure(reader, column->key, column->value, &spread, err))
+            return error_wrap(err, "column \"%s\"", column->key);
+    }
+    return true;
+}
+
+struct table_walk {
+    struct summary_header header;
+    struct strings headings; /* of the current table */
+    bool is_interrupted; /* by a line that is no row, after which rows are not taken for granted */
+};
+
+static bool read_table_line(struct reader *reader, struct table_walk *walk, const char *line,
+                            bool is_cut_off, struct error *err)
+{
+    struct strings cells = markdown_cells(reader->scratch, line);
+    size_t wanted = walk->headings.count;
+    bool fits = cells.count == wanted;
+
+    if (!strchr(line, '|') && !(is_cut_off && *line == ' '))
+        walk->is_interrupted = true;
+    if (walk->is_interrupted && !fits)
+        return true;
+    if (!fits)
+        return error_set(err, ERROR_INPUT, "column %zu: the row has %zu cell%s and the heading %zu",
+                         (cells.count < wanted ? cells.count : wanted) + 1, cells.count,
+                         text_plural(cells.count), wanted);
+    return !line[strspn(line, "|-: ")] ||
+           read_row(reader, &walk->header, &walk->headings, &cells, err);
+}
+
+static bool parse(struct reader *reader, const struct input *in, struct error *err)
+{
+    struct table_walk walk = { 0 };
+    struct lines lines = { .rest = in->text };
+
+    dotnet_claim_file(reader, strstr(in->text, "```") ? EXPORT_GITHUB_TABLE : EXPORT_PLAIN_TABLE);
+    for (const char *line; (line = lines_next(reader->scratch, &lines));) {
+        bool is_cut_off = !*lines.rest && lines.rest[-1] != '\n';
+
+        if (after_banner(line)) {
+            walk = (struct table_walk){ 0 };
+            start_header(reader, &walk.header, after_banner(line), lines.number);
+        } else if (is_heading(reader->scratch, line, lines.rest)) {
+            walk.headings = markdown_cells(reader->scratch, line);
+            walk.is_interrupted = false;
+            walk.header.line = 0;
+            reader_system(reader, reader->host.os_version, NULL);
+            dotnet_warn_of_setup(reader, &walk.header.report);
+        } else if (walk.header.line) {
+            read_header_line(reader, &walk.header, line);
+        } else if (walk.headings.count && !read_table_line(reader, &walk, line, is_cut_off, err)) {
+            return error_at_line(err, lines.number);
+        }
+    }
+    return !walk.header.line ||
+           error_set(
+               err, ERROR_INPUT,
+               "line %zu, column 1: the text ends before a table with a Mean or Median column",
+               lines.number);
+}
+
+const struct format benchmarkdotnet_markdown_format = {
+    .name = "benchmarkdotnet-markdown",
+    .source = DOTNET_SOURCE,
+    .title = "BenchmarkDotNet Markdown",
+    .command = "dotnet run -c Release -- --filter '*'",
+    .recognises_text = recognises,
+    .parse_text = parse,
+};

@@ -1,0 +1,16 @@
+/* The lines of a Markdown table. */
+#ifndef INGESTER_MARKDOWN_TABLE_H
+#define INGESTER_MARKDOWN_TABLE_H
+
+#include "base/text.h"
+
+/* Whether the text starts with the line of dashes that follows a heading. */
+bool markdown_is_rule(const char *text);
+
+/*
+ * The cells that a "|" closes, so that a row which is cut short has too few. They come trimmed,
+ * without bold marks, and with HTML entities decoded. The first "|" may be left out.
+ */
+struct strings markdown_cells(struct arena *arena, const char *line);
+
+#endif

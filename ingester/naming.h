@@ -1,0 +1,10 @@
+/* The [naming] sections of the configuration, which rename what harnesses report. */
+#ifndef INGESTER_NAMING_H
+#define INGESTER_NAMING_H
+
+#include "ingester/harvest.h"
+
+/* Applies every section in turn. Rows that came as rows have their names, and are left alone. */
+bool naming_apply(struct harvest *harvest, struct error *err);
+
+#endif
