@@ -3,6 +3,7 @@
 #include "store/admin.h"
 #include "store/connection.h"
 #include "store/local.h"
+#include "store/rest.h"
 
 #define LOCAL "local"
 
@@ -48,6 +49,8 @@ static bool choose_transport(struct arena *arena, const struct store_options *op
 
     if (store_chooses_local(options))
         return use_local(arena, store, err);
+    if (db ? rest_is_url(db) : env_text("SUPABASE_URL") != NULL)
+        return rest_open(arena, db, &store->transport, err);
     if (db)
         return use_postgres(arena, db, store, err);
     error_record(err, ERROR_CONFIG, "no database is named, and in CI none is assumed");
