@@ -1,6 +1,7 @@
 #include "explain/benchmarks.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/metric.h"
 
@@ -93,4 +94,34 @@ double benchmark_value(const struct benchmark *benchmark, const char *metric)
     const struct row *row = benchmark_row(benchmark, metric);
 
     return row ? row->value : NAN;
+}
+
+const struct row *benchmark_main_row(const struct benchmark *benchmark)
+{
+    return benchmark->central ? benchmark->central : benchmark->rows[0];
+}
+
+const cJSON *benchmark_meta(struct arena *arena, const struct benchmark *benchmark)
+{
+    const char *text = benchmark_main_row(benchmark)->meta;
+    struct error err = { 0 };
+    const cJSON *meta = NULL;
+
+    if (text && !json_parse(arena, text, strlen(text), &meta, &err))
+        meta = NULL;
+    error_clear(&err);
+    return meta;
+}
+
+double benchmark_time(const struct benchmark *benchmark)
+{
+    if (!benchmark || !benchmark->central)
+        return NAN;
+
+    struct unit unit = unit_lookup(benchmark->central->unit);
+    double value = benchmark->central->value * unit.scale;
+
+    if (unit.kind == UNIT_TIME)
+        return value;
+    return text_equal(unit.base, "ops/s") && value > 0 ? 1e9 / value : NAN;
 }

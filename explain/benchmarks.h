@@ -30,13 +30,21 @@ const struct benchmark *benchmarks_find(struct arena *scratch, const struct benc
 const struct row *benchmark_row(const struct benchmark *benchmark, const char *metric);
 double benchmark_value(const struct benchmark *benchmark, const char *metric);
 
+/* The row that stands for the benchmark: its central one, else its first. */
+const struct row *benchmark_main_row(const struct benchmark *benchmark);
+/* That row's meta; NULL when it has none. */
+const cJSON *benchmark_meta(struct arena *arena, const struct benchmark *benchmark);
+
+/* Nanoseconds an operation, from the central time or rate; NaN when neither gives it. */
+double benchmark_time(const struct benchmark *benchmark);
+
 struct inspection {
     struct arena *arena;
     struct arena scratch; /* released after each benchmark */
     struct insights *insights;
     const struct benchmark *base; /* NULL when the benchmark has one side */
     const struct benchmark *head;
-    const cJSON *meta; /* of the head's central row, else its first; may be NULL */
+    const cJSON *meta; /* of the head; may be NULL */
 };
 
 /* A list of facts for inspection_report; FACTS({ "median_ns", 12 }, { "floor_ns", 11 }). */

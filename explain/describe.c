@@ -142,7 +142,7 @@ static void choose_path(struct arena *arena, struct tour *tour, const struct pro
 
 static enum theme choose_theme(const struct tour *tour, const struct profile *profile)
 {
-    const char *kind = profile_kind(profile);
+    const char *kind = profile->kind;
     enum theme best = THEME_NONE;
 
     if (text_equal(kind, "allocs") || text_equal(profile->unit, "bytes"))

@@ -13,7 +13,7 @@ static int importance_of(const struct study *study)
 
     return 8 * has_targets + 4 * study->is_of_slowdown +
            2 * (study->ranking.base.ledger.profile != NULL) +
-           text_equal(profile_kind(profile_of(study)), "cpu");
+           text_equal(profile_of(study)->kind, "cpu");
 }
 
 static int compare_studies(const void *a, const void *b)
@@ -75,10 +75,7 @@ static const char *nothing_found(struct arena *arena, const struct explanation *
     if (count)
         return arena_printf(arena, "Nothing stands out in %zu benchmark%s.", count,
                             text_plural(count));
-    if (explanation->base && explanation->study_count &&
-        profile_of(explanation->studies)->volume > 0 &&
-        explanation->studies->ranking.base.ledger.profile &&
-        explanation->studies->ranking.base.ledger.profile->volume > 0)
+    if (explanation->study_count && profile_of(explanation->studies)->volume > 0 && explanation->studies->ranking.base.ledger.profile)
         return "Nothing grew beyond sampling noise.";
     return "There is nothing to rank.";
 }
@@ -108,9 +105,9 @@ const char *study_title(struct arena *arena, const struct study *study)
     const struct profile *profile = profile_of(study);
 
     if (study->row)
-        return arena_printf(arena, "%s profile of %s", profile_kind(profile),
+        return arena_printf(arena, "%s profile of %s", profile->kind,
                             benchmark_label(arena, study->row));
-    return arena_printf(arena, "%s profile %s", profile_kind(profile), profile->name);
+    return arena_printf(arena, "%s profile %s", profile->kind, profile->name);
 }
 
 const char *study_summary(struct arena *arena, const struct study *study)

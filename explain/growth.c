@@ -126,6 +126,7 @@ double noise_bound(double variance, double base)
 struct sieve {
     const struct ranking *ranking;
     double sample_weight[SIDES];
+    double total_ratio; /* head over base */
 };
 
 /* Whether the head's cost exceeds the base's, once that is multiplied by `factor`, beyond noise. */
@@ -140,7 +141,7 @@ static bool exceeds_noise(const struct sieve *sieve, const struct cost *cost, do
                                : cost->variance[BASE];
 
     return growth > noise_bound(cost->variance[HEAD] + factor * factor * base_variance, expected) &&
-           growth >= SMALLEST_SHARE * sieve->ranking->base.ledger.profile->volume * factor;
+           growth >= SMALLEST_SHARE * fmax(sieve->ranking->base.ledger.profile->volume * factor, sieve->ranking->head.ledger.profile->volume);
 }
 
 static bool grew(const struct sieve *sieve, const struct cost *cost)
@@ -152,8 +153,7 @@ static bool grew(const struct sieve *sieve, const struct cost *cost)
     /* Scaling to a slower measurement lifts every function, so the profiles must show it too. */
     return ranking->basis != BASIS_MEASURED || exceeds_noise(sieve, cost, 1) ||
            exceeds_noise(sieve, cost,
-                         ranking->head.ledger.profile->volume /
-                             ranking->base.ledger.profile->volume);
+                         sieve->total_ratio);
 }
 
 static struct cost cost_of_line(const struct ranking *ranking, const struct selection *line)
@@ -238,24 +238,22 @@ static void add_targets(struct arena *arena, struct ranking *ranking,
 static void note_even_growth(struct arena *arena, struct ranking *ranking,
                              const struct sieve *sieve, const struct functions *findings)
 {
-    double ratio = ranking->head.ledger.profile->volume / ranking->base.ledger.profile->volume;
-
     if (ranking->basis != BASIS_EQUAL_WORK || findings->count < 2)
         return;
     for (size_t i = 0; i < findings->count; i++)
-        if (exceeds_noise(sieve, &findings->items[i].cost, ratio))
+        if (exceeds_noise(sieve, &findings->items[i].cost, sieve->total_ratio))
             return;
     strings_note(arena, &ranking->notes,
                  "Everything grew in proportion, %.3g times, as it does with more operations or "
                  "a slower machine.",
-                 ratio);
+                 sieve->total_ratio);
 }
 
 void find_growth(struct arena *arena, struct ranking *ranking)
 {
     const struct profile *base = ranking->base.ledger.profile;
     const struct profile *head = ranking->head.ledger.profile;
-    struct sieve sieve = { ranking, { usual_sample_weight(base), usual_sample_weight(head) } };
+    struct sieve sieve = { ranking, { usual_sample_weight(base), usual_sample_weight(head) }, base->volume > 0 ? head->volume / base->volume : 1 };
     struct functions functions = { 0 };
     struct arena scratch = { 0 };
     bool base_has_files = find_homonyms(&scratch, base, &functions.homonyms);

@@ -19,7 +19,6 @@
 void inspection_report(struct inspection *inspection, enum insight_kind kind, double strength,
                        const struct fact *facts, const char *format, ...)
 {
-    const struct benchmark *head = inspection->head;
     struct insights *insights = inspection->insights;
     size_t fact_count = 0;
     va_list args;
@@ -29,7 +28,7 @@ void inspection_report(struct inspection *inspection, enum insight_kind kind, do
     va_start(args, format);
     *ARENA_PUSH(inspection->arena, insights->items, insights->count) = (struct insight){
         .kind = kind,
-        .row = head->central ? head->central : head->rows[0],
+        .row = benchmark_main_row(inspection->head),
         .evidence = arena_vprintf(inspection->arena, format, args),
         .facts = facts ? arena_copy(inspection->arena, facts, fact_count + 1, sizeof *facts) : NULL,
         .strength = isnan(strength) ? 0 : strength,
@@ -40,18 +39,6 @@ void inspection_report(struct inspection *inspection, enum insight_kind kind, do
 const char *inspection_amount(struct inspection *inspection, double value, const char *unit)
 {
     return number_with_unit(&inspection->scratch, value, unit);
-}
-
-static const cJSON *meta_of(struct arena *arena, const struct benchmark *benchmark)
-{
-    const char *text = (benchmark->central ? benchmark->central : benchmark->rows[0])->meta;
-    struct error err = { 0 };
-    const cJSON *meta = NULL;
-
-    if (text && !json_parse(arena, text, strlen(text), &meta, &err))
-        meta = NULL;
-    error_clear(&err);
-    return meta;
 }
 
 static void inspect_conditions(struct inspection *inspection, const cJSON *meta, const char *side)
@@ -65,20 +52,10 @@ static void inspect_conditions(struct inspection *inspection, const cJSON *meta,
                           "%sthe harness reports a debug build or a debugger", side);
 }
 
-/* NaN unless the central metric is a time, or a rate of whole operations. */
-static double time_per_operation(const struct benchmark *benchmark)
-{
-    const struct row *row = benchmark ? benchmark->central : NULL;
-
-    if (row && text_equal(row->unit, "ns"))
-        return row->value;
-    return row && text_equal(row->metric, METRIC_MEDIAN_RATE) ? 1e9 / row->value : NAN;
-}
-
 static void inspect_emptiness(struct inspection *inspection)
 {
-    double time = time_per_operation(inspection->head);
-    double before = time_per_operation(inspection->base);
+    double time = benchmark_time(inspection->head);
+    double before = benchmark_time(inspection->base);
     double noop = json_number(inspection->meta, "noop_ns");
     const char *amount = inspection_amount(inspection, time, "ns");
 
@@ -110,10 +87,10 @@ static void inspect(struct inspection *inspection)
                           row_failure_message(&inspection->scratch, failure));
         return;
     }
-    inspection->meta = meta_of(&inspection->scratch, inspection->head);
+    inspection->meta = benchmark_meta(&inspection->scratch, inspection->head);
     inspect_conditions(inspection, inspection->meta, "");
     if (inspection->base && inspection->insights->count == before)
-        inspect_conditions(inspection, meta_of(&inspection->scratch, inspection->base),
+        inspect_conditions(inspection, benchmark_meta(&inspection->scratch, inspection->base),
                            "in the base, ");
     inspect_emptiness(inspection);
     inspect_samples(inspection);

@@ -70,6 +70,32 @@ bool profile_recognises(const char *data, size_t size)
     return found;
 }
 
+/* Go's mutex and block profiles have the same columns, but one charges the unlocking. */
+static bool is_mutex_profile(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->stack_count; i++) {
+        const char *leaf = profile->frames[profile->stacks[i].frames[0]].function;
+
+        if (text_ends_with(leaf, "Unlock") || text_ends_with(leaf, ".unlock") ||
+            text_ends_with(leaf, "_LostContendedRuntimeLock"))
+            return true;
+    }
+    return text_starts_with(path_base_name(profile->name), "mutex");
+}
+
+static const char *kind_of(const struct profile *profile)
+{
+    const char *type = profile->sample_type;
+
+    if (text_equal(type, "samples") || text_equal(type, "time") || strstr(type, "cycles"))
+        return "cpu";
+    if (text_starts_with(type, "alloc") || text_equal(type, "bytes"))
+        return "allocs";
+    if (text_equal(type, "delay") || text_equal(type, "contentions"))
+        return is_mutex_profile(profile) ? "mutex" : "block";
+    return type;
+}
+
 bool profile_parse(struct arena *arena, const char *name, const char *data, size_t size,
                    const char *sample_type, struct profile *out, struct error *err)
 {
@@ -85,7 +111,19 @@ bool profile_parse(struct arena *arena, const char *name, const char *data, size
     if (!ok)
         return error_wrap(err, "could not read profile \"%s\"", name);
     out->format = reader->format;
+    out->kind = kind_of(out);
     return true;
+}
+
+bool profile_load(struct arena *arena, const char *path, const char *sample_type, struct profile *out, struct error *err)
+{
+    struct arena scratch = { 0 };
+    struct bytes content;
+    bool ok = file_read(&scratch, path, &content, err) &&
+              profile_parse(arena, path, content.data, content.size, sample_type, out, err);
+
+    arena_release(&scratch);
+    return ok;
 }
 
 const char *profile_file_stem(struct arena *arena, const char *file_name)
@@ -100,32 +138,6 @@ const char *profile_file_stem(struct arena *arena, const char *file_name)
         if (text_ends_with(plain, endings[i]))
             return arena_strndup(arena, plain, length - strlen(endings[i]));
     return NULL;
-}
-
-/* Go's mutex and block profiles have the same columns, but a mutex profile charges unlocking. */
-static bool charges_unlocking(const struct profile *profile)
-{
-    for (size_t i = 0; i < profile->stack_count; i++) {
-        const char *leaf = profile->frames[profile->stacks[i].frames[0]].function;
-
-        if (text_ends_with(leaf, "Unlock") || text_ends_with(leaf, ".unlock") ||
-            text_ends_with(leaf, "_LostContendedRuntimeLock"))
-            return true;
-    }
-    return false;
-}
-
-const char *profile_kind(const struct profile *profile)
-{
-    const char *type = profile->sample_type;
-
-    if (text_equal(type, "samples") || text_equal(type, "time") || strstr(type, "cycles"))
-        return "cpu";
-    if (text_starts_with(type, "alloc") || text_equal(type, "bytes"))
-        return "allocs";
-    if (text_equal(type, "delay") || text_equal(type, "contentions"))
-        return charges_unlocking(profile) ? "mutex" : "block";
-    return type;
 }
 
 const char *frame_label(struct arena *arena, const struct frame *frame)

@@ -29,6 +29,7 @@ struct profile {
     const char *name;        /* for people: the file, or where it is stored */
     const char *format;      /* "pprof", "folded", "perf" or "speedscope" */
     const char *sample_type; /* what the values measure: "cpu", "alloc_space", "delay"... */
+    const char *kind; /* "cpu", "allocs", "block" or "mutex"; else the sample type */
     const char *unit;        /* "ns", "bytes", "samples" or "count" */
     struct frame *frames;
     size_t frame_count;
@@ -47,15 +48,13 @@ struct profile {
  */
 bool profile_parse(struct arena *arena, const char *name, const char *data, size_t size,
                    const char *sample_type, struct profile *out, struct error *err);
+bool profile_load(struct arena *arena, const char *path, const char *sample_type, struct profile *out, struct error *err);
 
 /* Whether profile_parse would know the format, even if it then found the content damaged. */
 bool profile_recognises(const char *data, size_t size);
 
 /* A file name without the ending that profiles usually have; NULL when it has no such ending. */
 const char *profile_file_stem(struct arena *arena, const char *file_name);
-
-/* What the values are a cost in: "cpu", "allocs", "block", "mutex", else the sample type. */
-const char *profile_kind(const struct profile *profile);
 
 /* "function at file:line", with as much as is known; the file without its folder. */
 const char *frame_label(struct arena *arena, const struct frame *frame);

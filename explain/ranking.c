@@ -54,42 +54,40 @@ static double scale_of(enum basis basis, double amount, const struct profile *pr
     return basis == BASIS_MEASURED && profile->volume > 0 ? amount / profile->volume : 1;
 }
 
-static bool check_alike(const struct profile *base, const struct profile *head, struct error *err)
+bool profiles_check_alike(const struct profile *base, const struct profile *head, struct error *err)
 {
-    if (text_equal(profile_kind(base), profile_kind(head)) && text_equal(base->unit, head->unit))
+    if (text_equal(base->kind, head->kind) && text_equal(base->unit, head->unit))
         return true;
     error_record(err, ERROR_INPUT, "cannot compare \"%s\" (%s in %s) with \"%s\" (%s in %s)",
-                 base->name, profile_kind(base), base->unit, head->name, profile_kind(head),
+                 base->name, base->kind, base->unit, head->name, head->kind,
                  head->unit);
     return error_hint(err, "record both sides in the same way");
 }
 
-bool rank_profiles(struct arena *arena, const struct profile *base, const struct profile *head,
-                   const struct workload *workload, const struct ownership *ownership,
-                   struct ranking *out, struct error *err)
+struct ranking rank_profiles(struct arena *arena, const struct profile *base, const struct profile *head,
+                   const struct workload *workload, const struct ownership *ownership)
 {
-    if (base && !check_alike(base, head, err))
-        return false;
-    *out = (struct ranking){
-        .head = { ledger_of(arena, head, ownership),
-                  scale_of(workload->basis, workload->head, head) },
+    struct ranking ranking = {
+        .head = { ledger_of(arena, head, ownership), scale_of(workload->basis, workload->head, head) },
         .basis = workload->basis,
         .unit = workload->basis == BASIS_MEASURED ? workload->unit : head->unit,
     };
+
     if (base)
-        out->base = (struct ranked_side){ ledger_of(arena, base, ownership),
+        ranking.base = (struct ranked_side){ ledger_of(arena, base, ownership),
                                           scale_of(workload->basis, workload->base, base) };
-    if (head->volume == 0 || (base && base->volume == 0)) {
-        strings_note(arena, &out->notes, "\"%s\" has no samples; record for longer.",
-                     head->volume == 0 ? head->name : base->name);
-        return true;
+    if (head->volume == 0) {
+        strings_note(arena, &ranking.notes, "\"%s\" has no samples.", head->name);
+        return ranking;
     }
+    if (base && base->volume == 0)
+        strings_note(arena, &ranking.notes, "\"%s\" has no samples, so everything is new.", base->name);
     if (base)
-        find_growth(arena, out);
+        find_growth(arena, &ranking);
     else
-        find_hotspots(arena, out);
-    note_blind_spots(arena, out);
-    return true;
+        find_hotspots(arena, &ranking);
+    note_blind_spots(arena, &ranking);
+    return ranking;
 }
 
 const char *ranking_amount(struct arena *arena, const struct ranking *ranking, double value)
@@ -130,13 +128,13 @@ const char *target_sentence(struct arena *arena, const struct ranking *ranking,
     buf_add(&out, short_label(arena, target->frame));
     if (!ranking->base.ledger.profile) {
         buf_printf(&out, " accounts for %.0f%% of the %s profile, %s", 100 * target->share,
-                   profile_kind(profile), ranking_amount(arena, ranking, target->head));
+                   profile->kind, ranking_amount(arena, ranking, target->head));
     } else {
         if (target->base == 0)
-            buf_printf(&out, " is new in the %s profile and costs %s", profile_kind(profile),
+            buf_printf(&out, " is new in the %s profile and costs %s", profile->kind,
                        ranking_amount(arena, ranking, target->head));
         else
-            buf_printf(&out, " grew in the %s profile from %s to %s", profile_kind(profile),
+            buf_printf(&out, " grew in the %s profile from %s to %s", profile->kind,
                        ranking_amount(arena, ranking, target->base),
                        ranking_amount(arena, ranking, target->head));
         buf_printf(&out, ", %.0f%% of all growth", 100 * target->share);

@@ -53,10 +53,12 @@ struct ranking {
     struct strings notes; /* what limits the answer, as sentences */
 };
 
-/* `base` may be NULL. Profiles that measure different things are an ERROR_INPUT. */
-bool rank_profiles(struct arena *arena, const struct profile *base, const struct profile *head,
-                   const struct workload *workload, const struct ownership *ownership,
-                   struct ranking *out, struct error *err);
+/* Profiles that measure different things are an ERROR_INPUT. */
+bool profiles_check_alike(const struct profile *base, const struct profile *head, struct error *err);
+
+/* `base` is NULL, or a profile that is like the head. */
+struct ranking rank_profiles(struct arena *arena, const struct profile *base, const struct profile *head,
+                   const struct workload *workload, const struct ownership *ownership);
 
 /* A value of the ranking for people, as in "1.65 s" or "412 µs/op". */
 const char *ranking_amount(struct arena *arena, const struct ranking *ranking, double value);

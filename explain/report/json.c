@@ -117,7 +117,7 @@ static void put_study(struct arena *arena, struct json_writer *json, const struc
     const struct ranking *ranking = &study->ranking;
 
     json_open_object(json, NULL);
-    json_put_string(json, "kind", profile_kind(ranking->head.ledger.profile));
+    json_put_string(json, "kind", ranking->head.ledger.profile->kind);
     put_benchmark(json, study->row);
     json_put_string(json, "basis", bases[ranking->basis]);
     json_put_string(json, "unit", ranking->unit);

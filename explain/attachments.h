@@ -1,0 +1,43 @@
+/* Profiles joined to the benchmarks that they were recorded from. */
+#ifndef EXPLAIN_ATTACHMENTS_H
+#define EXPLAIN_ATTACHMENTS_H
+
+#include "explain/benchmarks.h"
+#include "explain/profile.h"
+
+struct attachment {
+    const struct row *row; /* of its benchmark; NULL when the file's name matches none */
+    struct profile profile;
+};
+
+/* A zeroed struct is empty. A benchmark has at most one profile of each kind. */
+struct attachments {
+    struct attachment *items;
+    size_t count;
+    struct strings warnings;
+};
+
+/*
+ * Adds the profile that "SCENARIO=FILE" or "SCENARIO@RUNTIME=FILE" names. The benchmark's name
+ * serves as well as its scenario. No such benchmark, or several, is an error.
+ */
+bool attach_named(struct arena *arena, const struct benchmarks *benchmarks, const char *assignment,
+                  struct attachments *attachments, struct error *err);
+
+/*
+ * Adds the profiles in and below a folder, or those beside benchprof's results. They are matched
+ * by benchprof's file names or by a name such as SCENARIO.pprof, and yield to those already there.
+ * A damaged one is a warning, since nobody asked for it by name.
+ */
+bool attach_found(struct arena *arena, const struct benchmarks *benchmarks, const char *path,
+                  struct attachments *attachments, struct error *err);
+
+/* The benchmark that a profile's file is named after, given without its ending; else NULL. */
+const struct row *benchmark_of_file(struct arena *scratch, const struct benchmarks *benchmarks,
+                                    const char *stem);
+
+/* The benchmarks that `wanted` names, by the strictest spelling that names any. */
+struct rows benchmarks_named(struct arena *arena, const struct benchmarks *benchmarks,
+                             const char *wanted);
+
+#endif

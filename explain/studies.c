@@ -1,0 +1,106 @@
+#include "explain/studies.h"
+
+#include <math.h>
+
+#include "base/file.h"
+#include "base/metric.h"
+
+/* Profiles pair up by benchmark and kind, or by file name where they have no benchmark. */
+static const char *pairing_key(struct arena *scratch, const struct attachment *attachment)
+{
+    if (!attachment->row)
+        return path_base_name(attachment->profile.name);
+    return arena_printf(scratch, "%s\n%s", benchmark_key(scratch, attachment->row),
+                        attachment->profile.kind);
+}
+
+/* What the benchmark measured of the thing that the profile divides up; NaN if nothing. */
+static double measured_cost(const struct benchmark *benchmark, const struct profile *profile)
+{
+    if (text_equal(profile->kind, "cpu"))
+        return benchmark_time(benchmark);
+    if (text_equal(profile->kind, "allocs") && text_equal(profile->unit, "bytes"))
+        return benchmark_value(benchmark, METRIC_ALLOCATED_BYTES);
+    return NAN;
+}
+
+struct inquiry {
+    struct arena *arena;
+    struct arena scratch;
+    const struct evidence *evidence;
+    struct benchmarks base;
+    struct benchmarks head;
+    struct map slower; /* by benchmark_key */
+};
+
+/* Most harnesses run for a fixed time, so a slower benchmark's profile holds fewer operations. */
+static struct workload workload_of(struct inquiry *inquiry, const struct attachment *head)
+{
+    struct arena *scratch = &inquiry->scratch;
+
+    /* benchprof works through the same keys however long that takes. */
+    if (inquiry->evidence->workload.basis != BASIS_EQUAL_WORK || !head->row ||
+        text_equal(head->row->source, "benchprof"))
+        return inquiry->evidence->workload;
+
+    struct workload measured = {
+        BASIS_MEASURED,
+        measured_cost(benchmarks_find(scratch, &inquiry->base, head->row), &head->profile),
+        measured_cost(benchmarks_find(scratch, &inquiry->head, head->row), &head->profile),
+        text_equal(head->profile.kind, "cpu") ? "ns" : "bytes",
+    };
+
+    return measured.base > 0 && measured.head > 0 ? measured : inquiry->evidence->workload;
+}
+
+static struct study study_of(struct inquiry *inquiry, const struct attachment *base,
+                             const struct attachment *head)
+{
+    const struct evidence *evidence = inquiry->evidence;
+    struct error err = { 0 };
+    struct study study = {
+        .row = head->row,
+        .is_of_slowdown =
+            head->row && map_get(&inquiry->slower, benchmark_key(&inquiry->scratch, head->row), NULL),
+    };
+    bool is_pair = base && profiles_check_alike(&base->profile, &head->profile, &err);
+    struct workload workload = is_pair ? workload_of(inquiry, head) : evidence->workload;
+
+    study.ranking = rank_profiles(inquiry->arena, is_pair ? &base->profile : NULL, &head->profile,
+                                  &workload, &evidence->ownership);
+    if (base && !is_pair)
+        strings_note(inquiry->arena, &study.ranking.notes, "This is the head alone: %s.", err.message);
+    else if (!base && (evidence->results.base.count || evidence->base.count))
+        strings_note(inquiry->arena, &study.ranking.notes,
+                     "This is the head alone: the base has no such profile.");
+    error_clear(&err);
+    return study;
+}
+
+struct explanation explain_evidence(struct arena *arena, const struct evidence *evidence)
+{
+    struct explanation explanation = { .insights = insights_find(arena, &evidence->results) };
+    struct inquiry inquiry = { .arena = arena, .evidence = evidence };
+    struct arena *scratch = &inquiry.scratch;
+    struct map counterparts = { 0 };
+
+    if (evidence->base.count) {
+        inquiry.base = benchmarks_gather(scratch, &evidence->results.base);
+        inquiry.head = benchmarks_gather(scratch, &evidence->results.head);
+    }
+    for (size_t i = 0; i < evidence->results.slowdown_count; i++)
+        map_put(scratch, &inquiry.slower, benchmark_key(scratch, evidence->results.slowdowns[i].row), i);
+    for (size_t i = 0; i < evidence->base.count; i++)
+        map_put(scratch, &counterparts, pairing_key(scratch, &evidence->base.items[i]), i);
+    for (size_t i = 0; i < evidence->head.count; i++) {
+        const struct attachment *head = &evidence->head.items[i];
+        size_t base;
+        bool has_base = map_get(&counterparts, pairing_key(scratch, head), &base);
+
+        *ARENA_PUSH(arena, explanation.studies, explanation.study_count) =
+            study_of(&inquiry, has_base ? &evidence->base.items[base] : NULL, head);
+    }
+    explanation_order(&explanation);
+    arena_release(scratch);
+    return explanation;
+}

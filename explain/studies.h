@@ -1,0 +1,23 @@
+/* From the results and profiles of one side or two to their explanation. */
+#ifndef EXPLAIN_STUDIES_H
+#define EXPLAIN_STUDIES_H
+
+#include "explain/attachments.h"
+#include "explain/explanation.h"
+
+struct evidence {
+    struct observations results;
+    struct attachments base;
+    struct attachments head;
+    struct ownership ownership;
+    /* With BASIS_EQUAL_WORK, a benchmark's measured cost is used where both sides have one. */
+    struct workload workload;
+};
+
+/*
+ * Ranks each of the head's profiles, against its counterpart where the base has one, and finds the
+ * insights. Counterparts that cannot be compared leave the head's ranked alone, with a note.
+ */
+struct explanation explain_evidence(struct arena *arena, const struct evidence *evidence);
+
+#endif
