@@ -102,10 +102,14 @@ static bool was_added(const struct attachments *attachments, const char *path)
     return false;
 }
 
-static void attach_file(struct arena *arena, const struct benchmarks *benchmarks, const char *path,
-                        const char *stem, struct attachments *attachments)
+void attach_found(struct arena *arena, const struct benchmarks *benchmarks, const char *path,
+                  struct attachments *attachments)
 {
+    if (was_added(attachments, path))
+        return;
+
     struct arena scratch = { 0 };
+    const char *stem = profile_file_stem(&scratch, path_base_name(path));
     struct error err = { 0 };
     struct attachment attachment = { .row = benchmark_of_file(&scratch, benchmarks, stem) };
     /* benchprof subtracts two snapshots, after which the memory in use means nothing. */
@@ -117,16 +121,14 @@ static void attach_file(struct arena *arena, const struct benchmarks *benchmarks
     else if (!is_taken(attachments, &attachment))
         add(arena, attachments, &attachment);
     else
-        strings_note(arena, &attachments->warnings,
-                     "left out \"%s\": %s has another %s profile", path,
-                     benchmark_label(arena, attachment.row), attachment.profile.kind);
+        strings_note(arena, &attachments->warnings, "left out \"%s\": %s has another %s profile",
+                     path, benchmark_label(arena, attachment.row), attachment.profile.kind);
     error_clear(&err);
     arena_release(&scratch);
 }
 
-static bool search_folder(struct arena *arena, const struct benchmarks *benchmarks,
-                          const char *folder, size_t depth, struct attachments *attachments,
-                          struct error *err)
+static bool search_folder(struct arena *arena, const char *folder, size_t depth,
+                          struct strings *files, struct error *err)
 {
     struct strings names = { 0 };
 
@@ -134,28 +136,26 @@ static bool search_folder(struct arena *arena, const struct benchmarks *benchmar
         return false;
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_join(arena, folder, names.items[i]);
-        const char *stem = profile_file_stem(arena, names.items[i]);
 
-        if (names.items[i][0] == '.' || was_added(attachments, path))
+        if (names.items[i][0] == '.')
             continue;
-        if (path_is_folder(path)) {
-            if (depth < FOLDER_DEPTH_LIMIT &&
-                !search_folder(arena, benchmarks, path, depth + 1, attachments, err))
-                return false;
-        } else if (stem) {
-            attach_file(arena, benchmarks, path, stem, attachments);
+        if (!path_is_folder(path)) {
+            if (profile_file_stem(arena, names.items[i]))
+                strings_add(arena, files, path);
+        } else if (depth < FOLDER_DEPTH_LIMIT &&
+                   !search_folder(arena, path, depth + 1, files, err)) {
+            return false;
         }
     }
     return true;
 }
 
-bool attach_found(struct arena *arena, const struct benchmarks *benchmarks, const char *path,
-                  struct attachments *attachments, struct error *err)
+bool find_profile_files(struct arena *arena, const char *path, struct strings *files,
+                        struct error *err)
 {
     if (path_is_folder(path))
-        return search_folder(arena, benchmarks, path, 0, attachments, err);
+        return search_folder(arena, path, 0, files, err);
     if (text_equal(path_base_name(path), "benchprof_results.json"))
-        return search_folder(arena, benchmarks, path_folder(arena, path), FOLDER_DEPTH_LIMIT,
-                             attachments, err);
+        return search_folder(arena, path_folder(arena, path), FOLDER_DEPTH_LIMIT, files, err);
     return true;
 }

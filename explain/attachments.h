@@ -24,13 +24,16 @@ struct attachments {
 bool attach_named(struct arena *arena, const struct benchmarks *benchmarks, const char *assignment,
                   struct attachments *attachments, struct error *err);
 
+/* Adds the files with a profile's ending in and below a folder, or beside benchprof's results. */
+bool find_profile_files(struct arena *arena, const char *path, struct strings *files,
+                        struct error *err);
+
 /*
- * Adds the profiles in and below a folder, or those beside benchprof's results. They are matched
- * by benchprof's file names or by a name such as SCENARIO.pprof, and yield to those already there.
- * A damaged one is a warning, since nobody asked for it by name.
+ * Adds such a file, matched by benchprof's names or by a name such as SCENARIO.pprof. It yields to
+ * profiles already there. A damaged one is a warning, since nobody asked for it by name.
  */
-bool attach_found(struct arena *arena, const struct benchmarks *benchmarks, const char *path,
-                  struct attachments *attachments, struct error *err);
+void attach_found(struct arena *arena, const struct benchmarks *benchmarks, const char *path,
+                  struct attachments *attachments);
 
 /* The benchmark that a profile's file is named after, given without its ending; else NULL. */
 const struct row *benchmark_of_file(struct arena *scratch, const struct benchmarks *benchmarks,

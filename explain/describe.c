@@ -111,7 +111,7 @@ static int compare_visits(const void *a, const void *b)
     return left->stack < right->stack ? -1 : 1;
 }
 
-static void choose_path(struct arena *arena, struct tour *tour, const struct profile *head,
+static void choose_path(struct arena *arena, struct tour *tour, const struct ledger *head,
                         struct target *target)
 {
     const struct visit *best = NULL;
@@ -136,8 +136,13 @@ static void choose_path(struct arena *arena, struct tour *tour, const struct pro
     target->path_depth = best->stack->depth;
     target->path_index = target->path_depth - 1 - best->at;
     target->path = ARENA_ARRAY(arena, const struct frame *, target->path_depth);
-    for (size_t i = 0; i < target->path_depth; i++)
-        target->path[i] = &head->frames[best->stack->frames[target->path_depth - 1 - i]];
+    for (size_t i = target->path_depth; i-- > 0;) {
+        uint32_t frame = best->stack->frames[target->path_depth - 1 - i];
+
+        target->path[i] = &head->profile->frames[frame];
+        if (i <= target->path_index && head->origins[frame] == ORIGIN_OWN)
+            target->path_start = i;
+    }
 }
 
 static enum theme choose_theme(const struct tour *tour, const struct profile *profile)
@@ -168,6 +173,6 @@ void target_describe(struct arena *arena, const struct ranking *ranking,
     target->is_own = head->origins[selection->head_frame] == ORIGIN_OWN;
     target->self = tour.self;
     target->theme = choose_theme(&tour, head->profile);
-    choose_path(arena, &tour, head->profile, target);
+    choose_path(arena, &tour, head, target);
     arena_release(&tour.scratch);
 }

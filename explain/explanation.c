@@ -75,7 +75,8 @@ static const char *nothing_found(struct arena *arena, const struct explanation *
     if (count)
         return arena_printf(arena, "Nothing stands out in %zu benchmark%s.", count,
                             text_plural(count));
-    if (explanation->study_count && profile_of(explanation->studies)->volume > 0 && explanation->studies->ranking.base.ledger.profile)
+    if (explanation->study_count && profile_of(explanation->studies)->volume > 0 &&
+        explanation->studies->ranking.base.ledger.profile)
         return "Nothing grew beyond sampling noise.";
     return "There is nothing to rank.";
 }

@@ -82,15 +82,16 @@ static struct cell *cells_of_test(struct arena *scratch, const struct benchmarks
             continue;
 
         const cJSON *meta = benchmark_meta(scratch, &benchmarks->items[i]);
-        const char *test = json_string(meta, key) ? text_slug(scratch, json_string(meta, key)) : NULL;
+        const char *test =
+            json_string(meta, key) ? text_slug(scratch, json_string(meta, key)) : NULL;
 
         if (!test || !after_word(slug, test) || (*count && strlen(test) < strlen(cells->test)))
             continue;
         if (*count && strlen(test) > strlen(cells->test))
             *count = 0;
-        *ARENA_PUSH(scratch, cells, *count) = (struct cell){
-            row, test, text_slug(scratch, text_or(json_string(meta, "engine"), row->runtime))
-        };
+        *ARENA_PUSH(scratch, cells, *count) =
+            (struct cell){ row, test,
+                           text_slug(scratch, text_or(json_string(meta, "engine"), row->runtime)) };
     }
     return cells;
 }

@@ -141,7 +141,8 @@ static bool exceeds_noise(const struct sieve *sieve, const struct cost *cost, do
                                : cost->variance[BASE];
 
     return growth > noise_bound(cost->variance[HEAD] + factor * factor * base_variance, expected) &&
-           growth >= SMALLEST_SHARE * fmax(sieve->ranking->base.ledger.profile->volume * factor, sieve->ranking->head.ledger.profile->volume);
+           growth >= SMALLEST_SHARE * fmax(sieve->ranking->base.ledger.profile->volume * factor,
+                                           sieve->ranking->head.ledger.profile->volume);
 }
 
 static bool grew(const struct sieve *sieve, const struct cost *cost)
@@ -152,8 +153,7 @@ static bool grew(const struct sieve *sieve, const struct cost *cost)
         return false;
     /* Scaling to a slower measurement lifts every function, so the profiles must show it too. */
     return ranking->basis != BASIS_MEASURED || exceeds_noise(sieve, cost, 1) ||
-           exceeds_noise(sieve, cost,
-                         sieve->total_ratio);
+           exceeds_noise(sieve, cost, sieve->total_ratio);
 }
 
 static struct cost cost_of_line(const struct ranking *ranking, const struct selection *line)
@@ -253,7 +253,9 @@ void find_growth(struct arena *arena, struct ranking *ranking)
 {
     const struct profile *base = ranking->base.ledger.profile;
     const struct profile *head = ranking->head.ledger.profile;
-    struct sieve sieve = { ranking, { usual_sample_weight(base), usual_sample_weight(head) }, base->volume > 0 ? head->volume / base->volume : 1 };
+    struct sieve sieve = { ranking,
+                           { usual_sample_weight(base), usual_sample_weight(head) },
+                           base->volume > 0 ? head->volume / base->volume : 1 };
     struct functions functions = { 0 };
     struct arena scratch = { 0 };
     bool base_has_files = find_homonyms(&scratch, base, &functions.homonyms);

@@ -46,7 +46,7 @@ static void inspect_conditions(struct inspection *inspection, const cJSON *meta,
     if (json_string(meta, "caveat"))
         inspection_report(inspection, INSIGHT_NOT_COMPARABLE, 0, NULL, "%s%s", side,
                           json_string(meta, "caveat"));
-    if (json_is_true(meta, "debug_build") ||
+    if (json_is_true(meta, "debug_build") || json_is_true(meta, "debugger_attached") ||
         text_equal(json_string(meta, "library_build_type"), "debug"))
         inspection_report(inspection, INSIGHT_DEBUG_BUILD, 0, NULL,
                           "%sthe harness reports a debug build or a debugger", side);

@@ -66,7 +66,8 @@ static void inspect_memory(struct inspection *inspection)
         strings_note(&inspection->scratch, &signs, "resident memory %s by %s",
                      resident > 0 ? "grew" : "shrank",
                      inspection_amount(inspection, fabs(resident), "bytes"));
-    if (rows > 0 || cells > 0)
+    /* The workload that measures the floor decodes a row only so as to make a round trip. */
+    if ((rows > 0 || cells > 0) && !text_equal(inspection->head->rows[0]->name, "noop"))
         strings_note(&inspection->scratch, &signs, "%.0f rows and %.0f cells were decoded", rows,
                      cells);
     if (signs.count)

@@ -115,7 +115,8 @@ bool profile_parse(struct arena *arena, const char *name, const char *data, size
     return true;
 }
 
-bool profile_load(struct arena *arena, const char *path, const char *sample_type, struct profile *out, struct error *err)
+bool profile_load(struct arena *arena, const char *path, const char *sample_type,
+                  struct profile *out, struct error *err)
 {
     struct arena scratch = { 0 };
     struct bytes content;

@@ -29,7 +29,7 @@ struct profile {
     const char *name;        /* for people: the file, or where it is stored */
     const char *format;      /* "pprof", "folded", "perf" or "speedscope" */
     const char *sample_type; /* what the values measure: "cpu", "alloc_space", "delay"... */
-    const char *kind; /* "cpu", "allocs", "block" or "mutex"; else the sample type */
+    const char *kind;        /* "cpu", "allocs", "block" or "mutex"; else the sample type */
     const char *unit;        /* "ns", "bytes", "samples" or "count" */
     struct frame *frames;
     size_t frame_count;
@@ -48,7 +48,8 @@ struct profile {
  */
 bool profile_parse(struct arena *arena, const char *name, const char *data, size_t size,
                    const char *sample_type, struct profile *out, struct error *err);
-bool profile_load(struct arena *arena, const char *path, const char *sample_type, struct profile *out, struct error *err);
+bool profile_load(struct arena *arena, const char *path, const char *sample_type,
+                  struct profile *out, struct error *err);
 
 /* Whether profile_parse would know the format, even if it then found the content damaged. */
 bool profile_recognises(const char *data, size_t size);

@@ -10,7 +10,7 @@
 
 /* With fewer samples than this, a share is uncertain by ten points or more. */
 enum { FEW_SAMPLES = 25 };
-enum { CALLERS_SHOWN = 3, NAME_COLUMNS = 120 };
+enum { CALLERS_SHOWN = 4, NAME_COLUMNS = 120 };
 
 static void note_blind_spots(struct arena *arena, struct ranking *ranking)
 {
@@ -59,29 +59,31 @@ bool profiles_check_alike(const struct profile *base, const struct profile *head
     if (text_equal(base->kind, head->kind) && text_equal(base->unit, head->unit))
         return true;
     error_record(err, ERROR_INPUT, "cannot compare \"%s\" (%s in %s) with \"%s\" (%s in %s)",
-                 base->name, base->kind, base->unit, head->name, head->kind,
-                 head->unit);
+                 base->name, base->kind, base->unit, head->name, head->kind, head->unit);
     return error_hint(err, "record both sides in the same way");
 }
 
-struct ranking rank_profiles(struct arena *arena, const struct profile *base, const struct profile *head,
-                   const struct workload *workload, const struct ownership *ownership)
+struct ranking rank_profiles(struct arena *arena, const struct profile *base,
+                             const struct profile *head, const struct workload *workload,
+                             const struct ownership *ownership)
 {
     struct ranking ranking = {
-        .head = { ledger_of(arena, head, ownership), scale_of(workload->basis, workload->head, head) },
+        .head = { ledger_of(arena, head, ownership),
+                  scale_of(workload->basis, workload->head, head) },
         .basis = workload->basis,
         .unit = workload->basis == BASIS_MEASURED ? workload->unit : head->unit,
     };
 
     if (base)
         ranking.base = (struct ranked_side){ ledger_of(arena, base, ownership),
-                                          scale_of(workload->basis, workload->base, base) };
+                                             scale_of(workload->basis, workload->base, base) };
     if (head->volume == 0) {
         strings_note(arena, &ranking.notes, "\"%s\" has no samples.", head->name);
         return ranking;
     }
     if (base && base->volume == 0)
-        strings_note(arena, &ranking.notes, "\"%s\" has no samples, so everything is new.", base->name);
+        strings_note(arena, &ranking.notes, "\"%s\" has no samples, so everything is new.",
+                     base->name);
     if (base)
         find_growth(arena, &ranking);
     else
@@ -151,9 +153,9 @@ const char *target_path_text(struct arena *arena, const struct target *target)
     size_t callers = 0;
 
     /* Go up past any recursion, which is then shown once. */
-    for (; first > 0 && callers < CALLERS_SHOWN; first--)
+    for (; first > target->path_start && callers < CALLERS_SHOWN; first--)
         callers += !text_equal(target->path[first - 1]->function, target->path[first]->function);
-    if (first > 0)
+    if (first > target->path_start)
         strings_add(arena, &steps, "…");
     for (size_t i = first; i < target->path_depth; i++) {
         const struct frame *frame = target->path[i];

@@ -20,6 +20,7 @@ struct target {
     /* The costliest way there, or the one that grew most: from the root, through it, to a leaf. */
     const struct frame **path;
     size_t path_depth;
+    size_t path_start; /* the first frame of the project's own, if it has one */
     size_t path_index; /* of the target itself */
     size_t path_count; /* distinct chains of callers that reach it */
 };
@@ -54,11 +55,13 @@ struct ranking {
 };
 
 /* Profiles that measure different things are an ERROR_INPUT. */
-bool profiles_check_alike(const struct profile *base, const struct profile *head, struct error *err);
+bool profiles_check_alike(const struct profile *base, const struct profile *head,
+                          struct error *err);
 
 /* `base` is NULL, or a profile that is like the head. */
-struct ranking rank_profiles(struct arena *arena, const struct profile *base, const struct profile *head,
-                   const struct workload *workload, const struct ownership *ownership);
+struct ranking rank_profiles(struct arena *arena, const struct profile *base,
+                             const struct profile *head, const struct workload *workload,
+                             const struct ownership *ownership);
 
 /* A value of the ranking for people, as in "1.65 s" or "412 µs/op". */
 const char *ranking_amount(struct arena *arena, const struct ranking *ranking, double value);

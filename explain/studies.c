@@ -53,6 +53,12 @@ static struct workload workload_of(struct inquiry *inquiry, const struct attachm
     return measured.base > 0 && measured.head > 0 ? measured : inquiry->evidence->workload;
 }
 
+static bool is_of_slowdown(struct inquiry *inquiry, const struct attachment *attachment)
+{
+    return attachment->row &&
+           map_get(&inquiry->slower, benchmark_key(&inquiry->scratch, attachment->row), NULL);
+}
+
 static struct study study_of(struct inquiry *inquiry, const struct attachment *base,
                              const struct attachment *head)
 {
@@ -60,8 +66,7 @@ static struct study study_of(struct inquiry *inquiry, const struct attachment *b
     struct error err = { 0 };
     struct study study = {
         .row = head->row,
-        .is_of_slowdown =
-            head->row && map_get(&inquiry->slower, benchmark_key(&inquiry->scratch, head->row), NULL),
+        .is_of_slowdown = is_of_slowdown(inquiry, head),
     };
     bool is_pair = base && profiles_check_alike(&base->profile, &head->profile, &err);
     struct workload workload = is_pair ? workload_of(inquiry, head) : evidence->workload;
@@ -69,7 +74,8 @@ static struct study study_of(struct inquiry *inquiry, const struct attachment *b
     study.ranking = rank_profiles(inquiry->arena, is_pair ? &base->profile : NULL, &head->profile,
                                   &workload, &evidence->ownership);
     if (base && !is_pair)
-        strings_note(inquiry->arena, &study.ranking.notes, "This is the head alone: %s.", err.message);
+        strings_note(inquiry->arena, &study.ranking.notes, "This is the head alone: %s.",
+                     err.message);
     else if (!base && (evidence->results.base.count || evidence->base.count))
         strings_note(inquiry->arena, &study.ranking.notes,
                      "This is the head alone: the base has no such profile.");
@@ -83,20 +89,26 @@ struct explanation explain_evidence(struct arena *arena, const struct evidence *
     struct inquiry inquiry = { .arena = arena, .evidence = evidence };
     struct arena *scratch = &inquiry.scratch;
     struct map counterparts = { 0 };
+    /* Two profiles given on their own belong together, whatever they are called. */
+    bool is_lone_pair =
+        evidence->results.head.count == 0 && evidence->base.count == 1 && evidence->head.count == 1;
 
     if (evidence->base.count) {
         inquiry.base = benchmarks_gather(scratch, &evidence->results.base);
         inquiry.head = benchmarks_gather(scratch, &evidence->results.head);
     }
     for (size_t i = 0; i < evidence->results.slowdown_count; i++)
-        map_put(scratch, &inquiry.slower, benchmark_key(scratch, evidence->results.slowdowns[i].row), i);
+        map_put(scratch, &inquiry.slower,
+                benchmark_key(scratch, evidence->results.slowdowns[i].row), i);
     for (size_t i = 0; i < evidence->base.count; i++)
         map_put(scratch, &counterparts, pairing_key(scratch, &evidence->base.items[i]), i);
     for (size_t i = 0; i < evidence->head.count; i++) {
         const struct attachment *head = &evidence->head.items[i];
-        size_t base;
-        bool has_base = map_get(&counterparts, pairing_key(scratch, head), &base);
+        size_t base = 0;
+        bool has_base = is_lone_pair || map_get(&counterparts, pairing_key(scratch, head), &base);
 
+        if (evidence->slowdowns_only && !is_of_slowdown(&inquiry, head))
+            continue;
         *ARENA_PUSH(arena, explanation.studies, explanation.study_count) =
             study_of(&inquiry, has_base ? &evidence->base.items[base] : NULL, head);
     }

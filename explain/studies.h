@@ -12,6 +12,7 @@ struct evidence {
     struct ownership ownership;
     /* With BASIS_EQUAL_WORK, a benchmark's measured cost is used where both sides have one. */
     struct workload workload;
+    bool slowdowns_only; /* the profiles of other benchmarks are of no interest */
 };
 
 /*

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/judging.h"
+#include "cli/leads.h"
 
 struct compare_options {
     const char *format;
@@ -32,6 +33,7 @@ static bool run(struct context *context, const void *data, struct error *err)
                          "\"compare\" takes BASE and HEAD, or one PATH with --runtimes");
     if (!judge_paths(context, paths->items[0], paths->items[1], given->runs, &judgement, err))
         return false;
+    leads_fill(context, &judgement);
     exit_with_outcome(context, judgement.verdict.outcome, given->strict);
     print_verdict(context, &judgement.verdict, given->format, given->all);
     return true;

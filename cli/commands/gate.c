@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/judging.h"
+#include "cli/leads.h"
 #include "gate/report/report.h"
 #include "store/decisions.h"
 
@@ -53,6 +54,7 @@ static bool run(struct context *context, const void *data, struct error *err)
 
     if (!judge_commit(context, given->base, &context->operands, &judgement, err))
         return false;
+    leads_fill(context, &judgement);
     exit_with_outcome(context, judgement.verdict.outcome, given->strict);
     print_verdict(context, &judgement.verdict, given->format, given->all);
     if (context->operands.count == 0)

@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/preview.h"
+#include "cli/profiles.h"
 #include "store/upload.h"
 
 /* Enough to link up with the last measured commit, so that shallow clones can be gated later. */
@@ -14,6 +15,7 @@ enum { RECORDED_ANCESTORS = 50, MOST_FILES_NAMED = 3 };
 
 struct ingest_command_options {
     struct strings inputs;
+    struct strings profiles;
     bool dry_run;
     const char *format;
     bool keep_going;
@@ -25,6 +27,7 @@ struct ingest_command_options {
 
 static const struct option options[] = {
     LIST_OPTION("input", OPTIONS, inputs, "PATH", "the same as a PATH"),
+    LIST_OPTION("profile", OPTIONS, profiles, "SCENARIO=FILE", "store a profile with the run"),
     FLAG_OPTION("dry-run", OPTIONS, dry_run, "show the rows and store nothing"),
     CHOICE_OPTION("format", OPTIONS, format, "text|jsonl|csv", "how --dry-run shows them"),
     FLAG_OPTION("keep-going", OPTIONS, keep_going, "skip a bad file and store the others"),
@@ -188,16 +191,20 @@ static bool run(struct context *context, const void *given, struct error *err)
 {
     const OPTIONS *chosen = given;
     struct ingested input = { 0 };
+    struct attachments profiles;
     struct strings paths;
 
     if (!chosen->dry_run && !text_equal(chosen->format, "text"))
         return error_set(err, ERROR_USAGE, "--format %s needs --dry-run", chosen->format);
     if (!choose_paths(context, chosen, &paths, err) ||
-        !read_and_stamp(context, chosen, &paths, &input, err))
+        !read_and_stamp(context, chosen, &paths, &input, err) ||
+        !profiles_collect(context, &paths, &chosen->profiles, &input.rows, &profiles, err))
         return false;
+    profiles_announce(context->arena, &profiles);
     if (chosen->dry_run)
         return preview_rows(context, &input.rows, chosen->format, err);
-    return store_rows(context, chosen, &input, err);
+    return store_rows(context, chosen, &input, err) &&
+           profiles_store(context, &profiles, chosen->replace, err);
 }
 
 static const OPTIONS defaults = { .format = "text" };

@@ -1,0 +1,134 @@
+/* The results and profiles behind a verdict. */
+#include "cli/profiles.h"
+
+#include "explain/profile_json.h"
+#include "store/profiles.h"
+
+/* The stored profiles to ask for, and whose each will be. */
+struct order {
+    struct profile_request *requests;
+    size_t count;
+    struct recipient {
+        struct attachments *side;
+        const struct row *row;
+    } * recipients;
+    size_t recipient_count;
+};
+
+bool result_is_slowdown(const struct result *result)
+{
+    return result->finding.status == STATUS_REGRESSED || result->finding.status == STATUS_SUSPECT;
+}
+
+static struct observations observations_of(struct arena *arena, const struct judgement *judgement)
+{
+    struct observations observations = { .base = judgement->base, .head = judgement->head };
+
+    for (size_t i = 0; i < judgement->verdict.count; i++) {
+        const struct result *result = &judgement->verdict.results[i];
+
+        if (result_is_slowdown(result))
+            *ARENA_PUSH(arena, observations.slowdowns, observations.slowdown_count) =
+                (struct slowdown){ result->row, result->finding.base, result->finding.head,
+                                   result->finding.status == STATUS_REGRESSED };
+    }
+    return observations;
+}
+
+static void order_profiles(struct arena *arena, struct order *order, struct profile_request request,
+                           struct recipient recipient)
+{
+    if (request.count == 0)
+        return;
+    *ARENA_PUSH(arena, order->requests, order->count) = request;
+    *ARENA_PUSH(arena, order->recipients, order->recipient_count) = recipient;
+}
+
+/* A benchmark's worst result stands for it, and lists the runs that it was judged by. */
+static struct order order_for(struct arena *arena, const struct judgement *judgement,
+                              bool is_head_stored, struct evidence *evidence)
+{
+    bool slowdowns_only = evidence->slowdowns_only;
+    struct order order = { 0 };
+    struct map seen = { 0 };
+
+    for (size_t i = 0; i < judgement->verdict.count; i++) {
+        const struct result *result = &judgement->verdict.results[i];
+        size_t known = seen.count;
+
+        if (result->head.count == 0 || (slowdowns_only && !result_is_slowdown(result)) ||
+            map_intern(arena, &seen, benchmark_key(arena, result->row)) < known)
+            continue;
+        order_profiles(arena, &order,
+                       (struct profile_request){ result->past.items, result->past.count },
+                       (struct recipient){ &evidence->base, result->row });
+        if (is_head_stored)
+            order_profiles(arena, &order,
+                           (struct profile_request){ result->head.items, result->head.count },
+                           (struct recipient){ &evidence->head, result->row });
+    }
+    /* A benchmark with no gated metric may have profiles too. */
+    for (size_t i = judgement->head.count; is_head_stored && !slowdowns_only && i-- > 0;) {
+        const struct row *row = &judgement->head.items[i];
+        size_t known = seen.count;
+
+        if (map_intern(arena, &seen, benchmark_key(arena, row)) == known)
+            order_profiles(arena, &order,
+                           (struct profile_request){
+                               arena_copy(arena, &row, 1, sizeof(const struct row *)), 1 },
+                           (struct recipient){ &evidence->head, row });
+    }
+    return order;
+}
+
+static bool read_stored(struct context *context, const char *repo, const struct order *order,
+                        struct error *err)
+{
+    struct arena *arena = context->arena;
+    struct found_profiles found;
+    struct store *store;
+
+    if (!context_store(context, &store, err) ||
+        !store_read_profiles(store, arena, repo, order->requests, order->count, &found, err))
+        return false;
+    for (size_t i = 0; i < found.count; i++) {
+        const struct recipient *recipient = &order->recipients[found.items[i].request];
+        const struct provenance *run = found.items[i].row->run;
+        struct attachments *side = recipient->side;
+        struct attachment *attachment = ARENA_PUSH(arena, side->items, side->count);
+
+        attachment->row = recipient->row;
+        if (!profile_from_json(arena, arena_printf(arena, "run %s", run->run_id),
+                               found.items[i].content, &attachment->profile, err))
+            return false;
+    }
+    return true;
+}
+
+static bool read_beside(struct context *context, const struct strings *paths,
+                        const struct rows *rows, struct attachments *out, struct error *err)
+{
+    return profiles_collect(context, paths, &(struct strings){ 0 }, rows, out, err);
+}
+
+bool gather_evidence(struct context *context, const struct judgement *judgement,
+                     const struct strings *head_paths, struct evidence *evidence, struct error *err)
+{
+    const char *base_path = judgement->verdict.base.label;
+    const char *head_path = judgement->verdict.head.label;
+
+    evidence->results = observations_of(context->arena, judgement);
+    if (base_path && head_path)
+        return read_beside(context, &(struct strings){ &base_path, 1 }, &judgement->base,
+                           &evidence->base, err) &&
+               read_beside(context, &(struct strings){ &head_path, 1 }, &judgement->head,
+                           &evidence->head, err);
+    if (!read_beside(context, head_paths, &judgement->head, &evidence->head, err))
+        return false;
+    if (head_paths->count && evidence->head.count == 0)
+        return true;
+
+    struct order order = order_for(context->arena, judgement, head_paths->count == 0, evidence);
+
+    return read_stored(context, judgement->run.repo, &order, err);
+}
