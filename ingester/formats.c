@@ -23,6 +23,7 @@ extern const struct format libtest_format;
 extern const struct format vitest_format;
 extern const struct format benchmarkjs_format;
 extern const struct format action_custom_format;
+extern const struct format action_history_format;
 extern const struct format bmf_format;
 extern const struct format rows_csv_format;
 extern const struct format rows_json_format;
@@ -52,6 +53,7 @@ const struct format *const formats[] = {
     &vitest_format,
     &benchmarkjs_format,
     &action_custom_format,
+    &action_history_format,
     &bmf_format,
     &rows_csv_format,
     &rows_json_format,

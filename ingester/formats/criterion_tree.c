@@ -188,6 +188,7 @@ static bool parse(struct reader *reader, const char *path, struct error *err)
         if (!ok)
             return false;
     }
+    reader->input = NULL; /* the warning is about the folder, not its last file */
     warn_of_stale(reader, search.results, search.count);
     return true;
 }

@@ -178,6 +178,8 @@ static bool parse(struct reader *reader, const cJSON *document, struct error *er
         reader_begin(reader, benchmark->name);
         meta_copy(reader, context, of_context);
         meta_copy(reader, outline->first, of_entry);
+        if (text_equal(json_string(context, "library_build_type"), "debug"))
+            json_put_bool(reader->meta, "debug_build", true);
         if (benchmark->failure || benchmark->metric_count)
             tally_write(reader, benchmark);
         else if (json_is_true(outline->first, "skipped"))

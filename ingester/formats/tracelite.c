@@ -77,6 +77,7 @@ static bool read_history_run(struct reader *reader, const cJSON *run, const char
     const cJSON *manifest = NULL;
 
     if (!text_equal(status, "ok") && !path_exists(path)) {
+        reader->input = NULL; /* the warning is about the history, not its last file */
         reader_warn(reader, "run \"%s\" has no results: its status is \"%s\"", name, status);
         return true;
     }
