@@ -1,0 +1,309 @@
+#include "stats/shared_noise.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "stats/descriptive.h"
+
+enum {
+    NEIGHBOURS_EACH_WAY = 12,
+    FITTING_ROUNDS = 4,
+    REWEIGHTINGS = 3,
+    FEWEST_TO_FIT = 8 /* values of a strand */
+};
+
+/* Below this t statistic a likeness between two strands may well be chance, among so many tried. */
+#define SMALLEST_T 2.5
+/* In median deviations; the usual choice, which loses 5% of efficiency on normal noise. */
+#define CAUCHY_WIDTH 3.5
+
+/* A panel's values less their levels, a row of moments for each strand; NaN where it has none. */
+struct deviations {
+    const struct panel *panel;
+    double *cells;
+    double *sorted; /* a row for each moment: the strands' deviations in ascending order */
+    size_t *present;
+};
+
+static double *row_of(const struct deviations *deviations, size_t strand)
+{
+    return deviations->cells + strand * deviations->panel->moment_count;
+}
+
+static void sort_moments(struct deviations *deviations)
+{
+    const struct panel *panel = deviations->panel;
+
+    for (size_t moment = 0; moment < panel->moment_count; moment++) {
+        double *sorted = deviations->sorted + moment * panel->count;
+        size_t count = 0;
+
+        for (size_t s = 0; s < panel->count; s++)
+            if (!isnan(row_of(deviations, s)[moment]))
+                sorted[count++] = row_of(deviations, s)[moment];
+        stats_sort(sorted, count);
+        deviations->present[moment] = count;
+    }
+}
+
+/* The median of the other strands' deviations at a moment, or 0 when there are none. */
+static double median_of_others(const struct deviations *deviations, size_t strand, size_t moment)
+{
+    const double *sorted = deviations->sorted + moment * deviations->panel->count;
+    double own = row_of(deviations, strand)[moment];
+    size_t others = deviations->present[moment] - 1;
+
+    if (others == 0)
+        return 0;
+
+    size_t lower = (others - 1) / 2;
+    size_t upper = others / 2;
+
+    return (sorted[lower + (sorted[lower] >= own)] + sorted[upper + (sorted[upper] >= own)]) / 2;
+}
+
+/* Sets a strand's deviations from the levels that it has once `shifts`, by moment, are taken off.
+ */
+static void deviate(struct deviations *deviations, size_t index, const double *shifts,
+                    const struct common_course *course)
+{
+    const struct strand *strand = &deviations->panel->strands[index];
+    struct arena scratch = { 0 };
+    double *shifted = ARENA_ARRAY(&scratch, double, strand->count);
+
+    for (size_t i = 0; i < strand->count; i++)
+        shifted[i] = strand->values[i] - shifts[strand->moments[i]];
+
+    struct segments segments = stats_segment(&scratch, shifted, strand->count,
+                                             stats_course_cuts(&scratch, course, strand));
+
+    for (size_t k = 0; k < segments.count; k++)
+        for (size_t i = segments.items[k].start; i < segments.items[k].end; i++)
+            row_of(deviations, index)[strand->moments[i]] =
+                strand->values[i] - segments.items[k].level;
+    arena_release(&scratch);
+}
+
+static void deviate_from_median(struct arena *arena, struct deviations *deviations, size_t index)
+{
+    const struct strand *strand = &deviations->panel->strands[index];
+    double *copy = arena_copy(arena, strand->values, strand->count, sizeof(double));
+    double median = stats_select_median(copy, strand->count);
+
+    for (size_t i = 0; i < strand->count; i++)
+        row_of(deviations, index)[strand->moments[i]] = strand->values[i] - median;
+}
+
+/* The median deviation at each moment, cut into levels. `jitter` gets what the levels leave. */
+static struct common_course trace_course(struct arena *arena, const struct deviations *deviations,
+                                         double *jitter)
+{
+    const struct panel *panel = deviations->panel;
+    struct common_course course = {
+        .strand.values = ARENA_ARRAY(arena, double, panel->moment_count),
+        .strand.moments = ARENA_ARRAY(arena, size_t, panel->moment_count),
+    };
+    struct strand *strand = &course.strand;
+
+    for (size_t moment = 0; moment < panel->moment_count; moment++) {
+        if (deviations->present[moment] < PANEL_QUORUM)
+            continue;
+        strand->moments[strand->count] = moment;
+        strand->values[strand->count++] =
+            stats_median(deviations->sorted + moment * panel->count, deviations->present[moment]);
+    }
+    if (strand->count > 0)
+        course.segments = stats_segment(arena, strand->values, strand->count, NULL);
+    for (size_t k = 0; k < course.segments.count; k++) {
+        const struct segment *segment = &course.segments.items[k];
+
+        for (size_t i = segment->start; i < segment->end; i++)
+            jitter[strand->moments[i]] = strand->values[i] - segment->level;
+    }
+    return course;
+}
+
+/* One strand's deviations, being explained by those of others. */
+struct fit {
+    size_t count;
+    double *left; /* what is not yet explained */
+    double *weights;
+    double *predictors; /* a row of `count` for each; the first is the machine's speed */
+    size_t predictor_count;
+};
+
+static struct fit start_fit(struct arena *arena, const struct deviations *deviations, size_t index)
+{
+    const struct panel *panel = deviations->panel;
+    const struct strand *strand = &panel->strands[index];
+    size_t first = index > NEIGHBOURS_EACH_WAY ? index - NEIGHBOURS_EACH_WAY : 0;
+    struct fit fit = {
+        .count = strand->count,
+        .left = ARENA_ARRAY(arena, double, strand->count),
+        .weights = ARENA_ARRAY(arena, double, strand->count),
+        .predictors = ARENA_ARRAY(arena, double, (2 * NEIGHBOURS_EACH_WAY + 1) * strand->count),
+        .predictor_count = 1,
+    };
+
+    for (size_t i = 0; i < fit.count; i++) {
+        fit.left[i] = row_of(deviations, index)[strand->moments[i]];
+        fit.predictors[i] = median_of_others(deviations, index, strand->moments[i]);
+    }
+    for (size_t other = first; other < panel->count && other <= index + NEIGHBOURS_EACH_WAY;
+         other++) {
+        if (other == index)
+            continue;
+
+        double *predictor = fit.predictors + fit.predictor_count++ * fit.count;
+
+        for (size_t i = 0; i < fit.count; i++) {
+            double deviation = row_of(deviations, other)[strand->moments[i]];
+
+            predictor[i] = isnan(deviation) ? fit.predictors[i] : deviation;
+        }
+    }
+    return fit;
+}
+
+/* Cauchy's weights, which leave an outlier next to no say. */
+static void reweigh(struct fit *fit)
+{
+    for (size_t i = 0; i < fit->count; i++)
+        fit->weights[i] = fabs(fit->left[i]);
+
+    double width = CAUCHY_WIDTH * stats_select_median(fit->weights, fit->count) + 1e-9;
+
+    for (size_t i = 0; i < fit->count; i++)
+        fit->weights[i] = 1 / (1 + fit->left[i] * fit->left[i] / (width * width));
+}
+
+/* The weighted slope of `y` on `x`, and its t statistic, which trusts no few large values. */
+static double slope_of(const struct fit *fit, const double *y, const double *x, double *t)
+{
+    double xx = 0;
+    double xy = 0;
+    double spread = 0;
+
+    for (size_t i = 0; i < fit->count; i++) {
+        double product = fit->weights[i] * x[i] * y[i];
+
+        xx += fit->weights[i] * x[i] * x[i];
+        xy += product;
+        spread += product * product;
+    }
+    *t = spread > 0 ? fabs(xy) / sqrt(spread) : 0;
+    return xx > 0 ? xy / xx : 0;
+}
+
+static void subtract(double *from, const double *values, double times, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        from[i] -= times * values[i];
+}
+
+/* Takes out what a predictor explains, and leaves the others only what they add to it. */
+static void use_predictor(struct fit *fit, size_t chosen)
+{
+    double *predictor = fit->predictors + chosen * fit->count;
+    double t = 0;
+
+    for (int i = 0; i < REWEIGHTINGS; i++) {
+        subtract(fit->left, predictor, slope_of(fit, fit->left, predictor, &t), fit->count);
+        reweigh(fit);
+    }
+    for (size_t k = 0; k < fit->predictor_count; k++) {
+        double *other = fit->predictors + k * fit->count;
+
+        if (k != chosen)
+            subtract(other, predictor, slope_of(fit, other, predictor, &t), fit->count);
+    }
+    memset(predictor, 0, fit->count * sizeof *predictor);
+}
+
+/* Forward selection: the machine's speed first, then the neighbours that add most. */
+static void explain(struct fit *fit)
+{
+    reweigh(fit);
+    use_predictor(fit, 0);
+    for (int round = 0; round < FITTING_ROUNDS; round++) {
+        size_t best = 0;
+        double best_t = SMALLEST_T;
+
+        for (size_t k = 1; k < fit->predictor_count; k++) {
+            double t = 0;
+
+            slope_of(fit, fit->left, fit->predictors + k * fit->count, &t);
+            if (t > best_t) {
+                best = k;
+                best_t = t;
+            }
+        }
+        if (best == 0)
+            return;
+        use_predictor(fit, best);
+    }
+}
+
+/* What the other strands say of this one's noise, by moment. */
+static void predict_noise(const struct deviations *deviations, size_t index, double *noise)
+{
+    const struct strand *strand = &deviations->panel->strands[index];
+    struct arena scratch = { 0 };
+    struct fit fit = start_fit(&scratch, deviations, index);
+
+    if (strand->count >= FEWEST_TO_FIT)
+        explain(&fit);
+    for (size_t i = 0; i < strand->count; i++)
+        noise[strand->moments[i]] = row_of(deviations, index)[strand->moments[i]] - fit.left[i];
+    arena_release(&scratch);
+}
+
+struct common_course stats_remove_shared_noise(struct arena *arena, const struct panel *panel)
+{
+    struct arena scratch = { 0 };
+    size_t cell_count = panel->count * panel->moment_count;
+    struct deviations deviations = {
+        .panel = panel,
+        .cells = ARENA_ARRAY(&scratch, double, cell_count),
+        .sorted = ARENA_ARRAY(&scratch, double, cell_count),
+        .present = ARENA_ARRAY(&scratch, size_t, panel->moment_count),
+    };
+    double *noise = ARENA_ARRAY(&scratch, double, panel->moment_count);
+
+    for (size_t i = 0; i < cell_count; i++)
+        deviations.cells[i] = NAN;
+    for (size_t s = 0; s < panel->count; s++)
+        deviate_from_median(&scratch, &deviations, s);
+    sort_moments(&deviations);
+
+    struct common_course course = trace_course(arena, &deviations, noise);
+
+    for (size_t s = 0; s < panel->count; s++)
+        deviate(&deviations, s, noise, &course);
+    sort_moments(&deviations);
+    for (size_t s = 0; s < panel->count; s++) {
+        const struct strand *strand = &panel->strands[s];
+
+        predict_noise(&deviations, s, noise);
+        for (size_t i = 0; i < strand->count; i++)
+            strand->values[i] -= noise[strand->moments[i]];
+    }
+    arena_release(&scratch);
+    return course;
+}
+
+const bool *stats_course_cuts(struct arena *arena, const struct common_course *course,
+                              const struct strand *strand)
+{
+    bool *cuts = ARENA_ARRAY(arena, bool, strand->count);
+
+    for (size_t k = 1, i = 0; k < course->segments.count; k++) {
+        size_t moment = course->strand.moments[course->segments.items[k].start];
+
+        while (i < strand->count && strand->moments[i] < moment)
+            i++;
+        if (i > 0 && i < strand->count)
+            cuts[i] = true;
+    }
+    return cuts;
+}
