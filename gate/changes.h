@@ -53,7 +53,10 @@ struct survey {
     struct changes changes; /* each once: a suite's stands for its members' shares */
 };
 
-/* Changes smaller than the policy's smallest are left out. */
-struct survey survey_traces(struct arena *arena, const struct traces *traces);
+/*
+ * Surveys the traces for which `wanted` is set; the others serve to tell the runner's noise and
+ * the suite's changes. Changes smaller than the policy's smallest are left out.
+ */
+struct survey survey_traces(struct arena *arena, const struct traces *traces, const bool *wanted);
 
 #endif

@@ -228,21 +228,3 @@ struct traces traces_of(struct arena *arena, const struct rows *history,
     arena_release(&gathering.scratch);
     return traces;
 }
-
-struct traces traces_filter(struct arena *arena, const struct traces *traces,
-                            bool (*keeps)(const struct trace *trace, const void *data),
-                            const void *data)
-{
-    struct traces kept = { .moment_count = traces->moment_count, .host_count = traces->host_count };
-
-    for (size_t i = 0; i < traces->count; i++)
-        if (keeps(&traces->items[i], data))
-            *ARENA_PUSH(arena, kept.items, kept.count) = traces->items[i];
-    return kept;
-}
-
-bool trace_is_gated(const struct trace *trace, const void *unused)
-{
-    (void)unused;
-    return trace->treatment.action != ACTION_IGNORE;
-}

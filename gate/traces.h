@@ -35,11 +35,4 @@ struct traces {
 struct traces traces_of(struct arena *arena, const struct rows *history,
                         const struct policy *policy);
 
-struct traces traces_filter(struct arena *arena, const struct traces *traces,
-                            bool (*keeps)(const struct trace *trace, const void *data),
-                            const void *data);
-
-/* Whether the gate would judge the series; for traces_filter, with no data. */
-bool trace_is_gated(const struct trace *trace, const void *unused);
-
 #endif

@@ -116,13 +116,12 @@ static void add_change_row(struct table *table, const struct change *change,
         table_add_remark(table, coincidences.items[i]);
 }
 
-void report_changes_text(const struct survey *survey, struct terminal terminal, struct buf *out)
+void report_changes_text(const struct survey *survey, bool coloured, struct buf *out)
 {
     static const char *const headings[] = { "commit",   "date",   "kind",  "",      "ratio",
                                             "interval", "before", "after", "range", "series" };
     struct arena arena = { 0 };
-    struct table table = { &arena, COUNT_OF(headings), "llllrrrrll",
-                           .coloured = terminal.coloured };
+    struct table table = { &arena, COUNT_OF(headings), "llllrrrrll", .coloured = coloured };
     struct distinctions distinctions = distinctions_of_traces(&survey->traces);
     size_t count = survey->changes.count;
 

@@ -2,6 +2,8 @@
 #ifndef GATE_REPORT_CHART_H
 #define GATE_REPORT_CHART_H
 
+#include <stdbool.h>
+
 #include "base/buf.h"
 
 struct chart {

@@ -11,7 +11,7 @@ struct terminal {
     size_t columns;
 };
 
-void report_changes_text(const struct survey *survey, struct terminal terminal, struct buf *out);
+void report_changes_text(const struct survey *survey, bool coloured, struct buf *out);
 void report_changes_json(const struct survey *survey, struct buf *out);
 
 /* A chart and every run of each series; or, for many series, one line each. */

@@ -1,0 +1,57 @@
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/looking_back.h"
+#include "gate/report/survey.h"
+
+/* Enough for one benchmark's time and allocations on two runtimes. */
+enum { MOST_CHARTS = 4 };
+
+static const struct looking_back defaults = { .format = "text", .limit = 100 };
+
+static const struct option options[] = {
+    CHOICE_OPTION("format", struct looking_back, format, "text|json|csv", "how to print it"),
+    LOOKING_BACK_OPTIONS("how many runs to look back (default: 100)"),
+    END_OF_OPTIONS,
+};
+
+static bool run(struct context *context, const void *given, struct error *err)
+{
+    const struct looking_back *chosen = given;
+    struct terminal terminal = { console_has_colour(), console_columns() };
+    struct survey survey;
+
+    if (!look_back(context, chosen, &survey, err))
+        return false;
+    if (text_equal(chosen->format, "json")) {
+        report_history_json(&survey, &context->out);
+    } else if (text_equal(chosen->format, "csv")) {
+        report_history_csv(&survey, &context->out);
+    } else if (survey.traces.count <= MOST_CHARTS) {
+        report_history_text(&survey, terminal, &context->out);
+    } else {
+        report_history_overview(&survey, terminal, &context->out);
+        console_note("%zu series match; for a chart and the runs, narrow them with a name, "
+                     "--runtime, --metric or --host",
+                     survey.traces.count);
+    }
+    return true;
+}
+
+const struct command history_command = {
+    .name = "history",
+    .summary = "show a series in commit order, with a chart",
+    .usage = LOOKING_BACK_USAGE,
+    .description = "Shows the runs of the benchmarks that PATTERN names, oldest first, and marks\n"
+                   "where they changed. PATTERN is a name, a part of one, or has * and ?. Many\n"
+                   "series get one line each. The history is the base branch's in the database,\n"
+                   "or else the rows in PATH.",
+    .examples = "benchgate history\n"
+                "benchgate history 'parse/*' --runtime node\n"
+                "benchgate history sort --metric p99_ns --format csv",
+    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
+    .max_operands = 2,
+    .options = options,
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
+    .run = run,
+};

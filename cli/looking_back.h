@@ -1,0 +1,34 @@
+/* What `history` and `changes` share: their operands and options, and finding the series. */
+#ifndef CLI_LOOKING_BACK_H
+#define CLI_LOOKING_BACK_H
+
+#include "cli/context.h"
+#include "cli/options.h"
+#include "gate/changes.h"
+
+struct looking_back {
+    const char *format;
+    const char *source;
+    const char *runtime;
+    const char *metric;
+    const char *host;
+    int limit;
+};
+
+#define LOOKING_BACK_USAGE "[PATTERN] [PATH] [options]"
+
+/* clang-format off */
+#define LOOKING_BACK_OPTIONS(limit_help) \
+    TEXT_OPTION("source", struct looking_back, source, "PATTERN", "only these harnesses"), \
+    TEXT_OPTION("runtime", struct looking_back, runtime, "PATTERN", "only these runtimes"), \
+    TEXT_OPTION("metric", struct looking_back, metric, "PATTERN", \
+                "these metrics (default: the gated ones)"), \
+    TEXT_OPTION("host", struct looking_back, host, "PATTERN", "only these hosts"), \
+    INTEGER_OPTION("limit", struct looking_back, limit, 1, 100000, limit_help)
+/* clang-format on */
+
+/* Surveys the series that the command line asks for. That there are none is an ERROR_INPUT. */
+bool look_back(struct context *context, const struct looking_back *options, struct survey *out,
+               struct error *err);
+
+#endif

@@ -1,0 +1,16 @@
+/* Judging two commands that were run in turns on one machine. */
+#ifndef GATE_PAIRED_H
+#define GATE_PAIRED_H
+
+#include "gate/judge.h"
+
+/*
+ * Judges as judge_suite does a suite of one past run and one head run, whose rows hold one sample
+ * for each round. It may be asked after every round: an undecided series is a suspect.
+ */
+struct finding *judge_paired(struct arena *arena, const struct suite *suite);
+
+/* The last look, which settles for less evidence, and gives intervals and reasons. */
+struct finding *judge_paired_finally(struct arena *arena, const struct suite *suite);
+
+#endif
