@@ -148,7 +148,7 @@ static struct finding judge_series(struct arena *arena, const struct suite_serie
     return finding;
 }
 
-static struct finding *judge_all(struct arena *arena, const struct suite *suite, bool is_last)
+struct finding *judge_paired(struct arena *arena, const struct suite *suite, void *is_last)
 {
     struct finding *findings = ARENA_ARRAY(arena, struct finding, suite->count);
 
@@ -156,7 +156,7 @@ static struct finding *judge_all(struct arena *arena, const struct suite *suite,
         const struct suite_series *series = &suite->series[i];
 
         if (suite->past_count && series->past[0]) {
-            findings[i] = judge_series(arena, series, suite->family_size, is_last);
+            findings[i] = judge_series(arena, series, suite->family_size, *(bool *)is_last);
         } else {
             findings[i] = finding_without_numbers(STATUS_NEW, "");
             findings[i].head = series->head[0]->value;
@@ -164,14 +164,4 @@ static struct finding *judge_all(struct arena *arena, const struct suite *suite,
         }
     }
     return findings;
-}
-
-struct finding *judge_paired(struct arena *arena, const struct suite *suite)
-{
-    return judge_all(arena, suite, false);
-}
-
-struct finding *judge_paired_finally(struct arena *arena, const struct suite *suite)
-{
-    return judge_all(arena, suite, true);
 }

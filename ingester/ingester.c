@@ -247,11 +247,15 @@ bool ingest_bytes(struct arena *arena, const char *name, const char *data, size_
     struct harvest harvest = { .arena = arena, .options = options, .out = out };
     struct bytes bytes = { arena_strndup(&harvest.scratch, data, size), size };
     size_t first_row = out->rows.count;
-    bool ok = check_source(&harvest, err) &&
-              harvest_bytes(&harvest, (struct input){ .name = name }, bytes, err) == READ_DONE &&
+    enum read_outcome outcome =
+        check_source(&harvest, err)
+            ? harvest_bytes(&harvest, (struct input){ .name = name }, bytes, err)
+            : READ_FAILED;
+    bool ok = outcome == READ_DONE &&
               (out->rows.count > first_row || refuse_no_results(&harvest, name, err)) &&
               finish(&harvest, first_row, err);
 
+    out->is_not_results = outcome == READ_NOT_RESULTS;
     arena_release(&harvest.scratch);
     return ok;
 }
