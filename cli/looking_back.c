@@ -1,6 +1,7 @@
 #include "cli/looking_back.h"
 
 #include "base/file.h"
+#include "base/map.h"
 #include "cli/console.h"
 #include "cli/lineage.h"
 #include "gate/runs.h"
@@ -151,11 +152,10 @@ bool look_back(struct context *context, const struct looking_back *options, stru
         operands->count == 2 || (operands->count && looks_like_path(operands->items[0]));
     const char *path = has_path ? operands->items[operands->count - 1] : NULL;
     const char *pattern = operands->count > (has_path ? 1U : 0U) ? operands->items[0] : "*";
-    const struct config *config;
     struct policy policy;
     struct rows rows;
 
-    if (!context_config(context, &config, err) || !policy_read(arena, config, &policy, err))
+    if (!context_policy(context, &policy, err))
         return false;
     if (path ? !read_path(context, options, path, &rows, err)
              : !read_store(context, options, &rows, err))

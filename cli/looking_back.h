@@ -15,7 +15,7 @@ struct looking_back {
     int limit;
 };
 
-#define LOOKING_BACK_USAGE "[PATTERN] [PATH] [options]"
+#define LOOKING_BACK_USAGE "[PATTERN] [PATH] [OPTION...]"
 
 /* clang-format off */
 #define LOOKING_BACK_OPTIONS(limit_help) \

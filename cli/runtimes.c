@@ -26,7 +26,6 @@ bool runtimes_weigh(struct context *context, const struct rows *rows, const char
     struct strings known = runtimes_of(arena, rows);
     const char *base;
     const char *head;
-    const struct config *config;
     struct policy policy;
 
     if (given.count != 2) {
@@ -35,7 +34,7 @@ bool runtimes_weigh(struct context *context, const struct rows *rows, const char
     }
     if (!find_runtime(arena, &known, given.items[0], &base, err) ||
         !find_runtime(arena, &known, given.items[1], &head, err) ||
-        !context_config(context, &config, err) || !policy_read(arena, config, &policy, err))
+        !context_policy(context, &policy, err))
         return false;
     if (text_equal(base, head))
         return error_set(err, ERROR_USAGE, "option --runtimes names \"%s\" twice", base);

@@ -82,8 +82,8 @@ struct strings phrase_coincidences(struct arena *arena, const struct change *cha
     return clauses;
 }
 
-static const char *phrase_subject(struct arena *arena, const struct change *change,
-                                  const struct distinctions *distinctions)
+const char *phrase_subject(struct arena *arena, const struct change *change,
+                           const struct distinctions *distinctions)
 {
     struct row named = *change->trace->row;
 

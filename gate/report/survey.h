@@ -29,6 +29,10 @@ struct distinctions distinctions_of_traces(const struct traces *traces);
 const char *phrase_commit(struct arena *arena, const struct provenance *run);
 const char *phrase_day(struct arena *arena, const struct provenance *run);
 
+/* What changed: a series, or "whole suite: 18 of 20 series". */
+const char *phrase_subject(struct arena *arena, const struct change *change,
+                           const struct distinctions *distinctions);
+
 /* "step ×1.25 (worse)"; and a clause for each thing that changed along with it. */
 const char *phrase_change(struct arena *arena, const struct change *change);
 struct strings phrase_coincidences(struct arena *arena, const struct change *change);

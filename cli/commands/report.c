@@ -1,0 +1,152 @@
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/judging.h"
+#include "cli/runtimes.h"
+#include "gate/report/html.h"
+
+enum { MOST_RUNTIMES_UNASKED = 8 };
+
+struct report_options {
+    const char *html;
+    const char *format;
+    const char *runtimes;
+    const char *base;
+    const char *commit_url;
+    bool runs;
+    bool all;
+};
+
+static const struct report_options defaults = { 0 };
+
+#define REPORT struct report_options
+
+static const struct option options[] = {
+    TEXT_OPTION("html", REPORT, html, "FILE", "write a self-contained page (\"-\" for stdout)"),
+    CHOICE_OPTION("format", REPORT, format, "text|json|markdown", "default: text, unless --html"),
+    TEXT_OPTION("runtimes", REPORT, runtimes, "A,B", "compare two runtimes of the commit"),
+    TEXT_OPTION("base", REPORT, base, "REF", "the commit to compare against"),
+    TEXT_OPTION("commit-url", REPORT, commit_url, "URL", "what precedes a SHA in the page's links"),
+    FLAG_OPTION("runs", REPORT, runs, "each entry of a folder is a run"),
+    FLAG_OPTION("all", REPORT, all, "show every series and metric"),
+    END_OF_OPTIONS,
+};
+
+/* Each runtime over the first, where they have anything in common. */
+static void compare_all_runtimes(struct arena *arena, const struct rows *rows,
+                                 struct html_report *report)
+{
+    struct strings names = runtimes_of(arena, rows);
+    struct runtime_comparison *found = ARENA_ARRAY(arena, struct runtime_comparison, names.count);
+
+    strings_sort(&names);
+    for (size_t i = 1; i < names.count && report->runtime_count < MOST_RUNTIMES_UNASKED; i++) {
+        found[report->runtime_count] =
+            runtimes_compare(arena, rows, names.items[0], names.items[i], report->policy);
+        report->runtime_count += found[report->runtime_count].count > 0;
+    }
+    report->runtimes = found;
+}
+
+static bool write_page(struct context *context, const struct report_options *given,
+                       const struct judgement *judgement, struct error *err)
+{
+    struct policy policy;
+    struct runtime_comparison asked;
+    struct html_report report = { .verdict = &judgement->verdict,
+                                  .history = &judgement->base,
+                                  .policy = &policy,
+                                  .runtimes = &asked,
+                                  .runtime_count = given->runtimes ? 1 : 0,
+                                  .commit_url = given->commit_url };
+    struct buf page = { 0 };
+
+    if (!policy_read(context->arena, judgement->config, &policy, err))
+        return false;
+    if (!given->runtimes)
+        compare_all_runtimes(context->arena, &judgement->head, &report);
+    else if (!runtimes_weigh(context, &judgement->head, given->runtimes, &asked, err))
+        return false;
+    if (text_equal(given->html, "-")) {
+        report_html(&report, &context->out);
+        return true;
+    }
+    report_html(&report, &page);
+
+    bool ok = file_write(given->html, page.data, page.length, err);
+
+    buf_release(&page);
+    if (ok)
+        console_note("wrote %s", given->html);
+    return ok;
+}
+
+static bool check_usage(const struct context *context, const struct report_options *given,
+                        struct error *err)
+{
+    const char *url = given->commit_url;
+
+    if (context->operands.count == 2 && given->base)
+        return error_set(err, ERROR_USAGE, "option --base cannot go with BASE and HEAD");
+    if (text_equal(given->html, "-") && given->format)
+        return error_set(err, ERROR_USAGE, "--html - and --format both ask for standard output");
+    if (url && !text_starts_with(url, "https://") && !text_starts_with(url, "http://"))
+        return error_set(err, ERROR_USAGE, "option --commit-url takes an http or https URL");
+    return true;
+}
+
+static bool show_runtimes(struct context *context, const struct report_options *given,
+                          struct error *err)
+{
+    const struct strings *paths = &context->operands;
+    struct rows rows;
+
+    if (paths->count ? !read_side(context, paths->items[paths->count - 1], given->runs, &rows, err)
+                     : !read_commit_under_test(context, &rows, err))
+        return false;
+    return runtimes_show(context, &rows, given->runtimes, given->format, err);
+}
+
+static bool run(struct context *context, const void *data, struct error *err)
+{
+    const struct report_options *given = data;
+    const struct strings *paths = &context->operands;
+    struct judgement judgement;
+
+    if (!check_usage(context, given, err))
+        return false;
+    if (given->runtimes && !given->html)
+        return show_runtimes(context, given, err);
+    if (paths->count == 2
+            ? !judge_paths(context, paths->items[0], paths->items[1], given->runs, &judgement, err)
+            : !judge_commit(context, given->base, paths, &judgement, err))
+        return false;
+    if (given->html && !write_page(context, given, &judgement, err))
+        return false;
+    if (given->runtimes && given->format)
+        return runtimes_show(context, &judgement.head, given->runtimes, given->format, err);
+    if (!given->html || given->format)
+        print_verdict(context, &judgement.verdict, given->format, given->all);
+    return true;
+}
+
+const struct command report_command = {
+    .name = "report",
+    .summary = "show a verdict with its history, as a page or as text",
+    .usage = "[--html FILE] [PATH] [OPTION...]\n"
+             "[--html FILE] BASE HEAD [OPTION...]\n"
+             "--runtimes A,B [OPTION...]",
+    .description =
+        "Shows the verdict that \"gate\" gives the stored commit, or the results in PATH;\n"
+        "with BASE and HEAD, the one that \"compare\" gives, with no database. It stores\n"
+        "and posts nothing, and exits 0 whatever the verdict.",
+    .examples = "benchgate report --html report.html\n"
+                "benchgate report --html report.html before.json after.json\n"
+                "benchgate report --runtimes node,bun --sha v2.1.0 --format markdown",
+    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT | TAKES_INPUT,
+    .max_operands = 2,
+    .options = options,
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
+    .run = run,
+};
