@@ -89,7 +89,7 @@ bool baseline_read_acceptances(struct context *context, const struct provenance 
     struct commits lineage = whole_lineage(arena, &own.commits, &base->ancestry.commits, baseline);
 
     add_trees(arena, &all);
-    *out = acceptances_place(arena, &all, head, &lineage);
+    *out = acceptances_place(arena, &all, head, base->sha, &lineage);
     if (out->count < all.count && lineage.count && forge_is_available(environment)) {
         size_t first_merged = 0;
 
@@ -97,7 +97,7 @@ bool baseline_read_acceptances(struct context *context, const struct provenance 
             map_get(&out->distances, base->sha, &first_merged);
         ask_forge_for_requests(environment, lineage.items + first_merged,
                                lineage.count - first_merged);
-        *out = acceptances_place(arena, &all, head, &lineage);
+        *out = acceptances_place(arena, &all, head, base->sha, &lineage);
     }
     return true;
 }

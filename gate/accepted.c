@@ -14,47 +14,71 @@ static bool names_commit(const struct acceptance *acceptance, const char *sha)
     return acceptance->sha && text_starts_with(sha, acceptance->sha);
 }
 
-/*
- * A merge's own message is the best sign, because the base branch did not have the slowdown
- * before that commit even where the pull request's commits are older. A squash or rebase that
- * says nothing still has the tree that was measured.
- */
-static size_t find_landing(const struct acceptance *acceptance, const struct commits *lineage)
+/* A squash or rebase whose message names no pull request still has the tree that was measured. */
+static size_t find_commit(const struct acceptance *acceptance, const struct commits *lineage)
 {
-    size_t by_tree = NOWHERE;
-    size_t by_sha = NOWHERE;
+    size_t nearest = NOWHERE;
 
     for (size_t i = 0; i < lineage->count; i++) {
         const struct commit *commit = &lineage->items[i];
 
         if (acceptance->pr && commit->merged_pr == acceptance->pr)
             return i;
-        if (by_tree == NOWHERE && commit->tree && strings_contain(&acceptance->trees, commit->tree))
-            by_tree = i;
-        if (by_sha == NOWHERE && (names_commit(acceptance, commit->sha) ||
-                                  strings_contain(&acceptance->commits, commit->sha)))
-            by_sha = i;
+        if (nearest == NOWHERE &&
+            (names_commit(acceptance, commit->sha) ||
+             strings_contain(&acceptance->commits, commit->sha) ||
+             (commit->tree && strings_contain(&acceptance->trees, commit->tree))))
+            nearest = i;
     }
-    return by_tree < by_sha ? by_tree : by_sha;
+    return nearest;
+}
+
+/*
+ * For each commit, the one with which the base branch gained it. A merged branch's commits are
+ * older than their merge, and the runs of the base branch in between did not have them.
+ */
+static size_t *find_arrivals(struct arena *arena, const struct commits *lineage,
+                             const struct map *distances, const char *base_sha)
+{
+    size_t *arrivals = ARENA_ARRAY(arena, size_t, lineage->count);
+    size_t *merged_by = ARENA_ARRAY(arena, size_t, lineage->count); /* an index plus one, or 0 */
+    const char *next_on_branch = base_sha;
+
+    for (size_t i = 0; i < lineage->count; i++) {
+        const struct strings *parents = &lineage->items[i].parents;
+        bool is_on_branch = text_equal(lineage->items[i].sha, next_on_branch);
+        size_t parent;
+
+        arrivals[i] = is_on_branch || !merged_by[i] ? i : merged_by[i] - 1;
+        if (is_on_branch)
+            next_on_branch = parents->count ? parents->items[0] : NULL;
+        for (size_t j = 0; (is_on_branch || merged_by[i]) && j < parents->count; j++)
+            if (map_get(distances, parents->items[j], &parent) && merged_by[parent] <= arrivals[i])
+                merged_by[parent] = arrivals[i] + 1;
+    }
+    return arrivals;
 }
 
 struct placed_acceptances acceptances_place(struct arena *arena, const struct acceptances *all,
-                                            const struct provenance *head,
+                                            const struct provenance *head, const char *base_sha,
                                             const struct commits *lineage)
 {
     struct placed_acceptances placed = { 0 };
 
     for (size_t i = 0; i < lineage->count; i++)
         map_put(arena, &placed.distances, lineage->items[i].sha, i);
+
+    const size_t *arrivals = find_arrivals(arena, lineage, &placed.distances, base_sha);
+
     for (size_t i = 0; i < all->count; i++) {
         const struct acceptance *acceptance = &all->items[i];
         bool is_own = (acceptance->pr && acceptance->pr == head->pr) ||
                       names_commit(acceptance, head->head_sha);
-        size_t distance = is_own ? 0 : find_landing(acceptance, lineage);
+        size_t commit = is_own ? NOWHERE : find_commit(acceptance, lineage);
 
-        if (distance != NOWHERE)
+        if (is_own || commit != NOWHERE)
             *ARENA_PUSH(arena, placed.items, placed.count) =
-                (struct placed_acceptance){ acceptance, distance };
+                (struct placed_acceptance){ acceptance, is_own ? 0 : arrivals[commit] };
     }
     return placed;
 }

@@ -21,7 +21,7 @@ struct placed_acceptances {
  * run's commit and its ancestors, nearest first.
  */
 struct placed_acceptances acceptances_place(struct arena *arena, const struct acceptances *all,
-                                            const struct provenance *head,
+                                            const struct provenance *head, const char *base_sha,
                                             const struct commits *lineage);
 
 /*

@@ -4,6 +4,7 @@ import pytest
 from support.git import Repository
 from support.postgres import Cluster
 from support.program import SHARED, Program
+from support.made_up import Project
 
 
 @pytest.fixture
@@ -46,6 +47,11 @@ def db(cluster, benchgate, migrated_template):
 @pytest.fixture
 def empty_db(cluster, benchgate):
     yield from lend_database(cluster, benchgate, "template1")
+
+
+@pytest.fixture
+def project(benchgate, git, db):
+    return Project(benchgate, git)
 
 
 @pytest.fixture

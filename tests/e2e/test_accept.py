@@ -1,0 +1,80 @@
+"""An intended slowdown fails nothing, wherever its commit goes."""
+import pytest
+
+from support.made_up import by_name, statuses
+
+SLOWED = {"parse": 2.5}
+
+
+@pytest.fixture
+def accepted(project, benchgate, git):
+    """Pull request 7 is checked out, slowed and accepted."""
+    project.grow(10)
+    git("checkout", "-q", "-b", "feature")
+    project.advance(SLOWED, "--pr", "7")
+    project.gate(status=1)
+    benchgate("accept", "--reason", "input is now validated", "--by", "maintainer")
+    return project
+
+
+def next_request(project, git, slower):
+    git("checkout", "-q", "-B", "next", "main")
+    project.advance(slower, "--pr", "8")
+    return statuses(project.gate())
+
+
+def test_it_holds_across_pushes_and_says_who_and_why(accepted):
+    accepted.advance(SLOWED, "--pr", "7")
+    result = by_name(accepted.gate(status=0))["parse"]
+    assert result["status"] == "accepted"
+    assert result["reason"].endswith(" by maintainer: input is now validated")
+
+
+def test_more_than_was_accepted_still_fails(accepted):
+    accepted.advance({"parse": 3.5, "sort": 2}, "--pr", "7")
+    report = accepted.gate(status=1)
+    assert statuses(report) == {"parse": "regressed", "sort": "regressed"}
+    assert by_name(report)["parse"]["reason"].startswith("beyond the ×2.")
+
+
+def test_it_does_not_excuse_another_request(accepted, git):
+    assert next_request(accepted, git, SLOWED) == {"parse": "regressed"}
+
+
+@pytest.mark.parametrize("merge", ["squash", "silent squash", "merge commit", "fast-forward"])
+def test_it_follows_the_merge_into_main_and_the_next_request(accepted, git, merge):
+    git("checkout", "-q", "main")
+    if merge in ("squash", "merge commit"):
+        accepted.advance()
+    if "squash" in merge:
+        git("merge", "-q", "--squash", "feature")
+        git("commit", "-q", "-m", "Validate input" + (" (#7)" if merge == "squash" else ""))
+    else:
+        git("merge", "-q", "--no-edit", "feature")
+
+    assert next_request(accepted, git, SLOWED) == {"parse": "accepted"}
+    git("checkout", "-q", "main")
+    accepted.measure(SLOWED)
+    assert statuses(accepted.gate(status=0)) == {"parse": "accepted"}
+    assert next_request(accepted, git, SLOWED) == {}
+    assert next_request(accepted, git, {"parse": 5}) == {"parse": "regressed"}
+
+
+def test_a_commit_is_accepted_by_pattern_and_revoked(project, benchgate):
+    project.grow(5)
+    sha = project.advance({"sort": 2, "scan": 2})
+    benchgate("accept", "--sha", sha, "--scenario", "s*", "--ratio", "2.2", "--reason", "a | b")
+    assert statuses(project.gate(status=0)) == {"sort": "accepted", "scan": "accepted"}
+
+    (row,) = benchgate("accept", "--list").stdout.splitlines()[1:]
+    assert f"commit {sha[:10]}  s*" in row and "×2.20" in row and row.endswith("a | b")
+    benchgate("accept", "--revoke", row.split()[0])
+    project.gate(status=1)
+
+
+def test_there_must_be_a_reason_and_something_to_accept(project, benchgate):
+    sha = project.grow(3)[-1]
+    assert ('error: "accept" takes one of --reason, --list and --revoke\n'
+            in benchgate("accept", status=2).stderr)
+    assert (f"error: commit {sha[:10]} has no such slowdown to accept\n"
+            in benchgate("accept", "--reason", "why", status=2).stderr)
