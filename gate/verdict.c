@@ -187,9 +187,10 @@ const char *verdict_sentence(struct arena *arena, const struct verdict *verdict)
     if (warned)
         strings_note(arena, &parts, "%zu warning%s", warned, text_plural(warned));
 
-    const char *opening = verdict->outcome == OUTCOME_PASS          ? "no regression"
-                          : verdict->outcome == OUTCOME_NO_BASELINE ? "nothing was compared"
-                                                                    : "";
+    bool is_empty = verdict->compared == 0 && verdict->outcome != OUTCOME_FAIL;
+    const char *opening = is_empty                           ? "nothing was compared"
+                          : verdict->outcome == OUTCOME_PASS ? "no regression"
+                                                             : "";
 
     return arena_printf(arena, "%s%s%s; compared %zu of %zu series", opening,
                         *opening && parts.count ? ", " : "", strings_join(arena, &parts, ", "),

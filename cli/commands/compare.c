@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/judging.h"
 #include "cli/leads.h"
+#include "cli/runtimes.h"
 
 struct compare_options {
     const char *format;
@@ -27,10 +28,14 @@ static bool run(struct context *context, const void *data, struct error *err)
     const struct compare_options *given = data;
     const struct strings *paths = &context->operands;
     struct judgement judgement;
+    struct rows rows;
 
     if (paths->count != (given->runtimes ? 1 : 2))
         return error_set(err, ERROR_USAGE,
                          "\"compare\" takes BASE and HEAD, or one PATH with --runtimes");
+    if (given->runtimes)
+        return read_side(context, paths->items[0], given->runs, &rows, err) &&
+               runtimes_show(context, &rows, given->runtimes, given->format, err);
     if (!judge_paths(context, paths->items[0], paths->items[1], given->runs, &judgement, err))
         return false;
     leads_fill(context, &judgement);
