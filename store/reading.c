@@ -139,3 +139,33 @@ bool store_read_history(struct store *store, struct arena *arena, const struct h
     json_put_bool(request, "directed_only", query->directed_only);
     return read_rows(store, arena, "read_history", request, query->lineage.repo, out, err);
 }
+
+static struct commits unpack_commits(struct arena *arena, const cJSON *reply)
+{
+    struct commits commits = { 0 };
+
+    JSON_EACH (item, json_array(reply, "commits"))
+        *ARENA_PUSH(arena, commits.items, commits.count) = (struct commit){
+            .sha = text_or(json_string(item, "sha"), ""),
+            .parents = unpack_strings(arena, item, "parents"),
+            .tree = json_string(item, "tree"),
+            .subject = json_string(item, "subject"),
+            .committed_at = json_integer(item, "committed_at", 0),
+            .merged_pr = (int)json_integer(item, "merged_pr", 0),
+        };
+    return commits;
+}
+
+bool store_read_ancestors(struct store *store, struct arena *arena, const char *repo,
+                          const char *sha, size_t limit, struct commits *out, struct error *err)
+{
+    struct json_writer *request = request_start(arena, repo);
+    const cJSON *reply;
+
+    json_put_string(request, "sha", sha);
+    json_put_integer(request, "limit", limit < INT32_MAX ? (int64_t)limit : INT32_MAX);
+    if (!request_send(store, arena, "read_ancestors", request, &reply, err))
+        return false;
+    *out = unpack_commits(arena, reply);
+    return true;
+}

@@ -12,7 +12,7 @@
 bool store_read_commit(struct store *store, struct arena *arena, const char *repo, const char *sha,
                        struct rows *out, struct error *err);
 
-/* As git_ancestors, from the parents recorded by uploads. */
+/* Up to `limit` commits that uploads recorded: `sha`, then its ancestors, breadth first. */
 bool store_read_ancestors(struct store *store, struct arena *arena, const char *repo,
                           const char *sha, size_t limit, struct commits *out, struct error *err);
 
@@ -42,7 +42,7 @@ struct baseline_query {
  * Gives, in no particular order and each once:
  * - for each wanted series, its rows in the nearest `run_limit` candidate runs on its host, and,
  *   where those are fewer than `widen_below`, in as many on any host with its runner_label.
- *   Meta is left out, and samples too except in the nearest few runs;
+ *   Meta, file and samples come only in the nearest three runs. Each row has its own unit;
  * - every row, whole, of each workflow's nearest candidate run (all its attempts and jobs), which
  *   shows what is missing or was failing already.
  */
@@ -58,7 +58,7 @@ struct history_query {
     const char *metric;
     const char *host;
     bool directed_only; /* leave out metrics with no direction */
-    size_t run_limit;
+    size_t run_limit;   /* 0 for none */
 };
 
 /* The matching rows of the nearest `run_limit` candidate runs, without samples or meta. */
