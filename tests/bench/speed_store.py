@@ -1,0 +1,164 @@
+"""The database's speed and size, against one wide table and against itself when it is large.
+
+The server has fsync on and its other defaults. STORED_ROWS=1000000 shrinks the large database.
+"""
+import csv
+import itertools
+import json
+import os
+import random
+import subprocess
+import tempfile
+from pathlib import Path
+
+from support.git import FIRST_COMMIT_TIME, Repository
+from support.postgres import Cluster, postgres_program
+from support.program import BINARY, Program
+from support.speed import race, report, run_once
+
+STORED_ROWS = int(os.environ.get("STORED_ROWS", 10_000_000))
+SERIES, RUNS, UPLOAD_ROWS = 1000, 100, 10_000
+REPO, HOST = "acme/parser", "linux-x64-epyc-7763-4"
+MACHINE = {"os_type": "Linux", "os_platform": "linux", "os_release": "6.8.0-1021-azure",
+           "os_version": "#25-Ubuntu SMP Wed Jan 15 20:45:09 UTC 2025", "os_arch": "x64",
+           "cpu_model": "AMD EPYC 7763 64-Core Processor", "cpu_logical_cores": 4,
+           "total_memory_bytes": 16_766_763_008, "runner_os": "Linux", "runner_arch": "X64",
+           "github_image_os": "ubuntu24", "github_image_version": "20250209.1.0"}
+WIDE_COLUMNS = ("run_id, run_attempt, repo, branch, sha, source, scenario, runtime, metric, value,"
+                " unit, meta")
+WIDE_TABLE = """
+    CREATE TABLE wide (
+        run_id text, run_attempt int, repo text, branch text, sha text,
+        run_at timestamptz DEFAULT now(), source text, scenario text, runtime text, metric text,
+        value float8, unit text, meta jsonb,
+        UNIQUE (run_id, run_attempt, source, scenario, runtime, metric))"""
+# Each older run is a copy of one of the uploaded ones, on its own commit.
+OLDER_RUNS = """
+    INSERT INTO benchgate.runs (repo_id, id, run_id, run_attempt, branch, sha, dirty, run_at,
+                                is_baseline)
+    SELECT repo_id, 1000 + age, 'old-' || age, 1, branch, old.sha, false,
+           run_at - age * interval '1 hour', true
+    FROM benchgate.runs, unnest(%s::text[]) WITH ORDINALITY old (sha, age) WHERE id = 1;
+    INSERT INTO benchgate.uploads (repo_id, id, run_key, host_id, run_at)
+    SELECT repo_id, id, id, 1, run_at FROM benchgate.runs WHERE id > 1000;
+    INSERT INTO benchgate.measurements (value, repo_id, run_key, series_id, upload_id, file_id,
+                                        unit, better)
+    SELECT m.value, m.repo_id, r.id, m.series_id, r.id, m.file_id, m.unit, m.better
+    FROM benchgate.runs r, LATERAL (
+        SELECT * FROM benchgate.measurements
+        WHERE repo_id = r.repo_id AND run_key = 1 + r.id %% 100 ORDER BY series_id OFFSET 0) m
+    WHERE r.id > 1000"""
+
+
+def measure(count, seed):
+    noise = random.Random(seed)
+    return [{"scenario": f"parse-document-size-{number}", "metric": "median_ns", "unit": "ns",
+             "value": (1000 + number) * noise.lognormvariate(0, 0.01)} for number in range(count)]
+
+
+def make_commits(folder, count):
+    """A linear history on main, oldest first."""
+    git = Repository(folder)
+    stream = "".join(f"commit refs/heads/main\ncommitter test <test@example.invalid> "
+                     f"{FIRST_COMMIT_TIME + 3600 * number} +0000\ndata 6\nchange\n"
+                     for number in range(count))
+    subprocess.run(["git", "fast-import", "--quiet"], input=stream.encode(), cwd=folder, check=True)
+    return git("rev-list", "--reverse", "main").split()
+
+
+class Site:
+    """A git repository, and a database that has both the schema and the wide table."""
+
+    def __init__(self, cluster, folder, commits):
+        folder.mkdir()
+        self.shas = make_commits(folder, commits)
+        self.db = cluster.new_database()
+        self.program = Program(folder)
+        self.program.env["BENCHGATE_DB"] = self.db.url
+        self.program("db", "migrate")
+        self.db.query(WIDE_TABLE)
+
+    def benchgate(self, *arguments):
+        return run_once([BINARY, *arguments, "--repo", REPO], cwd=self.program.folder,
+                        env=self.program.env)
+
+    def psql(self, statement):
+        return run_once([postgres_program("psql"), "-XAt", "-c", statement, self.db.url],
+                        cwd=self.program.folder)
+
+    def ingest(self, run_id, sha, rows):
+        lines = "".join(json.dumps(row) + "\n" for row in rows)
+        return self.benchgate("ingest", self.program.write("rows.jsonl", lines), "--host", HOST,
+                              "--run-id", run_id, "--sha", sha, "--branch", "main")
+
+    def copy(self, run_id, sha, rows):
+        host = json.dumps({"host": MACHINE})
+        with open(self.program.folder / "rows.csv", "w", newline="") as file:
+            csv.writer(file).writerows(
+                (run_id, 1, REPO, "main", sha, "custom", row["scenario"], "default", row["metric"],
+                 row["value"], row["unit"], host) for row in rows)
+        return self.psql(f"\\copy wide ({WIDE_COLUMNS}) FROM rows.csv CSV")
+
+    def load_history(self):
+        """The newest commits are uploaded, the last as the one under test; older ones are SQL."""
+        for number, sha in enumerate(self.shas[-RUNS - 1:]):
+            rows = measure(SERIES, number)
+            self.ingest(number, sha, rows)
+            if number < RUNS:
+                self.copy(number, sha, rows)
+        self.db.query(OLDER_RUNS, self.shas[:-RUNS - 1][::-1])
+        self.db.query("VACUUM ANALYZE")
+        self.db.query("CHECKPOINT")
+        gated = self.program("gate", "--repo", REPO, "--format", "json").json
+        assert [result["base_runs"] for result in gated["results"]] == [RUNS] * SERIES
+
+    def gate(self):
+        return self.benchgate("gate")
+
+    def history(self):
+        return self.benchgate("history", "parse-document-size-500")
+
+
+def compare(work, ours, theirs, at_most):
+    figure, baseline = race(ours, theirs)
+    report(work, figure.seconds * 1000, baseline.seconds * 1000, "ms", at_most)
+
+
+def time_ingest(site):
+    rows, sha = measure(UPLOAD_ROWS, 0), site.shas[-1]
+    run_ids = itertools.count()
+    compare(f"ingest {UPLOAD_ROWS:,} rows of known series / psql \\copy",
+            lambda: site.ingest(next(run_ids), sha, rows),
+            lambda: site.copy(next(run_ids), sha, rows), 1)
+
+
+def weigh(site):
+    ours = site.db.value("""
+        SELECT sum(pg_total_relation_size(oid))::float8
+               / (SELECT count(*) FROM benchgate.measurements)
+        FROM pg_class WHERE relnamespace = 'benchgate'::regnamespace AND relkind = 'r'
+                        AND relname NOT IN ('sample_sets', 'verdicts')""")
+    report("disk per measurement, with indexes / the limit", ours, 160, "bytes", 1)
+    wide = site.db.value("SELECT pg_total_relation_size('wide')::float8 / count(*) FROM wide")
+    report("disk per measurement, with indexes / the wide table", ours, wide, "bytes", 1)
+
+
+def main():
+    with Cluster(fsync="on") as cluster, tempfile.TemporaryDirectory() as scratch:
+        time_ingest(Site(cluster, Path(scratch) / "ingest", 1))
+
+        small = Site(cluster, Path(scratch) / "small", RUNS + 1)
+        small.load_history()
+        compare(f"gate {SERIES:,} series against {RUNS} runs / psql fetching them", small.gate,
+                lambda: small.psql("SELECT * FROM wide"), 4)
+        weigh(small)
+
+        large = Site(cluster, Path(scratch) / "large", max(STORED_ROWS // SERIES, RUNS) + 1)
+        large.load_history()
+        sizes = f"{STORED_ROWS:,} rows stored / {SERIES * RUNS:,}"
+        compare(f"gate, {sizes}", large.gate, small.gate, 1.5)
+        compare(f"history, {sizes}", large.history, small.history, 1.5)
+
+
+if __name__ == "__main__":
+    main()
