@@ -1,5 +1,7 @@
 #include "ingester/measure.h"
 
+#include <math.h>
+
 struct measure measure_in(const char *metric, double value, const char *unit)
 {
     struct unit known = unit_lookup(unit);
@@ -27,6 +29,19 @@ void measure_time(struct reader *reader, const char *metric, double ns)
 void measure_count(struct reader *reader, const char *metric, double count)
 {
     reader_metric(reader, metric, count, "count", BETTER_NONE);
+}
+
+bool measure_read(struct reader *reader, const char *name, const cJSON *object, const char *key,
+                  double *out, struct error *err)
+{
+    const cJSON *member = json_member(object, key);
+
+    if (!cJSON_IsNull(member) && !(cJSON_IsNumber(member) && !isfinite(member->valuedouble)))
+        return json_need_number(object, key, out, err);
+    reader_warn(reader, "benchmark \"%s\": \"%s\" is not a finite number, and is left out", name,
+                key);
+    *out = NAN;
+    return true;
 }
 
 void measure_skip(struct reader *reader, const char *reason)

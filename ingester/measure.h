@@ -26,6 +26,13 @@ void measure_write(struct reader *reader, struct measure measure);
 void measure_time(struct reader *reader, const char *metric, double ns);
 void measure_count(struct reader *reader, const char *metric, double count);
 
+/*
+ * A required member. Null, NaN and infinity say that it was not measured, which gives NaN and a
+ * warning about the benchmark `name`; anything else that is not a number is an error.
+ */
+bool measure_read(struct reader *reader, const char *name, const cJSON *object, const char *key,
+                  double *out, struct error *err);
+
 /* A benchmark that chose not to run: one row, "skipped", which is not a failure. */
 void measure_skip(struct reader *reader, const char *reason);
 

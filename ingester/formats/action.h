@@ -7,7 +7,8 @@
 #define ACTION_SOURCE "github-action-benchmark"
 
 /* A result's "value", which may be a number in quotes. */
-bool action_value(const cJSON *result, double *out, struct error *err);
+bool action_value(struct reader *reader, const char *name, const cJSON *result, double *out,
+                  struct error *err);
 
 /* Begins a benchmark, keeping the result's "range" and "extra" in its meta. */
 void action_begin(struct reader *reader, const char *name, const cJSON *result);

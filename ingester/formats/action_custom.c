@@ -7,17 +7,19 @@
 static bool recognises(const cJSON *document)
 {
     const cJSON *first = cJSON_IsArray(document) ? json_first(document) : NULL;
+    int known =
+        !!json_member(first, "name") + !!json_member(first, "unit") + !!json_member(first, "value");
 
-    return json_member(first, "name") && !json_member(first, "metric") &&
-           !json_member(first, "scenario") &&
-           (json_member(first, "unit") || json_member(first, "value"));
+    return known >= 2 && !json_member(first, "metric") && !json_member(first, "scenario");
 }
 
-bool action_value(const cJSON *result, double *out, struct error *err)
+bool action_value(struct reader *reader, const char *name, const cJSON *result, double *out,
+                  struct error *err)
 {
     const char *text = json_string(result, "value");
 
-    return (text && number_parse(text, out)) || json_need_number(result, "value", out, err);
+    return (text && number_parse(text, out)) ||
+           measure_read(reader, name, result, "value", out, err);
 }
 
 void action_begin(struct reader *reader, const char *name, const cJSON *result)
@@ -34,7 +36,7 @@ static bool read_result(struct reader *reader, const cJSON *result, const char *
     double value = 0;
 
     (void)context;
-    if (!action_value(result, &value, err))
+    if (!action_value(reader, name, result, &value, err))
         return false;
     action_begin(reader, name, result);
     measure_write(reader, measure_in("value", value, json_string(result, "unit")));

@@ -189,7 +189,7 @@ static bool read_result(struct reader *reader, const cJSON *object, const char *
     /* JavaScript writes NaN as null, and leaves out what is undefined. */
     if (!value || cJSON_IsNull(value) || text_equal(value->valuestring, "NaN"))
         return true;
-    if (!action_value(object, &result.value, err))
+    if (!action_value(reader, name, object, &result.value, err))
         return false;
     entry->tool->read(reader, entry, &result);
     return true;

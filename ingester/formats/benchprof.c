@@ -64,7 +64,7 @@ static void write_counters(struct reader *reader, const char *prefix, const cJSO
 
 static void write_caveat(struct reader *reader, const cJSON *workload)
 {
-    const char *note = json_string(workload, "semantic_note");
+    const char *note = text_or(json_string(workload, "semantic_note"), NULL);
     struct strings faults = { 0 };
 
     if (!json_is_true(workload, "semantic_equivalent"))
@@ -166,11 +166,11 @@ static bool write_tests(const struct sizing *sizing, struct error *err)
         if (!test->child)
             reader_warn(sizing->reader, "test \"%s\" has no results", test->string);
         JSON_EACH (engine, test) {
-            if (!cJSON_IsNumber(engine))
-                return error_set(err, ERROR_INPUT,
-                                 "test \"%s\": the result of \"%s\" is not a number", test->string,
-                                 engine->string);
-            write_test(sizing, test->string, engine->string, engine->valuedouble);
+            double rate = 0;
+
+            if (!measure_read(sizing->reader, test->string, test, engine->string, &rate, err))
+                return error_wrap(err, "test \"%s\"", test->string);
+            write_test(sizing, test->string, engine->string, rate);
         }
     }
     for (size_t i = 0; i < sizing->workload_count; i++) {

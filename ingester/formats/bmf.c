@@ -66,7 +66,7 @@ static bool read_benchmark(struct reader *reader, const cJSON *benchmark, struct
     JSON_EACH (entry, benchmark) {
         double value = 0;
 
-        if (!json_need_number(entry, "value", &value, err))
+        if (!measure_read(reader, name, entry, "value", &value, err))
             return error_wrap(err, "measure \"%s\"", entry->string);
 
         struct measure measure = measure_of(reader->scratch, entry->string, value);

@@ -6,8 +6,8 @@ static bool recognises(const cJSON *document)
 {
     const cJSON *first = json_first(json_object(document, "benchmarks"));
 
-    return json_string(document, "name") &&
-           (json_member(first, "baseline") || json_member(first, "criterion_estimates_v1"));
+    return (json_string(document, "name") && json_member(first, "baseline")) ||
+           json_member(first, "criterion_estimates_v1");
 }
 
 static bool parse(struct reader *reader, const cJSON *document, struct error *err)

@@ -84,13 +84,13 @@ static const char *old_aggregate(const struct tally *tally, const char **name)
     return suffix + 1;
 }
 
-static bool add_sample(struct tally *tally, struct tally_benchmark *benchmark, const cJSON *entry,
-                       struct error *err)
+static bool add_sample(struct reader *reader, struct tally *tally,
+                       struct tally_benchmark *benchmark, const cJSON *entry, struct error *err)
 {
     double real_time = 0;
     double scale = 0;
 
-    if (!json_need_number(entry, "real_time", &real_time, err) ||
+    if (!measure_read(reader, benchmark->name, entry, "real_time", &real_time, err) ||
         !time_unit_scale(time_unit(entry), &scale, err))
         return false;
     tally_add(tally, benchmark, measure_in(METRIC_MEDIAN_NS, real_time * scale, "ns"));
@@ -130,7 +130,7 @@ static bool add_entry(struct reader *reader, const cJSON *entry, const char *nam
     else if (text_equal(aggregate, "stddev"))
         outline->stddev = entry;
     else if (!aggregate && !json_is_true(entry, "skipped"))
-        return add_sample(tally, benchmark, entry, err);
+        return add_sample(reader, tally, benchmark, entry, err);
     return true;
 }
 
@@ -184,7 +184,7 @@ static bool parse(struct reader *reader, const cJSON *document, struct error *er
             tally_write(reader, benchmark);
         else if (json_is_true(outline->first, "skipped"))
             measure_skip(reader, json_string(outline->first, "skip_message"));
-        else if (!write_aggregates(reader, outline, err))
+        else if ((outline->median || outline->mean) && !write_aggregates(reader, outline, err))
             return error_wrap(err, "benchmark \"%s\"", benchmark->name);
     }
     return true;

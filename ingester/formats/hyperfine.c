@@ -19,7 +19,10 @@ static struct map repeated_commands(struct arena *arena, const cJSON *results)
 
 static bool recognises(const cJSON *document)
 {
-    return json_string(json_first(json_array(document, "results")), "command") != NULL;
+    const cJSON *first = json_first(json_array(document, "results"));
+
+    return json_string(first, "command") ||
+           (json_member(first, "mean") && json_member(first, "times"));
 }
 
 /* With --ignore-failure, runs that failed are in the statistics. */
@@ -48,8 +51,8 @@ static bool read_result(struct reader *reader, const cJSON *result, const char *
     struct numbers memory;
     double mean = 0;
 
-    if (!json_need_number(result, "mean", &mean, err) ||
-        !json_need_numbers(reader->scratch, result, "times", &times, err) ||
+    if (!json_need_numbers(reader->scratch, result, "times", &times, err) ||
+        (times.count == 0 && !measure_read(reader, name, result, "mean", &mean, err)) ||
         !json_need_numbers(reader->scratch, result, "memory_usage_byte", &memory, err))
         return false;
     reader_begin(reader, map_get(repeated, name, NULL)

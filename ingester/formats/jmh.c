@@ -89,6 +89,14 @@ static void write_latencies(struct reader *reader, const cJSON *percentiles, dou
         measure_time(reader, names[i][1], json_number(percentiles, names[i][0]) * scale);
 }
 
+/* JMH writes numbers that are not finite as words in quotes. */
+static bool is_score(const cJSON *item)
+{
+    const char *word = text_or(cJSON_GetStringValue(item), "");
+
+    return cJSON_IsNumber(item) || text_equal(word, "NaN") || text_ends_with(word, "INF");
+}
+
 static bool write_primary(struct reader *reader, const cJSON *metric, const char *mode,
                           struct error *err)
 {
@@ -102,9 +110,15 @@ static bool write_primary(struct reader *reader, const cJSON *metric, const char
 
     if (unit.kind != UNIT_TIME && unit.kind != UNIT_RATE)
         return error_set(err, ERROR_INPUT, "\"%s\" is neither a time nor a rate", spelling);
-    if (!json_member(metric, "score"))
+    if (!is_score(json_member(metric, "score")))
         return json_need_number(metric, "score", &summary.mean, err);
-    if (isnan(summary.mean)) {
+    JSON_EACH (fork, json_array(metric, "rawData")) {
+        JSON_EACH (iteration, fork)
+            if (!is_score(iteration))
+                return error_set(err, ERROR_INPUT,
+                                 "field \"rawData\" has a value that is not a number");
+    }
+    if (!isfinite(summary.mean)) {
         reader_failure(reader, "the score is not a finite number");
         return true;
     }

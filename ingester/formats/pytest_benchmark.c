@@ -30,8 +30,8 @@ static bool read_benchmark(struct reader *reader, const cJSON *benchmark, const 
     double mean = 0;
 
     if (!json_need_object(benchmark, "stats", &stats, err) ||
-        !json_need_number(stats, "mean", &mean, err) ||
-        !json_need_numbers(reader->scratch, stats, "data", &data, err))
+        !json_need_numbers(reader->scratch, stats, "data", &data, err) ||
+        (data.count == 0 && !measure_read(reader, name, stats, "mean", &mean, err)))
         return false;
 
     struct summary ns = summary_scaled(data.values, data.count, NS_PER_SECOND);

@@ -98,7 +98,7 @@ static bool read_peer(struct reader *reader, const cJSON *peer, struct error *er
         double central = 0;
 
         if (!text_equal(json_string(sample, "status"), "ok"))
-            continue;
+            return error_set(err, ERROR_INPUT, "its status is \"ok\", but a repetition's is not");
         if (!json_need_number(sample, CENTRAL, &central, err))
             return false;
         add_repetition(&tally, repetitions, sample);

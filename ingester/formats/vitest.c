@@ -21,7 +21,7 @@ static bool read_benchmark(struct reader *reader, const cJSON *benchmark, const 
         reader_failure(reader, "the benchmark threw an error");
         return true;
     }
-    if (!json_need_number(benchmark, "mean", &mean, err) ||
+    if (!measure_read(reader, name, benchmark, "mean", &mean, err) ||
         !json_need_numbers(reader->scratch, benchmark, "samples", &samples, err))
         return false;
 
