@@ -268,3 +268,18 @@ def test_azure(stamp, project):
                SYSTEM_PULLREQUEST_PULLREQUESTNUMBER="7", SYSTEM_PULLREQUEST_SOURCEBRANCH="feature")
     stamp(env=env, cwd=project.checkout(project.merge)).has(
         pr=7, event="pull_request", branch="feature", sha=project.merge, head_sha=project.head)
+
+
+def test_a_shallow_clone_records_its_commits_true_parents(benchgate, db, project):
+    benchgate("ingest", benchgate.write("r.json", [ROW]), cwd=project.checkout(project.merge))
+    assert db.query("SELECT sha, parents, subject, tree FROM benchgate.perf_commits") == [
+        {"sha": project.merge, "parents": [project.main, project.head], "subject": "test merge",
+         "tree": project.git("rev-parse", f"{project.merge}^{{tree}}")}]
+
+
+def test_a_commit_message_need_not_be_utf8(benchgate, db, git):
+    git("config", "i18n.commitEncoding", "ISO-8859-1")
+    git("commit", "-q", "--allow-empty", "-F", benchgate.write("message", b"caf\xe9 (#5)\n\nmore"))
+    benchgate("ingest", benchgate.write("r.json", [ROW]))
+    assert db.query("SELECT subject, merged_pr FROM benchgate.perf_commits") == [
+        {"subject": "caf\u00e9 (#5)", "merged_pr": 5}]

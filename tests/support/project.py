@@ -54,11 +54,12 @@ class Project:
             benchgate("ingest", path, *arguments, cwd=self.checkout(sha),
                       env=github.event(benchgate.folder, "push", sha, run_id=number))
 
-    def suspect_scale(self, benchgate):
-        """A slowdown that one run cannot settle, wherever the verdict's limits lie."""
+    def suspect_scale(self, benchgate, rows=results):
+        """The largest slowdown that one run cannot settle, wherever the verdict's limits lie."""
         env = github.pull_request_event(benchgate.folder, self.merge, self.head)
-        verdicts = {
-            scale: benchgate("gate", benchgate.write("probe.json", results(scale)), "--format=json",
-                             env=env, cwd=self.checkout(self.merge), status=(0, 1)).json["verdict"]
-            for scale in (1.1, 1.15, 1.2, 1.3, 1.4, 1.6)}
-        return max(scale for scale, verdict in verdicts.items() if verdict == "inconclusive")
+        for scale in (1.4, 1.3, 1.2, 1.17, 1.14, 1.11, 1.08):
+            outcome = benchgate("gate", benchgate.write("probe.json", rows(scale)), "--format=json",
+                                env=env, cwd=self.checkout(self.merge), status=(0, 1))
+            if outcome.json["verdict"] == "inconclusive":
+                return scale
+        raise AssertionError("no slowdown is inconclusive")

@@ -1,0 +1,183 @@
+"""The Action's scripts, and the example workflows followed from their first job to their last."""
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from support import github, gitlab
+from support.program import BINARY, Program
+from support.project import Project, results
+from support.workflow import ACTION, EXAMPLES, Runner
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    return Project(tmp_path_factory.mktemp("project"))
+
+
+@pytest.fixture(scope="module")
+def history(project, cluster, migrated_template, tmp_path_factory):
+    database = cluster.new_database(migrated_template)
+    benchgate = Program(tmp_path_factory.mktemp("history"))
+    benchgate.env["BENCHGATE_DB"] = database.url
+    project.measure_main(benchgate)
+    database.suspect = project.suspect_scale(benchgate)
+    return database
+
+
+@pytest.fixture
+def forge(project):
+    with github.GitHub(project.git) as running:
+        yield running
+
+
+@pytest.fixture
+def runner(benchgate, project, forge, cluster, history, tmp_path):
+    """Its jobs measure the first benchmark at `scales[job]`, or by default at a suspect scale."""
+    def measure(job, _):
+        return json.dumps(results(made.scales.get(job, history.suspect), made.job_count / 9000))
+
+    made = Runner(tmp_path, project, {**benchgate.env, "GITHUB_API_URL": forge.url}, measure,
+                  {"BENCHGATE_DB": cluster.new_database(history.name).url})
+    made.token = github.TOKEN
+    made.scales = {}
+    return made
+
+
+def outcomes(jobs):
+    return [job["result"] for job in jobs.values()]
+
+
+@pytest.mark.parametrize("scales, states, ended", [
+    ({"measure": 1}, ["success"], ["success", "skipped"]),
+    ({"measure-again": 1}, ["pending", "success"], ["success", "success"]),
+    ({}, ["pending", "failure"], ["success", "failure"])])
+def test_a_pull_request_is_settled(runner, forge, project, tmp_path, scales, states, ended):
+    runner.scales = scales
+    jobs = runner.run("pull-request.yml",
+                      github.pull_request_event(tmp_path, project.merge, project.head))
+    assert (forge.states(), outcomes(jobs)) == (states, ended), runner.log
+    assert {status["sha"] for status in forge.statuses} == {project.head}
+    assert len(forge.comments) == 1
+    assert github.TOKEN not in runner.log
+
+
+def test_a_crashed_matrix_job_is_named_and_measured_again(
+        runner, forge, project, tmp_path, benchgate, db):
+    for compiler in ("gcc", "clang"):
+        benchgate("ingest", benchgate.write("main.json", results()), "--variant", compiler,
+                  env=github.event(tmp_path, "push", project.main, run_id=1))
+    runner.secrets = {"BENCHGATE_DB": db.url}
+    runner.measure = lambda job, leg: (
+        None if (job, leg) == ("measure", {"compiler": "clang"}) else json.dumps(results()))
+    jobs = runner.run("matrix.yml",
+                      github.pull_request_event(tmp_path, project.merge, project.head))
+    assert forge.states() == ["pending", "success"] and "variant clang" in runner.log
+    assert outcomes(jobs) == ["failure", "success", "success", "success"]
+
+
+def test_a_push_is_only_uploaded(runner, forge, project, tmp_path, db):
+    runner.secrets = {"BENCHGATE_DB": db.url}
+    assert outcomes(runner.run("push.yml", github.event(tmp_path, "push", project.main))) == [
+        "success"]
+    assert db.value("SELECT count(*) FROM perf_results WHERE sha = %s", project.main) == 6
+    assert not forge.requests
+
+
+def test_a_fork_is_gated_without_storing_anything(runner, forge, project, tmp_path, history):
+    runner.token, runner.secrets = github.READ_ONLY_TOKEN, {}
+    jobs = runner.run(
+        "fork-read-only.yml",
+        github.pull_request_event(tmp_path, project.merge, project.head, "main", "outsider/widget"),
+        {"BENCHGATE_DB": history.url, "PGOPTIONS": "-c default_transaction_read_only=on"})
+    assert jobs["measure"]["outputs"]["verdict"] == "inconclusive", runner.log
+    assert outcomes(jobs) == ["success", "failure"]
+    assert "::error title=" in runner.log and not forge.statuses
+
+
+def test_a_trusted_job_reports_for_a_fork(runner, forge, project, tmp_path):
+    def measure(attempt):
+        variables = github.pull_request_event(tmp_path, project.merge, project.head, "main",
+                                              "outsider/widget")
+        jobs = runner.run("fork-measure.yml", variables, {"GITHUB_RUN_ATTEMPT": attempt})
+        return outcomes(jobs) == ["success"]
+
+    forge.pulls = [{"number": 7, "base": {"ref": "main"},
+                    "head": {"label": "outsider:main", "sha": project.head}}]
+    runner.commands["again"] = lambda: measure("2")
+    assert measure("1"), runner.log
+    runner.run("fork-report.yml", github.workflow_run_event(tmp_path, project.main, project.head))
+    assert forge.states() == ["pending", "failure"], runner.log
+    assert {status["sha"] for status in forge.statuses} == {project.head}
+    assert [comment["number"] for comment in forge.comments] == [7]
+
+
+def test_the_gitlab_example_is_settled(benchgate, project, cluster, history, tmp_path):
+    example = yaml.safe_load((EXAMPLES / "gitlab-ci.yml").read_text())
+    work = shutil.copytree(project.checkout(project.merge), tmp_path / "work")
+    (work / "bench").write_text(f"#!/bin/sh\necho '{json.dumps(results(history.suspect))}'")
+    (work / "bench").chmod(0o755)
+    with gitlab.GitLab(project.git) as forge:
+        env = {**benchgate.env, "BENCHGATE_DB": cluster.new_database(history.name).url,
+               "CI_API_V4_URL": forge.url, "GITLAB_TOKEN": gitlab.TOKEN,
+               "PATH": f"{os.path.dirname(BINARY)}:{os.environ['PATH']}",
+               **gitlab.merge_request_pipeline(project.merge, "merged_result",
+                                               SOURCE_BRANCH_SHA=project.head)}
+        statuses = [subprocess.run(["bash", "-e", "-c", "\n".join(example[job]["script"])],
+                                   cwd=work, env=env).returncode
+                    for job in ("measure", "measure-again")]
+    assert (work / "verdict.env").read_text() == "VERDICT=inconclusive\n"
+    assert (statuses, forge.states()) == ([0, 1], ["pending", "failed"])
+
+
+def run_script(script, benchgate, **variables):
+    return subprocess.run([script], cwd=benchgate.folder, capture_output=True, text=True, env={
+        **benchgate.env, "RUNNER_OS": "Linux", "RUNNER_TEMP": benchgate.folder / "temp",
+        "GITHUB_OUTPUT": benchgate.folder / "outputs", "GITHUB_PATH": benchgate.folder / "path",
+        "INPUT_BINARY": BINARY, **variables})
+
+
+def test_inputs_stay_text(benchgate):
+    for number, name in enumerate(["my results/a/1.json", "-$(touch x) [1].json"]):
+        benchgate.write(name, results(count=1, name=f"case-{number}"))
+    done = run_script(ACTION / "run", benchgate, INPUT_MODE="save", INPUT_VARIANT="`touch x` y",
+                      INPUT_RESULTS=" my results/**/*.json \r\n\n-$(touch x) [1].json\n")
+    assert done.returncode == 0, done.stderr
+    (saved,) = (benchgate.folder / "temp" / "benchgate-rows").iterdir()
+    assert sorted((row["name"], row["runtime"]) for row in benchgate.read(saved)) == [
+        ("case-0", "default@`touch x` y"), ("case-1", "default@`touch x` y")]
+    assert not (benchgate.folder / "x").exists()
+
+
+@pytest.mark.parametrize("inputs, message", [
+    ({"INPUT_MODE": "all"},
+     'the input "mode" must be upload-and-gate, upload, gate, read-only or save'),
+    ({"INPUT_MODE": "save", "INPUT_RESULTS": " \n"}, 'the input "results" is empty'),
+    ({"INPUT_MODE": "gate"}, 'the input "db" is empty'),
+    ({"INPUT_MODE": "gate", "INPUT_DB": "local", "INPUT_STRICT": "yes"},
+     'the input "strict" must be true or false')])
+def test_bad_inputs_are_refused(benchgate, inputs, message):
+    done = run_script(ACTION / "run", benchgate, **inputs)
+    assert (done.returncode, done.stderr.splitlines()[0]) == (2, f"error: {message}")
+
+
+def test_the_binary_is_built_once_for_each_source(benchgate):
+    """The source is a miniature, since the real build takes longer than all these tests."""
+    action = shutil.copytree(ACTION, benchgate.folder / "source" / "ci" / "action")
+    benchgate.write("source/scripts/deps", "#!/bin/sh\n").chmod(0o755)
+    benchgate.write("source/Makefile", "all:\n\tinstall -D /bin/true $(BUILD)/benchgate\n")
+
+    def step(script, **variables):
+        outputs = benchgate.write("outputs", "")
+        assert run_script(action / script, benchgate, **variables).returncode == 0
+        return dict(line.split("=", 1) for line in outputs.read_text().splitlines())
+
+    first = step("locate")
+    assert step("install", FOLDER=first["folder"]) == {"built": "true"}
+    assert step("install", FOLDER=first["folder"]) == {}
+    assert step("locate") == {**first, "installed": "true"}
+    benchgate.write("source/base/new.c", "")
+    assert step("locate")["installed"] == "false"
