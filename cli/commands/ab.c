@@ -88,7 +88,7 @@ static bool run(struct context *context, const void *given, struct error *err)
     struct verdict verdict;
     enum measure measure;
 
-    if (text_is_empty(chosen->base) || text_is_empty(chosen->head))
+    if (!chosen->base || !chosen->head)
         return error_set(err, ERROR_USAGE, "both --base and --head need a command");
     if (!choose_measure(context, chosen, &measure, err) ||
         !context_ingest_options(context, &reading, err) || !context_policy(context, &policy, err))

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/judging.h"
+#include "cli/leads.h"
 #include "cli/runtimes.h"
 #include "gate/report/html.h"
 
@@ -121,6 +122,7 @@ static bool run(struct context *context, const void *data, struct error *err)
             ? !judge_paths(context, paths->items[0], paths->items[1], given->runs, &judgement, err)
             : !judge_commit(context, given->base, paths, &judgement, err))
         return false;
+    leads_fill(context, &judgement);
     if (given->html && !write_page(context, given, &judgement, err))
         return false;
     if (given->runtimes && given->format)

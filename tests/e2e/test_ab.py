@@ -1,0 +1,115 @@
+"""`ab`, with commands that report made-up results, so that no test depends on a timing."""
+import pytest
+
+HEADER = "scenario,metric,unit,value"
+
+
+def reporting(**values):
+    rows = "".join(f"{name},median_ns,ns,{value}\\n" for name, value in values.items())
+    return f'printf "{HEADER}\\n{rows}"'
+
+
+def ab(benchgate, base, head, *arguments, status=0):
+    return benchgate("ab", "--base", base, "--head", head, "--seed", 1, "--format", "json",
+                     *arguments, status=status)
+
+
+def statuses(report):
+    return {result["name"]: result["status"] for result in report["results"]}
+
+
+def test_each_benchmark_is_decided_in_few_rounds(benchgate):
+    report = ab(benchgate, reporting(slow=1000, fast=1000, same=1000),
+                reporting(slow=1100, fast=800, same=1010), status=1).json
+    assert statuses(report) == {"slow": "regressed", "fast": "improved", "same": "unchanged"}
+    slow = report["results"][0]
+    assert slow["ratio"] == pytest.approx(1.1)
+    assert slow["method"] == "paired-sequential"
+    assert slow["head_runs"] < 20
+
+
+def test_a_machine_that_keeps_slowing_down_is_not_a_regression(benchgate):
+    command = "echo >>log; " + reporting(parse="$((1000 + 20 * $(wc -l <log)))")
+    report = ab(benchgate, command, command).json
+    assert report["verdict"] == "pass"
+    assert report["results"][0]["ci_high"] < 1.05
+
+
+def test_the_order_is_random_and_the_seed_repeats_it(benchgate):
+    def order(seed):
+        benchgate.write("log", "")
+        benchgate("ab", "--base", "printf b >>log", "--head", "printf h >>log", "--seed", seed,
+                  "--warmup", 3, "--max-rounds", 5)
+        log = (benchgate.folder / "log").read_text()
+        return [log[i:i + 2] for i in range(0, len(log), 2)]
+
+    first = order(1)
+    assert (len(first), set(first)) == (8, {"bh", "hb"})
+    assert first == order(1) != order(2)
+
+
+def test_warm_up_rounds_do_not_count(benchgate):
+    cold = "test -e warm && v=1000 || v=9000; touch warm; " + reporting(parse="$v")
+    [result] = ab(benchgate, reporting(parse=1000), cold).json["results"]
+    assert result["reason"] == f"the same in all {result['head_runs']} rounds"
+
+
+@pytest.mark.parametrize("measure, name", [("auto", "wall time"), ("cpu", "cpu time")])
+def test_a_command_that_prints_no_results_is_timed(benchgate, measure, name):
+    report = ab(benchgate, "echo hello", "echo hello", "--measure", measure, "--max-rounds", 2,
+                "--strict", status=4).json
+    assert (report["verdict"], statuses(report)) == ("inconclusive", {name: "suspect"})
+    assert report["next_step"] == "run again with a higher --max-rounds"
+
+
+def test_the_time_limit_ends_a_command_that_hangs(benchgate):
+    report = ab(benchgate, "true", "sleep 1000", "--time-limit", 0.1).json
+    assert (report["verdict"], report["compared"]) == ("inconclusive", 0)
+    assert report["next_step"] == "run again with a higher --time-limit"
+
+
+def test_the_policy_applies(benchgate):
+    benchgate.write("benchgate.ini", "[rule loose]\nscenario = loose\nmin_change = 50%\n"
+                                     "[rule flaky]\nscenario = flaky\naction = ignore\n")
+    report = ab(benchgate, reporting(loose=100, flaky=100), reporting(loose=120, flaky=900)).json
+    assert (report["verdict"], statuses(report)) == ("pass", {"loose": "unchanged"})
+
+
+def test_a_benchmark_that_fails_in_the_head_fails(benchgate):
+    head = f'printf "{HEADER}\\nsame,median_ns,ns,5\\nparse,error,flag,1\\n"'
+    report = ab(benchgate, reporting(same=5, parse=5), head, status=1).json
+    assert statuses(report) == {"parse": "failed", "same": "unchanged"}
+
+
+def test_different_benchmarks_are_not_a_pass(benchgate):
+    assert ab(benchgate, reporting(a=5), reporting(b=5)).json["verdict"] == "no-baseline"
+
+
+def test_what_the_other_command_left_in_a_folder_is_not_read(benchgate):
+    (benchgate.folder / "out").mkdir()
+    both = f"{reporting(a=5)} >out/a.csv; {reporting(b=5)} >out/b.csv"
+    report = ab(benchgate, f"{both}; {reporting(gone=5)} >out/gone.csv", both, "--output", "out").json
+    assert statuses(report) == {"gone": "missing", "a": "unchanged", "b": "unchanged"}
+
+
+@pytest.mark.parametrize("base, head, arguments, error", [
+    ("true", "echo one; echo no such file >&2; exit 1", [],
+     "the head command exited with status 1\nhint: its last line was: no such file"),
+    (f"{reporting(a=5)} >out.csv", "true", ["--output", "out.csv"],
+     'the head command: it wrote no results to "out.csv"'),
+    (reporting(a=5), "echo crashed", [],
+     "the base command prints benchmark results, but the head command does not\n"
+     "hint: to time both commands instead, pass --measure wall"),
+    ("true", "true", ["--output", "x", "--measure", "wall"],
+     "--measure wall reads no results, so it cannot go with an output path")])
+def test_no_fault_is_a_pass(benchgate, base, head, arguments, error):
+    done = ab(benchgate, base, head, *arguments, status=2)
+    assert done.stdout == ""
+    assert done.stderr.startswith(f"error: {error}\n")
+
+
+@pytest.mark.parametrize("command", ["""echo '{"results": [{"comm'""", reporting(a="soon")])
+def test_damaged_results_are_not_timed_instead(benchgate, command):
+    error = ab(benchgate, command, command, status=2).stderr
+    assert "command's output" in error
+    assert error.endswith("hint: to time the commands instead, pass --measure wall\n")
