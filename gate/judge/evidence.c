@@ -6,7 +6,7 @@
 #include "stats/descriptive.h"
 
 /* Between these many deviations, a parent passes from being noise to being the new standard. */
-static const double parent_noise = 1.2;
+static const double parent_noise = 1.5;
 static const double parent_moved = 2.5;
 
 /* A runner said to be this many deviations faster than usual is more likely a faster suite. */
@@ -14,9 +14,11 @@ static const double credible_pace = 2;
 /* The share of a suite that must move for it to have moved together. */
 static const double together_share = 0.25;
 static const double unrest_share = 0.9;
+static const double steadier_share = 0.35;
 
-/* A doubling that repeats needs no more than this many of the series' measured deviations. */
-static const double doubling_deviations = 3;
+/* A little under two, since the level of a noisy series is itself an estimate. */
+static const double doubling = 1.9;
+/* A second run that is this many times as bad keeps a doubling from being cleared. */
 static const double near_doubling = 1.5;
 
 /* Lets a change of exactly the smallest size count, whichever way its logarithm was rounded. */
@@ -28,11 +30,14 @@ struct reading {
     const struct row *row;
     enum direction direction;
     double measured;
+    double excess;    /* over the forecast */
+    double deviation; /* of the excess */
     double rounding;
     double least;
 };
 
-static struct reading read_series(const struct subject *subject, size_t run,
+static struct reading read_series(const struct subject *subject, const struct histories *histories,
+                                  const struct forecast *forecast, size_t run,
                                   enum direction direction)
 {
     const struct track *track = subject->track;
@@ -43,6 +48,8 @@ static struct reading read_series(const struct subject *subject, size_t run,
                              .direction = direction,
                              .measured =
                                  direction * (track->head_scores[run] - track_score(track, level)),
+                             .excess = direction * forecast->excess,
+                             .deviation = forecast_deviation(subject, histories, forecast),
                              .rounding = track_rounding(track, level, track->head_values[run]),
                              .least =
                                  fmax(track_least_change(track, level, direction) - hair, hair) };
@@ -118,44 +125,47 @@ static bool is_worse_by(const struct reading *reading, double times)
     /* Many ticks apart, the rounding is too slight to be an excuse. */
     if (fabs(value - level) < 3 * track->tick)
         return false;
-    return (track->sign > 0 ? value / level : level / fmax(value, 0)) >= times * (1 - 1e-6);
+    return (track->sign > 0 ? value / level : level / fmax(value, 0)) >= times;
 }
 
 /* No noise excuses a doubling, and one that stands out at all bears out another. */
 static void mind_doubling(const struct reading *reading, const struct evidence *measured,
                           struct evidence *evidence)
 {
-    bool stands_out = !measured->too_small &&
-                      measured->charged > doubling_deviations * measured->margins.deviation;
+    bool stands_out = !measured->too_small && measured->charged > measured->margins.confirm;
 
-    if (evidence->strength == WITHIN_NOISE && stands_out && is_worse_by(reading, 2)) {
+    if (evidence->strength == WITHIN_NOISE && stands_out && is_worse_by(reading, doubling)) {
         *evidence = *measured;
-        evidence->margins.confirm = doubling_deviations * measured->margins.deviation;
+
         evidence->strength = CONFIRMING;
     }
-    evidence->doubled = is_worse_by(reading, 2);
+    evidence->doubled = is_worse_by(reading, doubling);
     evidence->near_doubled = is_worse_by(reading, near_doubling);
 }
 
-static struct unrest unrest_of(struct arena *arena, const struct hearing *hearing,
-                               const struct forecast *forecasts, const double *deviations,
-                               enum direction direction)
+static struct unrest unrest_of(struct arena *arena, const struct tracks *tracks,
+                               const struct reading *readings)
 {
-    double *scores = ARENA_ARRAY(arena, double, hearing->tracks->count);
-    double *relative = ARENA_ARRAY(arena, double, hearing->tracks->count);
+    double *opposite = ARENA_ARRAY(arena, double, tracks->count);
+    double *corrected = ARENA_ARRAY(arena, double, tracks->count);
+    double *measured = ARENA_ARRAY(arena, double, tracks->count);
     size_t count = 0;
 
-    for (size_t i = 0; i < hearing->tracks->count; i++) {
-        if (!hearing->tracks->items[i].timed || isnan(forecasts[i].excess))
+    for (size_t i = 0; i < tracks->count; i++) {
+        if (!tracks->items[i].timed || !readings[i].row)
             continue;
-        scores[count] = -direction * forecasts[i].excess;
-        relative[count] = scores[count] / deviations[i];
-        count++;
+        opposite[count] = -readings[i].excess / readings[i].deviation;
+        corrected[count] = fabs(readings[i].excess);
+        measured[count++] = fabs(readings[i].measured);
     }
     if (count < PACE_QUORUM)
         return (struct unrest){ 0, 0 };
-    return (struct unrest){ stats_select_quantile(relative, count, unrest_share),
-                            fmax(stats_select_quantile(scores, count, unrest_share), 0) };
+    /* One series that really changed is not unrest, however small the suite. */
+    double share = fmin(unrest_share, (double)(count - 2) / (double)(count - 1));
+
+    return (struct unrest){ stats_select_quantile(opposite, count, share),
+                            fmin(stats_select_quantile(corrected, count, steadier_share),
+                                 stats_select_quantile(measured, count, steadier_share)) };
 }
 
 /* The strongest evidence, as measured, that a good share of the timed series reach. */
@@ -196,17 +206,15 @@ struct evidence *evidence_of_run(struct arena *arena, const struct hearing *hear
     struct evidence *out = ARENA_ARRAY(arena, struct evidence, count);
     struct evidence *measured = ARENA_ARRAY(arena, struct evidence, count);
     struct reading *readings = ARENA_ARRAY(arena, struct reading, count);
-    double *deviations = ARENA_ARRAY(arena, double, count);
 
     for (size_t i = 0; i < count; i++) {
         if (isnan(forecasts[i].excess))
             continue;
-        readings[i] = read_series(&hearing->subjects[i], run, direction);
+        readings[i] =
+            read_series(&hearing->subjects[i], hearing->histories, &forecasts[i], run, direction);
         measured[i] = charge_as_measured(&readings[i], &hearing->bars);
-        deviations[i] =
-            forecast_deviation(&hearing->subjects[i], hearing->histories, &forecasts[i]);
     }
-    struct unrest unrest = unrest_of(arena, hearing, forecasts, deviations, direction);
+    struct unrest unrest = unrest_of(arena, hearing->tracks, readings);
     enum strength common = common_strength(hearing->tracks, forecasts, measured);
 
     for (size_t i = 0; i < count; i++) {
@@ -220,8 +228,8 @@ struct evidence *evidence_of_run(struct arena *arena, const struct hearing *hear
             continue;
         }
         out[i] =
-            charge(reading, direction * forecasts[i].excess, direction * forecasts[i].parent_excess,
-                   margins_alone(reading->subject, &hearing->bars, deviations[i], reading->row,
+            charge(reading, reading->excess, direction * forecasts[i].parent_excess,
+                   margins_alone(reading->subject, &hearing->bars, reading->deviation, reading->row,
                                  track->timed ? unrest : (struct unrest){ 0, 0 }));
         out[i].paced = forecasts[i].paced;
         if (out[i].paced)

@@ -5,15 +5,14 @@
 #include "gate/judge/pace.h"
 
 /* A commit's weight falls by a factor of e for each unit of distance. These are its parts. */
-static const double per_mismatch = 3.5; /* for each usual deviation by which the others differ */
-static const double largest_mismatch = 6;
-static const double per_pace = 6;
-static const double per_commit_of_age = 0.02;
+static const double per_mismatch = 5; /* for each usual deviation by which the others differ */
+static const double largest_mismatch = 8;
+static const double per_pace = 8;
 static const double per_log_age = 0.35;
 static const double for_another_cpu = 3;
 
 /* Answers further than this many usual deviations from the forecast lose their say in it. */
-static const double outlying = 2;
+static const double outlying = 3;
 enum { REFINEMENTS = 4 };
 
 /* Mismatches are summed as integers, so that the order of the series cannot change the sum. */
@@ -45,7 +44,7 @@ static struct likeness compare_with(const struct tracks *tracks, const struct hi
                                     size_t run, size_t commit, double *changes, double *work)
 {
     double age = (double)(tracks->commit_count - commit);
-    struct likeness out = { .age_distance = per_commit_of_age * age + per_log_age * log(age) };
+    struct likeness out = { .age_distance = per_log_age * log(age) };
 
     for (size_t i = 0; i < tracks->count; i++) {
         const struct track *track = &tracks->items[i];

@@ -9,7 +9,8 @@ enum {
     LEVEL_COMMITS = 10, /* the latest commits, whose median is the level */
     STEP_COMMITS = 5,   /* a step is seen in this many commits on either side */
     SPREAD_RUNS = 30,
-    STRAY_COMMITS = 50
+    STRAY_COMMITS = 50, /* strays are counted in this many of the latest commits */
+    FAMILIAR_STRAYS = 3
 };
 
 /* Two quantiles of a move's size, and what they are in deviations of normal noise. */
@@ -18,10 +19,14 @@ static const double usual_in_deviations = 1.63;
 static const double rare_share = 0.93;
 static const double rare_in_deviations = 2.56;
 
+static const double large_move_share = 0.8;
+
 /* No time is steadier than this, whatever its history has happened to show. */
 static const double steadiest_time = 0.003;
-/* A step is at least this many usual deviations. */
-static const double least_step = 6;
+/* A step is at least this many usual deviations, or fewer if it comes close to a doubling. */
+static const double least_step = 12;
+static const double least_large_step = 5;
+static const double large_step = 0.55;
 /* One that is too new to have lasted must also be this many times any move before it. */
 static const double least_new_step = 1.5;
 
@@ -112,17 +117,18 @@ static double clear_step(const struct course *course, size_t at)
 /* Moves everything before each real step to the level after it, and gives the last step's entry. */
 static size_t take_out_steps(const struct track *track, struct course *course, double usual)
 {
+    double least = fmin(least_step * usual, fmax(least_large_step * usual, large_step));
     size_t last = 0;
 
     for (size_t at = 1; at < course->count; at++) {
-        if (move_size(course, at) < least_step * usual)
+        if (move_size(course, at) < least / 2)
             continue;
         double step = clear_step(course, at);
         size_t since = course->count - at;
         /* One run may be a stray; a second commit or a second run of the parent is a witness. */
         bool witnessed = since > 1 || track->parent_range < fabs(step) / 2;
 
-        if (fabs(step) < least_step * usual || !witnessed ||
+        if (fabs(step) < least || !witnessed ||
             (since < STEP_COMMITS && fabs(step) < least_new_step * move_quantile(course, at, 1)))
             continue;
         for (size_t i = 0; i < at; i++)
@@ -133,15 +139,29 @@ static size_t take_out_steps(const struct track *track, struct course *course, d
     return last;
 }
 
-/* How far an entry lies above both its neighbours, or below both as a negative number. */
+/* How far an entry lies above both its neighbours; negative when it does not. */
 static double stray_at(const struct course *course, size_t at)
 {
-    double rise = course->scores[at] - course->scores[at - 1];
-    double fall = course->scores[at] - course->scores[at + 1];
+    const double *score = &course->scores[at];
 
-    if (rise * fall <= 0)
-        return 0;
-    return fabs(rise) < fabs(fall) ? rise : fall;
+    return *score - (score[-1] > score[1] ? score[-1] : score[1]);
+}
+
+static void learn_strays(const struct course *course, struct habit *habit)
+{
+    size_t recent = 0;
+
+    for (size_t at = 1; at + 1 < course->count; at++) {
+        double stray = stray_at(course, at);
+
+        if (stray > habit->worst)
+            habit->worst = stray;
+        if (stray > 0 && at + STRAY_COMMITS >= course->count)
+            course->work[recent++] = stray;
+    }
+    stats_sort(course->work, recent);
+    if (recent >= FAMILIAR_STRAYS)
+        habit->familiar = course->work[recent - FAMILIAR_STRAYS];
 }
 
 static struct habit learn_habit(const struct track *track, struct course *course)
@@ -163,9 +183,7 @@ static struct habit learn_habit(const struct track *track, struct course *course
             floor + move_quantile(course, course->count, usual_share) / usual_in_deviations;
     habit.settled = course->commits[last_step];
     habit.rare = floor + move_quantile(course, course->count, rare_share) / rare_in_deviations;
-    for (size_t at = 1; at + 1 < course->count; at++)
-        if (stray_at(course, at) > habit.worst)
-            habit.worst = stray_at(course, at);
+    learn_strays(course, &habit);
     return habit;
 }
 
@@ -250,6 +268,7 @@ struct histories histories_learn(struct arena *arena, const struct tracks *track
                              .work = ARENA_ARRAY(arena, double, tracks->suite->past_count) };
     double *strays = ARENA_ARRAY(arena, double, commits);
     double *deviations = ARENA_ARRAY(arena, double, tracks->count);
+    double *largest = ARENA_ARRAY(arena, double, tracks->count);
     size_t timed = 0;
 
     for (size_t i = 0; i < tracks->count; i++) {
@@ -263,6 +282,7 @@ struct histories histories_learn(struct arena *arena, const struct tracks *track
         if (track->timed) {
             follow(track, paces, &course);
             history->corrected = learn_habit(track, &course);
+            largest[timed] = move_quantile(&course, course.count, 1);
             deviations[timed] = deviation_of(&history->corrected);
             note_strays(&course, deviations[timed++], strays);
         }
@@ -272,6 +292,7 @@ struct histories histories_learn(struct arena *arena, const struct tracks *track
         history->spread = learn_spread(track, tracks->suite->past_count, course.work);
     }
     out.typical = stats_select_median(deviations, timed);
+    out.large_move = timed > 0 ? stats_select_quantile(largest, timed, large_move_share) : 0;
     summarise_strays(strays, commits, &out);
     return out;
 }

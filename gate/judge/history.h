@@ -6,11 +6,12 @@
 
 /* How a series moves from commit to commit, real steps apart. All are changes of score. */
 struct habit {
-    double floor;   /* the least deviation that is believed of it; above 0 */
-    double usual;   /* the deviation of a run that its ordinary moves imply */
-    double rare;    /* the one that its largest moves imply, which heavy tails make far greater */
-    double worst;   /* the furthest that one commit has stood out from both its neighbours */
-    size_t settled; /* the first commit at the present level */
+    double floor;    /* the least deviation that is believed of it; above 0 */
+    double usual;    /* the deviation of a run that its ordinary moves imply */
+    double rare;     /* the one that its largest moves imply, which heavy tails make far greater */
+    double worst;    /* the furthest that one commit has stood out from both its neighbours */
+    double familiar; /* how far it has done so several times of late, as a bimodal series does */
+    size_t settled;  /* the first commit at the present level */
 };
 
 struct history {
@@ -26,6 +27,7 @@ struct history {
 struct histories {
     struct history *items; /* one for each track; zeroed for a track with no past */
     double typical;        /* the median deviation of the timed series; NaN without any */
+    double large_move;     /* one that one in five of them have made at some time */
     /* The worst stray among the timed series of a commit, in their own deviations. */
     double common_stray; /* which one commit in five exceeds */
     double worst_stray;

@@ -13,34 +13,38 @@ static const double least_assumed_at_once = 2.8;
 enum { PRIOR_COMMITS = 6 };
 
 /* Real tails are heavy: a suite's worst stray grows about as the square root of its size. */
-static const double stray_bar = 1;
+static const double stray_bar = 0.8;
 static const double size_power = 0.25;
 static const double stray_power = 0.5;
-static const double confirm_share = 0.65;
+static const double confirm_share = 0.6;
 
 /* To fail at once is to go this many times as far as any stray on record, within limits. */
 static const double beyond_record = 2;
 static const double least_at_once = 8;
 static const double most_at_once = 30;
+/* A short, quiet record may be luck, so the other series' moves count too, less as it grows. */
+static const double beyond_others = 4;
+static const double others_count_until = 20; /* commits */
+static const double most_from_others = 0.6;
 
 /* A whole suite is one test rather than many, so its bars do not depend on its size. */
-static const double together_suspect = 3;
-static const double together_confirm = 2.4;
+static const double together_suspect = 3.5;
+static const double together_confirm = 2.5;
 /* Runners differ from each other by several times the noise that is assumed of a series. */
-static const double runner_in_assumed = 2.7;
+static const double runner_in_assumed = 1.8;
 
 /* A series' deviation is drawn this far toward the suite's, but never down by much. */
-static const double suite_pull = 0.2;
+static const double suite_pull = 0.25;
 static const double most_pull_down = 0.8;
 
 /* A run is trusted less where its samples spread more than usual, or the other series stray. */
 static const double spread_floor = 0.005;
 static const double spread_power = 0.5;
 static const double most_spread = 10;
-static const double calm_unrest = 1.4;
+static const double calm_unrest = 1;
 static const double unrest_power = 0.4;
 static const double most_unrest = 4;
-static const double scatter_weight = 1;
+static const double scatter_weight = 1.5;
 
 static double clamp(double value, double low, double high)
 {
@@ -57,14 +61,17 @@ struct bars bars_of(const struct tracks *tracks, const struct histories *histori
                           stray_bar * pow((double)family, size_power) *
                               pow(histories->common_stray, stray_power));
     double at_once = clamp(beyond_record * histories->worst_stray, least_at_once, most_at_once);
+    double youth = fmax(1 - (double)tracks->commit_count / others_count_until, 0);
     double assumed = stats_t_critical(tail, INFINITY);
     double assumed_at_once =
         stats_t_critical(stats_level_per_test(at_once_level, family), INFINITY);
 
-    return (struct bars){ .learned = { 1, learned, confirm_share * learned,
-                                       fmax(at_once, 1.5 * learned) },
-                          .assumed = { 1, assumed, confirm_share * assumed,
-                                       fmax(assumed_at_once, least_assumed_at_once) } };
+    return (struct bars){
+        .learned = { 1, learned, confirm_share * learned, fmax(at_once, 1.5 * learned) },
+        .assumed = { 1, assumed, confirm_share * assumed,
+                     fmax(assumed_at_once, least_assumed_at_once) },
+        .least_at_once = fmin(beyond_others * youth * histories->large_move, most_from_others)
+    };
 }
 
 /* A commit's median hides some of the noise of its runs, which is given back here. */
@@ -106,6 +113,15 @@ static struct margins blend(struct margins assumed, struct margins learned, doub
                          hypot(sqrt(share) * assumed.at_once, sqrt(1 - share) * learned.at_once) };
 }
 
+/* Whatever its deviation, a series is allowed the strays that it is known for. */
+static struct margins beyond_habit(struct margins margins, const struct habit *habit)
+{
+    margins.confirm = fmax(margins.confirm, habit->familiar);
+    margins.suspect = fmax(margins.suspect, margins.confirm);
+    margins.at_once = fmax(margins.at_once, beyond_record * habit->worst);
+    return margins;
+}
+
 static double disturbance(const struct history *history, const struct row *row)
 {
     double ratio = (row_spread(row) + spread_floor) / (history->spread + spread_floor);
@@ -119,10 +135,14 @@ struct margins margins_alone(const struct subject *subject, const struct bars *b
     double widening = disturbance(subject->history, row) *
                       pow(clamp(unrest.in_deviations / calm_unrest, 1, most_unrest), unrest_power);
     struct margins learned = scaled(bars->learned, deviation * widening);
-    double assumed = hypot(subject->prior.deviation, scatter_weight * unrest.in_score);
+    double assumed = hypot(subject->prior.deviation, scatter_weight * unrest.scatter);
 
-    learned.at_once = fmax(learned.at_once, beyond_record * subject->history->corrected.worst);
-    return blend(scaled(bars->assumed, assumed), learned, subject->prior.share);
+    learned = beyond_habit(learned, &subject->history->corrected);
+    struct margins margins = blend(scaled(bars->assumed, assumed), learned, subject->prior.share);
+
+    if (subject->track->timed)
+        margins.at_once = fmax(margins.at_once, bars->least_at_once);
+    return margins;
 }
 
 struct margins margins_together(const struct subject *subject, const struct bars *bars)
@@ -133,7 +153,7 @@ struct margins margins_together(const struct subject *subject, const struct bars
         scaled(suite_bars, of_one_run(subject->track, (habit->usual + 2 * habit->rare) / 3));
     struct margins assumed = scaled(bars->assumed, subject->prior.deviation);
 
-    learned.at_once = fmax(learned.at_once, beyond_record * habit->worst);
+    learned = beyond_habit(learned, habit);
     assumed.at_once = fmax(assumed.at_once, runner_in_assumed * least_assumed_at_once * M_SQRT2 *
                                                 subject->prior.run_noise);
     return blend(assumed, learned, subject->prior.share);

@@ -17,6 +17,7 @@ struct margins {
 struct bars {
     struct margins learned;
     struct margins assumed;
+    double least_at_once; /* a change of score, for a timed series */
 };
 
 struct bars bars_of(const struct tracks *tracks, const struct histories *histories);
@@ -32,10 +33,10 @@ struct subject {
 double forecast_deviation(const struct subject *subject, const struct histories *histories,
                           const struct forecast *forecast);
 
-/* How far the other series of a run strayed, in the direction opposite to the one being judged. */
+/* How restless a run is, measured so that the changes being looked for do not count. */
 struct unrest {
-    double in_deviations;
-    double in_score;
+    double in_deviations; /* how far its series strayed in the opposite direction */
+    double scatter;       /* how far even the steadier of them moved, as a score */
 };
 
 /* For a series' excess over its forecast in the run that gave `row`. */
