@@ -2,6 +2,25 @@
 
 #include <string.h>
 
+char *markdown_next_line(struct arena *arena, struct lines *lines)
+{
+    char *line = lines_next(arena, lines);
+    char *out = line;
+
+    if (!line)
+        return NULL;
+    for (const char *at = line; *at; at++) {
+        bool is_no_break = at[0] == '\xC2' && at[1] == '\xA0';
+
+        *out++ = (char)(is_no_break ? ' ' : *at);
+        at += is_no_break;
+    }
+    while (out > line && (out[-1] == ' ' || out[-1] == '\t'))
+        out--;
+    *out = '\0';
+    return line;
+}
+
 bool markdown_is_rule(const char *text)
 {
     size_t length = strspn(text, "|-: ");

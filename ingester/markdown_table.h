@@ -2,7 +2,10 @@
 #ifndef INGESTER_MARKDOWN_TABLE_H
 #define INGESTER_MARKDOWN_TABLE_H
 
-#include "base/text.h"
+#include "ingester/input.h"
+
+/* The next line, with no blanks at its end, and plain ones for a web page's no-break spaces. */
+char *markdown_next_line(struct arena *arena, struct lines *lines);
 
 /* Whether the text starts with the line of dashes that follows a heading. */
 bool markdown_is_rule(const char *text);

@@ -248,6 +248,8 @@ static bool read_cell(struct draft *draft, const struct cell *cell, struct error
     }
     if (cell->field->type == FIELD_BETTER)
         draft->states_better = !cell->text || *cell->text || draft->maker->is_an_export;
+    if (cell->field->offset == offsetof(struct row, value) && cell->field->owner == IN_ROW)
+        return read_field(draft, cell, err);
     return is_absent(cell) || read_field(draft, cell, err);
 }
 

@@ -78,9 +78,9 @@ static bool recognises(const struct input *in)
     struct lines lines = { .rest = in->text };
     bool is_found = false;
 
-    if (!strstr(in->text, "BenchmarkDotNet") && !strstr(in->text, "Method "))
+    if (!strstr(in->text, "BenchmarkDotNet") && !strstr(in->text, "Method"))
         return false;
-    for (const char *line; !is_found && (line = lines_next(&scratch, &lines));)
+    for (const char *line; !is_found && (line = markdown_next_line(&scratch, &lines));)
         is_found = after_banner(line) ||
                    (strstr(line, "Method ") && is_heading(&scratch, line, lines.rest));
     arena_release(&scratch);
@@ -194,7 +194,7 @@ static bool read_figure(struct arena *arena, const char *cell, const char *headi
 {
     size_t length = strspn(cell, "0123456789.,-+ ");
     const char *number = text_trim(arena, arena_strndup(arena, cell, length));
-    const char *unit = text_or(text_after(cell + length, "\u00A0"), cell + length);
+    const char *unit = cell + length;
     bool is_size = text_equal(base, "bytes");
     double scale = 1;
 
@@ -396,7 +396,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct lines lines = { .rest = in->text };
 
     dotnet_claim_file(reader, strstr(in->text, "```") ? EXPORT_GITHUB_TABLE : EXPORT_PLAIN_TABLE);
-    for (const char *line; (line = lines_next(reader->scratch, &lines));) {
+    for (const char *line; (line = markdown_next_line(reader->scratch, &lines));) {
         bool is_cut_off = !*lines.rest && lines.rest[-1] != '\n';
 
         if (after_banner(line)) {

@@ -62,8 +62,10 @@ static bool read_entry(struct reader *reader, const cJSON *entry, const char *na
     double average = either_number(entry, "avgNs", "avg_ns");
     const char *message = text_or(json_string(error, "message"), cJSON_GetStringValue(error));
 
+    if (isnan(average) && iterations >= 1)
+        average = total / iterations;
     if (cJSON_IsObject(error) || !text_is_empty(message) ||
-        cJSON_IsNull(json_member(entry, "avgNs"))) {
+        (isnan(average) && cJSON_IsNull(json_member(entry, "avgNs")))) {
         reader_failure(reader, text_is_empty(message) ? NULL : message);
         return true;
     }

@@ -73,15 +73,16 @@ static bool read_stats(struct reader *reader, const cJSON *stats, struct error *
 {
     struct arena scratch = { 0 };
     struct numbers samples;
-    double mean;
-    bool ok = json_need_number(stats, "avg", &mean, err) &&
-              json_need_numbers(&scratch, stats, "samples", &samples, err);
+    double mean = json_number(stats, "avg");
+    bool ok = json_need_numbers(&scratch, stats, "samples", &samples, err) &&
+              (samples.count || !isnan(json_number(stats, "p50")) ||
+               json_need_number(stats, "avg", &mean, err));
 
     if (ok) {
         struct summary summary =
             summary_of((struct samples){ .values = samples.values, .count = samples.count });
 
-        summary.mean = mean;
+        summary.mean = isnan(mean) ? summary.mean : mean;
         summary.n = json_integer(stats, "n", summary.n);
         add_figures(reader, stats, &summary);
         if (samples.count)

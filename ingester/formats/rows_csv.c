@@ -140,6 +140,17 @@ static bool holds_no_row(const struct sheet *sheet, const struct csv *csv)
     return csv->count == sheet->width;
 }
 
+/* Lines with no separator at all, up to the end. One that lacks its newline may be a cut row. */
+static bool is_afterword(struct reader *reader, const struct csv *csv)
+{
+    bool is_after = csv->count == 1 && !strpbrk(csv->cells[0], ",;\t") &&
+                    !strpbrk(csv->rest, ",;\t|") && csv->rest[-1] == '\n';
+
+    if (is_after)
+        reader_warn(reader, "the text from line %zu on is not part of the table", csv->line);
+    return is_after;
+}
+
 static bool check_width(const struct sheet *sheet, const struct csv *csv, struct error *err)
 {
     size_t count = csv->count;
@@ -198,10 +209,13 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     bool ok = csv_next(&csv, err) && read_header(reader->scratch, &sheet, &csv, err);
 
     sheet.maker.habits = lacks_decimal_commas(&sheet.start) ? DECIMAL_POINT : 0;
-    while (ok && *csv.rest)
-        ok = csv_next(&csv, err) &&
-             (holds_no_row(&sheet, &csv) ||
-              (check_width(&sheet, &csv, err) && make_row(reader, &sheet, &csv, err)));
+    while (ok && *csv.rest && (ok = csv_next(&csv, err))) {
+        if (holds_no_row(&sheet, &csv))
+            continue;
+        if (is_afterword(reader, &csv))
+            break;
+        ok = check_width(&sheet, &csv, err) && make_row(reader, &sheet, &csv, err);
+    }
     csv_release(&csv);
     return ok;
 }
