@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/sha256.h"
+#include "base/words.h"
 #include "ingester/documents.h"
 #include "ingester/harvest.h"
 
@@ -119,10 +120,14 @@ static bool read_document(struct dispatch *dispatch, const struct document *docu
             dispatch->damage = document->cursor;
         return true;
     }
+    if (dispatch->damage.fault) {
+        /* What is indented may be a piece of the damaged document, and look like another format. */
+        dispatch->blamed = document->start[-1] == '\n' ? format : NULL;
+        return json_blame(&dispatch->damage, dispatch->in.text, err);
+    }
     if (document->cursor.fault) {
         dispatch->blamed = format;
-        return json_blame(dispatch->damage.fault ? &dispatch->damage : &document->cursor,
-                          dispatch->in.text, err);
+        return json_blame(&document->cursor, dispatch->in.text, err);
     }
     if (!is_wanted(dispatch->harvest, format)) {
         dispatch->unwanted = format;
@@ -165,31 +170,45 @@ static bool read_documents(struct dispatch *dispatch, struct error *err)
     return ok;
 }
 
+static bool offer_text(struct dispatch *dispatch, const struct format *format, struct error *err)
+{
+    if (!format->recognises_text || !format->recognises_text(&dispatch->in))
+        return true;
+    if (!is_wanted(dispatch->harvest, format)) {
+        dispatch->unwanted = format;
+        return true;
+    }
+
+    struct reading *reading = reading_for(dispatch, format);
+    struct reader *reader = reading_start(reading, &reading->arena, &dispatch->in);
+
+    return stop(dispatch, reading, format->parse_text(reader, &dispatch->in, err), err);
+}
+
 static bool read_text(struct dispatch *dispatch, struct error *err)
 {
-    for (const struct format *const *each = formats; *each; each++) {
-        const struct format *format = *each;
-
-        if (!format->recognises_text || !format->recognises_text(&dispatch->in))
-            continue;
-        if (!is_wanted(dispatch->harvest, format)) {
-            dispatch->unwanted = format;
-            continue;
-        }
-
-        struct reading *reading = reading_for(dispatch, format);
-        struct reader *reader = reading_start(reading, &reading->arena, &dispatch->in);
-
-        if (!stop(dispatch, reading, format->parse_text(reader, &dispatch->in, err), err))
+    for (const struct format *const *format = formats; *format; format++)
+        if ((*format)->is_whole_text && !offer_text(dispatch, *format, err))
             return false;
-    }
+    if (dispatch->reading_count)
+        return true;
+    for (const struct format *const *format = formats; *format; format++)
+        if (!(*format)->is_whole_text && !offer_text(dispatch, *format, err))
+            return false;
     return true;
 }
 
-/* Such a file is meant to be JSON, so when it is unreadable it is not merely something else. */
-static bool is_named_as_json(const char *name)
+#define JSON_ENDINGS "json|jsonl|ndjson"
+#define TEXT_ENDINGS JSON_ENDINGS "|csv|tsv|xml|md|txt"
+
+/* An unreadable file that is named as a report is damaged, rather than merely something else. */
+static bool is_named_as(struct dispatch *dispatch, const char *endings)
 {
-    return text_matches("*.json*", path_base_name(name)) || text_ends_with(name, ".ndjson");
+    struct strings parts = text_split(&dispatch->arena, dispatch->in.name, '.');
+    size_t last = parts.count - 1;
+
+    return last > 0 &&
+           words_contain(endings, parts.items[last - text_equal(parts.items[last], "gz")]);
 }
 
 static bool refuse_unrecognised(struct dispatch *dispatch, struct error *err)
@@ -199,7 +218,7 @@ static bool refuse_unrecognised(struct dispatch *dispatch, struct error *err)
     bool is_empty = !in->text[strspn(in->text, " \t\n")];
 
     dispatch->is_not_results =
-        !(is_named_as_json(in->name) && (is_empty || dispatch->damage.fault));
+        !(is_named_as(dispatch, JSON_ENDINGS) && (is_empty || dispatch->damage.fault));
     if (dispatch->unwanted)
         return error_set(err, ERROR_INPUT, "it is %s, but --source asks for %s",
                          dispatch->unwanted->title, source);
@@ -214,7 +233,7 @@ static bool refuse_unrecognised(struct dispatch *dispatch, struct error *err)
 static bool read_input(struct dispatch *dispatch, struct bytes bytes, struct error *err)
 {
     if (!input_decode(&dispatch->arena, bytes, &dispatch->in, err)) {
-        dispatch->is_not_results = !is_named_as_json(dispatch->in.name);
+        dispatch->is_not_results = !is_named_as(dispatch, TEXT_ENDINGS);
         return false;
     }
     if (!read_documents(dispatch, err) || (!dispatch->reading_count && !read_text(dispatch, err)))

@@ -15,10 +15,12 @@ static bool opens_record(const char *at)
 /* A line of JSON Lines that has lost its beginning. */
 static bool is_tail_of_record(const char *line, const char *end)
 {
+    size_t keys = 0;
+
     if (end == line || end[-1] != '}')
         return false;
     for (const char *at = line; at + 1 < end && *at != '{'; at++)
-        if (at[0] == '"' && at[1] == ':')
+        if (at[0] == '"' && at[1] == ':' && (++keys > 1 || !memchr(line, ' ', (size_t)(at - line))))
             return true;
     return false;
 }
@@ -49,9 +51,8 @@ static void read_document(const struct input *in, struct arena *arena, bool star
     }
     if (cursor->fault)
         out->is_surely_json =
-            cursor->is_too_deep ||
-            (starts_line && (cursor->at == cursor->end ||
-                             opens_record(skip_any(out->start + (*out->start == '['), " \t\n"))));
+            cursor->is_too_deep || cursor->at == cursor->end ||
+            (starts_line && opens_record(skip_any(out->start + (*out->start == '['), " \t\n")));
 }
 
 /* A lone bracket in a log must not swallow the start of a document on a later line. */

@@ -26,12 +26,22 @@ const char *dotnet_name(struct arena *arena, const char *prefix, const char *met
     return buf_finish(&name, arena);
 }
 
+/* Only an exporter's own ending will do: "perf-report-1.json" and its like are separate runs. */
 static const char *stem_of_file(struct reader *reader)
 {
     const char *name = path_base_name(text_or(reader->input->path, ""));
-    const char *end = strstr(name, "-report");
 
-    return end ? arena_strndup(reader->scratch, name, (size_t)(end - name)) : NULL;
+    for (const char *end = name; (end = strstr(end, "-report")); end++) {
+        size_t length = strlen(end) - (text_ends_with(end, ".gz") ? strlen(".gz") : 0);
+        const char *ending = arena_strndup(reader->scratch, end, length) + strlen("-report");
+
+        if (words_contain(".json|-full.json|-full-compressed.json|-brief.json|"
+                          "-brief-compressed.json|-compressed.json|-github.md|-default.md|"
+                          "-console.md|-stackoverflow.md",
+                          ending))
+            return arena_strndup(reader->scratch, name, (size_t)(end - name));
+    }
+    return NULL;
 }
 
 const char *dotnet_class_of_file(struct reader *reader)

@@ -27,6 +27,7 @@ struct format {
     bool (*finish_json)(struct reader *reader, struct error *err);
 
     /* A file with no such document goes to every format that recognises it as text. */
+    bool is_whole_text; /* except that this one is asked first, and shares it with no other */
     bool (*recognises_text)(const struct input *in);
     bool (*parse_text)(struct reader *reader, const struct input *in, struct error *err);
 

@@ -30,6 +30,7 @@ struct harvest {
     struct arena scratch;
     const struct ingest_options *options;
     struct ingested *out;
+    struct row **row_block; /* where the heap block is that many rows are moved to, once they are */
     struct spans spans;
     struct export_claim *claims;
     size_t claim_count;

@@ -20,6 +20,17 @@ static bool read_arrow(struct arena *arena, const struct config_entry *entry,
            error_set(err, ERROR_CONFIG, "\"%s\" must have the form PATTERN -> VALUE", entry->key);
 }
 
+/* A version is stored and printed, and a pull request can edit this file. */
+static bool may_be_secret(struct arena *arena, const char *variable)
+{
+    struct strings words = text_split(arena, variable, '_');
+
+    for (size_t i = 0; i < words.count; i++)
+        if (words_contain("token|key|secret|password|pgpassword|db|url", words.items[i]))
+            return true;
+    return false;
+}
+
 /* "$VARIABLE", "package ID in FILE", or the version itself. */
 static bool read_version_source(struct arena *arena, const struct config *config,
                                 struct naming_arrow *arrow, struct error *err)
@@ -28,6 +39,9 @@ static bool read_version_source(struct arena *arena, const struct config *config
     const char *in = package ? strstr(package, " in ") : NULL;
 
     arrow->variable = text_after(arrow->value, "$");
+    if (arrow->variable && may_be_secret(arena, arrow->variable))
+        return error_set(err, ERROR_CONFIG, "%s may hold a secret, so it cannot be a version",
+                         arrow->value);
     if (package && !in)
         return error_set(err, ERROR_CONFIG, "expected \"package ID in FILE\"");
     if (package) {

@@ -1,6 +1,7 @@
 #include "ingester/reader.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/row_fields.h"
@@ -25,6 +26,35 @@ static bool check_name(const char *what, const char *name, struct error *err)
     return true;
 }
 
+static void free_row_block(void *place)
+{
+    free(*(struct row **)place);
+}
+
+/* Growing within the arena would keep every smaller copy of the rows, and double their memory. */
+static void push_row(struct harvest *harvest, const struct row *row)
+{
+    enum { MANY_ROWS = 1024 };
+    struct rows *rows = &harvest->out->rows;
+
+    if (rows->count < MANY_ROWS || (rows->count & (rows->count - 1)) != 0) {
+        rows_add(harvest->arena, rows, row);
+        return;
+    }
+    if (!harvest->row_block) {
+        harvest->row_block = ARENA_NEW(harvest->arena, struct row *);
+        arena_defer(harvest->arena, free_row_block, harvest->row_block);
+    }
+
+    bool is_in_block = rows->items == *harvest->row_block;
+
+    *harvest->row_block = memory_resize(*harvest->row_block, rows->count * 2, sizeof *row);
+    if (!is_in_block)
+        memcpy(*harvest->row_block, rows->items, rows->count * sizeof *row);
+    rows->items = *harvest->row_block;
+    rows->items[rows->count++] = *row;
+}
+
 static bool add_row(struct harvest *harvest, const struct row *row, struct error *err)
 {
     if (harvest->out->rows.count >= UPLOAD_ROW_LIMIT) {
@@ -36,7 +66,7 @@ static bool add_row(struct harvest *harvest, const struct row *row, struct error
     if (!check_name("name", row->name, err) || !check_name("runtime", row->runtime, err) ||
         !check_name("metric", row->metric, err))
         return false;
-    rows_add(harvest->arena, &harvest->out->rows, row);
+    push_row(harvest, row);
     return true;
 }
 

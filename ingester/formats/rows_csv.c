@@ -224,6 +224,7 @@ const struct format rows_csv_format = {
     .name = "rows-csv",
     .title = "rows in CSV",
     .command = "any script or spreadsheet, with the columns scenario, metric and value",
+    .is_whole_text = true,
     .recognises_text = recognises,
     .parse_text = parse,
 };

@@ -1,0 +1,15 @@
+/* The measurements in a row of BenchmarkDotNet's summary table. */
+#ifndef INGESTER_DOTNET_FIGURES_H
+#define INGESTER_DOTNET_FIGURES_H
+
+#include "ingester/dotnet.h"
+
+/* The column where the figures start, or the count of columns if there are none. */
+size_t dotnet_figures_start(struct arena *arena, const struct strings *headings);
+
+/* Adds them to the current benchmark, with those that the header states for all rows. */
+bool dotnet_figures_add(struct reader *reader, const struct strings *headings,
+                        const struct strings *cells, const struct dotnet_pairs *hoisted,
+                        struct error *err);
+
+#endif
