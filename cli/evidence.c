@@ -2,6 +2,7 @@
 #include "cli/profiles.h"
 
 #include "explain/profile_json.h"
+#include "gate/runs.h"
 #include "store/profiles.h"
 
 /* The stored profiles to ask for, and whose each will be. */
@@ -20,9 +21,16 @@ bool result_is_slowdown(const struct result *result)
     return result->finding.status == STATUS_REGRESSED || result->finding.status == STATUS_SUSPECT;
 }
 
-static struct observations observations_of(struct arena *arena, const struct judgement *judgement)
+static bool has_name_in(const struct row *row, const void *names)
+{
+    return map_get(names, row->name, NULL);
+}
+
+static struct observations observations_of(struct arena *arena, const struct judgement *judgement,
+                                           bool slowdowns_only)
 {
     struct observations observations = { .base = judgement->base, .head = judgement->head };
+    struct map names = { 0 };
 
     for (size_t i = 0; i < judgement->verdict.count; i++) {
         const struct result *result = &judgement->verdict.results[i];
@@ -32,6 +40,12 @@ static struct observations observations_of(struct arena *arena, const struct jud
                 (struct slowdown){ result->row, result->finding.base, result->finding.head,
                                    result->finding.status == STATUS_REGRESSED };
     }
+    if (!slowdowns_only)
+        return observations;
+    for (size_t i = 0; i < observations.slowdown_count; i++)
+        map_put(arena, &names, observations.slowdowns[i].row->name, i);
+    observations.base = rows_filter(arena, &judgement->base, has_name_in, &names);
+    observations.head = rows_filter(arena, &judgement->head, has_name_in, &names);
     return observations;
 }
 
@@ -117,7 +131,7 @@ bool gather_evidence(struct context *context, const struct judgement *judgement,
     const char *base_path = judgement->verdict.base.label;
     const char *head_path = judgement->verdict.head.label;
 
-    evidence->results = observations_of(context->arena, judgement);
+    evidence->results = observations_of(context->arena, judgement, evidence->slowdowns_only);
     if (base_path && head_path)
         return read_beside(context, &(struct strings){ &base_path, 1 }, &judgement->base,
                            &evidence->base, err) &&

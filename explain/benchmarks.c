@@ -3,11 +3,25 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/buf.h"
 #include "base/metric.h"
+
+static void add_key(struct buf *key, const struct row *row)
+{
+    const char *const parts[] = { row->source, row->runtime, row->name };
+
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        buf_add(key, parts[i]);
+        buf_add_char(key, '\n');
+    }
+}
 
 const char *benchmark_key(struct arena *arena, const struct row *row)
 {
-    return arena_printf(arena, "%s\n%s\n%s", row->source, row->runtime, row->name);
+    struct buf key = { 0 };
+
+    add_key(&key, row);
+    return buf_finish(&key, arena);
 }
 
 const char *benchmark_label(struct arena *arena, const struct row *row)
@@ -17,9 +31,12 @@ const char *benchmark_label(struct arena *arena, const struct row *row)
     return arena_printf(arena, "%s [%s]", row->name, row->runtime);
 }
 
-static const char *key_on_host(struct arena *arena, const char *key, const struct row *row)
+static const char *key_on_host(struct buf *key, const struct row *row)
 {
-    return arena_printf(arena, "%s\n%s", key, text_or(row->host->label, ""));
+    buf_set_length(key, 0);
+    add_key(key, row);
+    buf_add(key, text_or(row->host->label, ""));
+    return key->data;
 }
 
 static bool is_same_run(const struct row *a, const struct row *b)
@@ -46,7 +63,7 @@ static void add_row(struct arena *arena, struct benchmark *benchmark, const stru
     int rank = central_rank(row);
 
     if (benchmark->count && !is_same_run(benchmark->rows[0], row))
-        *benchmark = (struct benchmark){ 0 };
+        *benchmark = (struct benchmark){ .key = benchmark->key, .rows = benchmark->rows };
     *ARENA_PUSH(arena, benchmark->rows, benchmark->count) = row;
     if (rank >= 0 && (!benchmark->central || rank < central_rank(benchmark->central)))
         benchmark->central = row;
@@ -55,30 +72,32 @@ static void add_row(struct arena *arena, struct benchmark *benchmark, const stru
 struct benchmarks benchmarks_gather(struct arena *arena, const struct rows *rows)
 {
     struct benchmarks benchmarks = { 0 };
+    struct buf key = { 0 };
 
     for (size_t i = 0; i < rows->count; i++) {
         const struct row *row = &rows->items[i];
-        const char *key = benchmark_key(arena, row);
-        size_t index = map_intern(arena, &benchmarks.indexes, key_on_host(arena, key, row));
+        size_t index = map_intern(arena, &benchmarks.indexes, key_on_host(&key, row));
 
         if (index == benchmarks.count)
-            *ARENA_PUSH(arena, benchmarks.items, benchmarks.count) = (struct benchmark){ 0 };
-        map_put(arena, &benchmarks.latest, key, index);
+            *ARENA_PUSH(arena, benchmarks.items, benchmarks.count) =
+                (struct benchmark){ .key = benchmark_key(arena, row) };
+        map_put(arena, &benchmarks.latest, benchmarks.items[index].key, index);
         add_row(arena, &benchmarks.items[index], row);
     }
+    buf_release(&key);
     return benchmarks;
 }
 
 const struct benchmark *benchmarks_find(struct arena *scratch, const struct benchmarks *benchmarks,
                                         const struct row *row)
 {
-    const char *key = benchmark_key(scratch, row);
-    size_t index;
+    struct buf key = { 0 };
+    size_t index = 0;
+    bool found = map_get(&benchmarks->indexes, key_on_host(&key, row), &index) ||
+                 map_get(&benchmarks->latest, benchmark_key(scratch, row), &index);
 
-    if (map_get(&benchmarks->indexes, key_on_host(scratch, key, row), &index) ||
-        map_get(&benchmarks->latest, key, &index))
-        return &benchmarks->items[index];
-    return NULL;
+    buf_release(&key);
+    return found ? &benchmarks->items[index] : NULL;
 }
 
 const struct row *benchmark_row(const struct benchmark *benchmark, const char *metric)

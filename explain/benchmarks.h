@@ -8,6 +8,7 @@
 
 /* The rows of one benchmark in its latest run. */
 struct benchmark {
+    const char *key;         /* its benchmark_key */
     const struct row **rows; /* at least one */
     size_t count;
     const struct row *central; /* its time or throughput; NULL when it has none */

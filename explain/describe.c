@@ -133,15 +133,22 @@ static void choose_path(struct arena *arena, struct tour *tour, const struct led
     }
     if (!best)
         return;
+
+    size_t blamed = head->blamed[best->stack - head->profile->stacks];
+
     target->path_depth = best->stack->depth;
     target->path_index = target->path_depth - 1 - best->at;
-    target->path = ARENA_ARRAY(arena, const struct frame *, target->path_depth);
+    target->path = ARENA_ARRAY(arena, struct path_step, target->path_depth);
+    target->spent_index = best->at ? target->path_index + 1 : 0;
     for (size_t i = target->path_depth; i-- > 0;) {
-        uint32_t frame = best->stack->frames[target->path_depth - 1 - i];
+        uint32_t index = best->stack->frames[target->path_depth - 1 - i];
+        const struct frame *frame = &head->profile->frames[index];
 
-        target->path[i] = &head->profile->frames[frame];
-        if (i <= target->path_index && head->origins[frame] == ORIGIN_OWN)
-            target->path_start = i;
+        target->path[i] = (struct path_step){ frame, head->origins[index] == ORIGIN_OWN &&
+                                                         i + blamed < target->path_depth };
+        if (i > target->path_index && target->theme != THEME_NONE &&
+            theme_of(&tour->scratch, frame) == target->theme)
+            target->spent_index = i;
     }
 }
 

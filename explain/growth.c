@@ -7,11 +7,15 @@
 #include "base/map.h"
 #include "explain/symbols.h"
 #include "explain/targets.h"
+#include "stats/student.h"
 
-/* Growth must exceed this many standard errors of sampling... */
-#define SAMPLING_ERRORS 3.0
-/* ...and this part of the earlier cost, by which two runs of the same code easily differ. */
+/* The chance that sampling alone makes any function seem to have grown. */
+#define FALSE_ALARM 0.005
+/* Two runs of the same code easily differ by this much, however many samples they have. */
 #define DRIFT 0.05
+/* A line that gains this share of the profile is worth a note even if its function gains nothing.
+ */
+#define NOTABLE_SHIFT 0.2
 
 enum { BASE, HEAD, SIDES };
 
@@ -118,15 +122,18 @@ static double usual_sample_weight(const struct profile *profile)
     return profile->volume > 0 ? variance / profile->volume : 0;
 }
 
-double noise_bound(double variance, double base)
+double noise_bound(double variance, double base, size_t candidates)
 {
-    return hypot(SAMPLING_ERRORS * sqrt(variance), DRIFT * base);
+    double errors = stats_t_critical(FALSE_ALARM / fmax(1, (double)candidates), INFINITY);
+
+    return hypot(errors * sqrt(variance), DRIFT * base);
 }
 
 struct sieve {
     const struct ranking *ranking;
     double sample_weight[SIDES];
     double total_ratio; /* head over base */
+    size_t candidates;  /* functions large enough to be reported */
 };
 
 /* Whether the head's cost exceeds the base's, once that is multiplied by `factor`, beyond noise. */
@@ -140,9 +147,10 @@ static bool exceeds_noise(const struct sieve *sieve, const struct cost *cost, do
                                ? fmax(cost->variance[BASE], pooled * sieve->sample_weight[BASE])
                                : cost->variance[BASE];
 
-    return growth > noise_bound(cost->variance[HEAD] + factor * factor * base_variance, expected) &&
-           growth >= SMALLEST_SHARE * fmax(sieve->ranking->base.ledger.profile->volume * factor,
-                                           sieve->ranking->head.ledger.profile->volume);
+    return growth >= SMALLEST_SHARE * fmax(sieve->ranking->base.ledger.profile->volume * factor,
+                                           sieve->ranking->head.ledger.profile->volume) &&
+           growth > noise_bound(cost->variance[HEAD] + factor * factor * base_variance, expected,
+                                sieve->candidates);
 }
 
 static bool grew(const struct sieve *sieve, const struct cost *cost)
@@ -168,11 +176,14 @@ static struct cost cost_of_line(const struct ranking *ranking, const struct sele
     return cost;
 }
 
-static void find_line_that_grew(struct arena *scratch, struct function *function)
+static void find_line_that_grew(struct arena *scratch, const struct ranking *ranking,
+                                struct function *function)
 {
     struct charged_lines *lines = &function->lines[HEAD];
     const struct charged_line **matches = match_lines(scratch, &function->lines[BASE], lines);
 
+    function->growth = function->cost.value[HEAD] * ranking->head.scale -
+                       function->cost.value[BASE] * ranking->base.scale;
     for (size_t i = 0; i < lines->count; i++) {
         double growth = lines->items[i].value - (matches[i] ? matches[i]->value : 0);
 
@@ -187,20 +198,27 @@ static void find_line_that_grew(struct arena *scratch, struct function *function
 }
 
 /* One new line can be plain although it is lost in the noise of its large function. */
-static bool is_finding(struct arena *scratch, const struct sieve *sieve, struct function *function)
+static bool is_finding(const struct sieve *sieve, const struct function *function)
 {
-    const struct ranking *ranking = sieve->ranking;
-
-    function->growth = function->cost.value[HEAD] * ranking->head.scale -
-                       function->cost.value[BASE] * ranking->base.scale;
-    if (function->lines[HEAD].count == 0 || function->growth <= 0)
-        return false;
-    find_line_that_grew(scratch, function);
-
-    struct cost line = cost_of_line(ranking, &function->selection);
+    struct cost line = cost_of_line(sieve->ranking, &function->selection);
 
     return grew(sieve, &function->cost) ||
            (grew(sieve, &line) && function->growth >= 0.75 * function->line_growth);
+}
+
+/* In a benchmark that runs for a fixed time, a slow line only takes time from its neighbours. */
+static void note_shift(struct arena *arena, struct ranking *ranking, const struct sieve *sieve,
+                       const struct function *function)
+{
+    const struct profile *head = ranking->head.ledger.profile;
+    struct cost line = cost_of_line(ranking, &function->selection);
+
+    if (ranking->basis == BASIS_EQUAL_WORK && grew(sieve, &line) &&
+        function->line_growth >= NOTABLE_SHIFT * head->volume)
+        strings_note(arena, &ranking->notes,
+                     "Cost moved to %s from other lines of that function. If both sides ran for a "
+                     "fixed time, give --base-ops and --head-ops.",
+                     frame_label(arena, &head->frames[function->selection.head_frame]));
 }
 
 static int compare_growth(const void *a, const void *b)
@@ -253,9 +271,10 @@ void find_growth(struct arena *arena, struct ranking *ranking)
 {
     const struct profile *base = ranking->base.ledger.profile;
     const struct profile *head = ranking->head.ledger.profile;
-    struct sieve sieve = { ranking,
-                           { usual_sample_weight(base), usual_sample_weight(head) },
-                           base->volume > 0 ? head->volume / base->volume : 1 };
+    struct sieve sieve = { .ranking = ranking,
+                           .sample_weight = { usual_sample_weight(base),
+                                              usual_sample_weight(head) },
+                           .total_ratio = base->volume > 0 ? head->volume / base->volume : 1 };
     struct functions functions = { 0 };
     struct arena scratch = { 0 };
     bool base_has_files = find_homonyms(&scratch, base, &functions.homonyms);
@@ -267,8 +286,16 @@ void find_growth(struct arena *arena, struct ranking *ranking)
     add_side(&scratch, ranking, BASE, &functions);
     add_side(&scratch, ranking, HEAD, &functions);
     for (size_t i = 0; i < functions.count; i++)
-        if (is_finding(&scratch, &sieve, &functions.items[i]))
+        sieve.candidates += functions.items[i].cost.value[HEAD] >= SMALLEST_SHARE * head->volume;
+    for (size_t i = 0; i < functions.count; i++) {
+        if (functions.items[i].lines[HEAD].count == 0)
+            continue;
+        find_line_that_grew(&scratch, ranking, &functions.items[i]);
+        if (is_finding(&sieve, &functions.items[i]))
             functions.items[kept++] = functions.items[i];
+        else
+            note_shift(arena, ranking, &sieve, &functions.items[i]);
+    }
     functions.count = kept;
     if (kept)
         qsort(functions.items, kept, sizeof *functions.items, compare_growth);

@@ -106,8 +106,6 @@ static bool explains_more(const struct survey *survey, const struct hotspot *lin
     uint32_t first_caller = NO_FRAME;
     double largest_beneath = 0;
 
-    if (ledger->accounts[line->frame].value >= CALLBACK_SHARE * line->value)
-        return true;
     for (size_t i = 0; i < profile->stack_count; i++) {
         const struct stack *stack = &profile->stacks[i];
         size_t at = ledger->blamed[i];
@@ -149,16 +147,19 @@ static uint32_t add_majority(struct arena *arena, struct arena *scratch, struct 
 {
     const struct ledger *ledger = &ranking->head.ledger;
     struct survey survey = survey_of(scratch, ledger);
+    struct hotspot line = find_majority_line(scratch, ledger);
+    double charged = line.frame == NO_FRAME ? 0 : ledger->accounts[line.frame].value;
 
+    if (charged > CALLBACK_SHARE * line.value && charged * 2 <= ledger->profile->volume) {
+        add_target(arena, ranking, &line, true);
+        return line.frame;
+    }
     for (size_t i = 0; i < count; i++) {
         if (survey.function_values[hotspots[i].frame] * 2 > ledger->profile->volume) {
             add_target(arena, ranking, &hotspots[i], false);
             return hotspots[i].frame;
         }
     }
-
-    struct hotspot line = find_majority_line(scratch, ledger);
-
     if (line.frame == NO_FRAME || !explains_more(&survey, &line))
         return NO_FRAME;
     add_target(arena, ranking, &line, true);

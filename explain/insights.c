@@ -49,7 +49,8 @@ static void inspect_conditions(struct inspection *inspection, const cJSON *meta,
     if (json_is_true(meta, "debug_build") || json_is_true(meta, "debugger_attached") ||
         text_equal(json_string(meta, "library_build_type"), "debug"))
         inspection_report(inspection, INSIGHT_DEBUG_BUILD, 0, NULL,
-                          "%sthe harness reports a debug build or a debugger", side);
+                          "%sthe harness reports that it is a debug build or is being debugged",
+                          side);
 }
 
 static void inspect_emptiness(struct inspection *inspection)

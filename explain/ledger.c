@@ -22,6 +22,20 @@ static size_t place_to_blame(const struct ledger *ledger, const struct stack *st
     return 0;
 }
 
+/* Waiting that nothing in the project could shorten: a runtime with no work, or Go's harness. */
+static bool is_idle(const struct profile *profile, const struct stack *stack, size_t blamed,
+                    bool is_own)
+{
+    if (text_equal(profile->frames[stack->frames[0]].function, "(idle)"))
+        return true;
+    if (!text_equal(profile->kind, "block"))
+        return false;
+    for (size_t at = 0; at < (is_own ? blamed : stack->depth); at++)
+        if (text_starts_with(profile->frames[stack->frames[at]].function, "testing."))
+            return true;
+    return false;
+}
+
 struct ledger ledger_of(struct arena *arena, const struct profile *profile,
                         const struct ownership *ownership)
 {
@@ -38,6 +52,8 @@ struct ledger ledger_of(struct arena *arena, const struct profile *profile,
         struct account *account = &ledger.accounts[stack->frames[at]];
 
         ledger.blamed[i] = at;
+        if (is_idle(profile, stack, at, ledger.origins[stack->frames[at]] == ORIGIN_OWN))
+            continue;
         if (account->value == 0 || stack->value > profile->stacks[account->heaviest].value)
             account->heaviest = i;
         account->value += stack->value;

@@ -18,7 +18,10 @@ struct ledger {
     size_t *blamed;             /* for each stack, the charged frame's distance from the leaf */
 };
 
-/* A stack with none of the project's code is charged to its runtime thread, else to its leaf. */
+/*
+ * A stack with none of the project's code is charged to its runtime thread, else to its leaf.
+ * Idle time is charged to nothing.
+ */
 struct ledger ledger_of(struct arena *arena, const struct profile *profile,
                         const struct ownership *ownership);
 

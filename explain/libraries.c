@@ -102,7 +102,8 @@ bool is_entry_point(const char *function)
 
 bool is_runtime_worker(const char *function)
 {
-    return is_in("runtime.gcBgMarkWorker runtime.bgsweep runtime.bgscavenge", function);
+    return is_in("runtime.gcBgMarkWorker runtime.bgsweep runtime.bgscavenge runtime.schedule",
+                 function);
 }
 
 static bool module_is_library(const char *module)

@@ -10,7 +10,7 @@ enum origin known_origin(struct arena *scratch, const struct frame *frame);
 /* Whether a process or thread starts in this function, before any code of the project. */
 bool is_entry_point(const char *function);
 
-/* Whether this function is the root of a thread that a runtime runs for itself. */
+/* Whether this function heads work that a runtime does for itself, such as collecting garbage. */
 bool is_runtime_worker(const char *function);
 
 #endif

@@ -1,6 +1,7 @@
 #include "explain/ranking.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/buf.h"
 #include "base/number.h"
@@ -28,7 +29,9 @@ static void note_blind_spots(struct arena *arena, struct ranking *ranking)
         variance += stack->variance;
         has_callers |= stack->depth > 1;
     }
-    if (profile->volume * profile->volume < FEW_SAMPLES * variance)
+    /* Contention is counted, not sampled, however few the waits are. */
+    if (!text_equal(profile->sample_type, "delay") &&
+        profile->volume * profile->volume < FEW_SAMPLES * variance)
         strings_note(
             arena, &ranking->notes,
             "The profile has only about %.0f samples; record for longer before trusting it.",
@@ -102,21 +105,30 @@ const char *ranking_amount(struct arena *arena, const struct ranking *ranking, d
                         ranking->basis == BASIS_EQUAL_WORK ? "" : "/op");
 }
 
+/* Template arguments can run to pages. */
+static const char *short_name(struct arena *arena, const struct frame *frame)
+{
+    const char *name = frame->function;
+
+    return utf8_shorten(arena,
+                        strchr(name, '<') && strstr(name, "::") ? symbol_bare(arena, name) : name,
+                        NAME_COLUMNS);
+}
+
 static const char *short_label(struct arena *arena, const struct frame *frame)
 {
     struct frame shortened = *frame;
 
-    shortened.function = utf8_shorten(arena, frame->function, NAME_COLUMNS);
+    shortened.function = short_name(arena, frame);
     return frame_label(arena, &shortened);
 }
 
 /* The call that the target's cost lies in, when little of it is the line's own. */
 static void add_where_spent(struct arena *arena, const struct target *target, struct buf *out)
 {
-    if (target->path_index + 1 < target->path_depth && target->self * 2 < target->line_growth)
-        buf_printf(
-            out, ", mostly in %s",
-            utf8_shorten(arena, target->path[target->path_index + 1]->function, NAME_COLUMNS));
+    if (target->spent_index && target->self * 2 < target->line_growth)
+        buf_printf(out, ", by way of %s",
+                   short_name(arena, target->path[target->spent_index].frame));
     if (target->theme != THEME_NONE)
         buf_printf(out, " (%s)", theme_name(target->theme));
 }
@@ -146,28 +158,40 @@ const char *target_sentence(struct arena *arena, const struct ranking *ranking,
     return buf_finish(&out, arena);
 }
 
+/* The nearest callers, which are the project's own if the target is; a recursion counts once. */
+static void choose_callers(const struct target *target, bool *is_shown)
+{
+    size_t shown = 0;
+
+    for (size_t i = target->path_index; i-- > 0 && shown < CALLERS_SHOWN;) {
+        is_shown[i] =
+            (target->path[i].is_own || !target->is_own) &&
+            !text_equal(target->path[i].frame->function, target->path[i + 1].frame->function);
+        shown += is_shown[i];
+    }
+}
+
 const char *target_path_text(struct arena *arena, const struct target *target)
 {
+    bool *is_shown = ARENA_ARRAY(arena, bool, target->path_depth);
     struct strings steps = { 0 };
-    size_t first = target->path_index;
-    size_t callers = 0;
+    bool has_gap = false;
 
-    /* Go up past any recursion, which is then shown once. */
-    for (; first > target->path_start && callers < CALLERS_SHOWN; first--)
-        callers += !text_equal(target->path[first - 1]->function, target->path[first]->function);
-    if (first > target->path_start)
-        strings_add(arena, &steps, "…");
-    for (size_t i = first; i < target->path_depth; i++) {
-        const struct frame *frame = target->path[i];
+    choose_callers(target, is_shown);
+    for (size_t i = 0; i < target->path_depth; i++) {
+        const struct path_step *step = &target->path[i];
 
-        if (i < target->path_index && text_equal(frame->function, target->path[i + 1]->function))
+        if (!is_shown[i] && i != target->path_index && i != target->path_index + 1 &&
+            (i < target->path_index || (i != target->spent_index && i + 1 < target->path_depth))) {
+            has_gap |= steps.count || step->is_own;
             continue;
-        if (i <= target->path_index)
-            strings_add(arena, &steps, short_label(arena, frame));
-        else if (i <= target->path_index + 2 || i + 1 == target->path_depth)
-            strings_add(arena, &steps, utf8_shorten(arena, frame->function, NAME_COLUMNS));
-        else if (i + 2 == target->path_depth)
+        }
+        if (has_gap)
             strings_add(arena, &steps, "…");
+        has_gap = false;
+        strings_add(arena, &steps,
+                    step->is_own ? short_label(arena, step->frame)
+                                 : short_name(arena, step->frame));
     }
     return strings_join(arena, &steps, " → ");
 }

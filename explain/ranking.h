@@ -7,6 +7,11 @@
 
 enum { TARGET_LIMIT = 10 };
 
+struct path_step {
+    const struct frame *frame;
+    bool is_own;
+};
+
 /* Values are in the ranking's unit. Those of a base are 0 for one profile. */
 struct target {
     const struct frame *frame; /* in the head profile */
@@ -18,11 +23,11 @@ struct target {
     double self;        /* the part of the line's cost that is spent in the line itself */
     double share;       /* of the whole profile, or of all the growth */
     /* The costliest way there, or the one that grew most: from the root, through it, to a leaf. */
-    const struct frame **path;
+    struct path_step *path;
     size_t path_depth;
-    size_t path_start; /* the first frame of the project's own, if it has one */
-    size_t path_index; /* of the target itself */
-    size_t path_count; /* distinct chains of callers that reach it */
+    size_t path_index;  /* of the target itself */
+    size_t spent_index; /* of the call beneath it that gives the theme, else the next; or 0 */
+    size_t path_count;  /* distinct chains of callers that reach it */
 };
 
 /* How two profiles are brought to the same amount of work. */

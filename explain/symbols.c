@@ -37,11 +37,23 @@ const char *symbol_stable(struct arena *arena, const char *function)
     return name;
 }
 
-/* The part of "<Type as Trait>::method" that says whose code it is. */
-static const char *unwrap_trait_method(struct arena *arena, const char *name)
+/* Just past the bracket that closes the "<" at the start, or NULL. */
+static const char *after_brackets(const char *name)
+{
+    size_t open = 0;
+
+    for (const char *at = name; *at; at++) {
+        open += *at == '<';
+        if (*at == '>' && at[-1] != '-' && --open == 0)
+            return at + 1;
+    }
+    return NULL;
+}
+
+/* The part of "<Type as Trait>::method" that says whose code it is; "core" for a primitive. */
+static const char *unwrap_method(struct arena *arena, const char *name, const char *method)
 {
     const char *type = name + strspn(name, "<&*[(");
-    const char *method = strrchr(name, '>');
     const char *trait = strstr(name, " as ");
 
     type = text_or(text_after(type, "mut "), text_or(text_after(type, "dyn "), type));
@@ -52,7 +64,9 @@ static const char *unwrap_trait_method(struct arena *arena, const char *name)
         type = trait + strlen(" as ");
         length = strcspn(type, "<> ");
     }
-    return arena_printf(arena, "%.*s%s", (int)length, type, method + 1);
+    if (!memchr(type, ':', length))
+        return arena_printf(arena, "core%s", method);
+    return arena_printf(arena, "%.*s%s", (int)length, type, method);
 }
 
 const char *symbol_bare(struct arena *arena, const char *function)
@@ -61,8 +75,11 @@ const char *symbol_bare(struct arena *arena, const char *function)
     size_t nesting = 0;
 
     function = symbol_stable(arena, function);
-    if (function[0] == '<' && strstr(function, ">::"))
-        function = unwrap_trait_method(arena, function);
+    if (function[0] == '<' && text_after(after_brackets(function), "::"))
+        function = unwrap_method(arena, function, after_brackets(function));
+
+    const char *last_colon = strrchr(function, ':');
+
     for (const char *at = function; *at; at++) {
         /* Go's "pkg.(*Type).Method" and C++'s "(anonymous namespace)" are no parameter lists. */
         bool is_parameters = *at == '(' && at > function && !strchr(".: ", at[-1]);
@@ -73,11 +90,13 @@ const char *symbol_bare(struct arena *arena, const char *function)
             nesting++;
         else if (nesting)
             nesting -= *at == '>' || *at == ']';
-        else if (*at == ' ' && strstr(at, "::"))
+        else if (*at == ' ' && last_colon && at < last_colon)
             buf_set_length(&name, 0);
         else
             buf_add_char(&name, *at);
     }
+    if (text_ends_with(buf_text(&name), "::"))
+        buf_set_length(&name, name.length - strlen("::"));
     return text_or(buf_finish(&name, arena), function);
 }
 

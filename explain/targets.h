@@ -13,8 +13,11 @@
 void find_hotspots(struct arena *arena, struct ranking *ranking);
 void find_growth(struct arena *arena, struct ranking *ranking);
 
-/* The largest change that chance explains, given its sampling variance and the earlier cost. */
-double noise_bound(double variance, double base);
+/*
+ * The largest change that chance explains in any of so many candidates, given the sampling
+ * variance of the change and the earlier cost.
+ */
+double noise_bound(double variance, double base, size_t candidates);
 
 /* Which stacks a target stands for. */
 struct selection {

@@ -20,7 +20,7 @@ static const struct {
         "alloc allocate allocator allocation malloc calloc realloc free cfree dealloc deallocate "
         "memalign mallocgc newobject newarray makeslice makeslicecopy growslice grow reserve "
         "resize memcpy mempcpy memmove memset memclr bzero strcpy stpcpy strncpy strcat strdup "
-        "strndup copy deepcopy arraycopy copystack duffcopy typedmemmove concat concatstrings "
+        "strndup clone drop copy deepcopy arraycopy copystack duffcopy typedmemmove concat concatstrings "
         "slicebytetostring stringtoslicebyte gc garbage scanobject sweep bgsweep bgscavenge",
         "Reuse or pre-size the buffer, or pass a reference instead of a copy.",
     },

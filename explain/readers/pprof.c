@@ -10,7 +10,16 @@
 #include "explain/readers/reader.h"
 
 /* The numbers of the fields that are read. Mappings, functions and locations start with an id. */
-enum { SAMPLE_TYPES = 1, SAMPLES, MAPPINGS, LOCATIONS, FUNCTIONS, STRINGS };
+enum {
+    SAMPLE_TYPES = 1,
+    SAMPLES,
+    MAPPINGS,
+    LOCATIONS,
+    FUNCTIONS,
+    STRINGS,
+    DROP_FRAMES,
+    KEEP_FRAMES
+};
 enum { PERIOD_TYPE = 11, PERIOD = 12, DEFAULT_SAMPLE_TYPE = 14, LAST_FIELD = 15 };
 enum { TYPE_NAME = 1, TYPE_UNIT };
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES };
@@ -51,6 +60,7 @@ struct pprof {
     struct entries mappings;
     struct entries functions;
     struct entries locations;
+    const bool *is_dropped;
     struct numbers sample_locations;
     struct numbers sample_values;
 };
@@ -311,8 +321,9 @@ static bool read_sample(struct pprof *pprof, struct message message, struct erro
     }
 
     double value = value_in(pprof, pprof->chosen) * pprof->scale;
+    size_t dropped = count_dropped(pprof->is_dropped, frames, depth);
 
-    builder_add(pprof->builder, frames, depth, value,
+    builder_add(pprof->builder, frames + dropped, depth - dropped, value,
                 fabs(value) * sample_weight(pprof) * pprof->scale);
     pprof->builder->profile->records++;
     return true;
@@ -354,6 +365,20 @@ static bool choose_column(struct pprof *pprof, struct error *err)
     return true;
 }
 
+static bool read_patterns(struct pprof *pprof, struct error *err)
+{
+    uint64_t fields[KEEP_FRAMES + 1];
+    const char *drop;
+    const char *keep;
+
+    if (!message_scalars(pprof->whole, fields, COUNT_OF(fields), err) ||
+        !find_string(pprof, fields[DROP_FRAMES], &drop, err) ||
+        !find_string(pprof, fields[KEEP_FRAMES], &keep, err))
+        return error_wrap(err, "frames to drop");
+    pprof->is_dropped = frames_to_drop(pprof->builder, drop, keep);
+    return true;
+}
+
 bool pprof_read(struct builder *builder, const struct bytes *input, struct error *err)
 {
     struct pprof pprof = { builder, &builder->scratch, .whole = whole_message(input) };
@@ -367,6 +392,6 @@ bool pprof_read(struct builder *builder, const struct bytes *input, struct error
            read_each(&pprof, FUNCTIONS, "function", read_function, err) &&
            order_entries(&pprof.functions, "function", err) &&
            read_each(&pprof, LOCATIONS, "location", read_location, err) &&
-           order_entries(&pprof.locations, "location", err) &&
+           order_entries(&pprof.locations, "location", err) && read_patterns(&pprof, err) &&
            read_each(&pprof, SAMPLES, "sample", read_sample, err);
 }

@@ -114,7 +114,7 @@ static const char *class_of(const struct graph *graph, const struct box *box,
 
     if (!graph->ranking->base.ledger.profile)
         return name->is_own ? "own" : "library";
-    if (fabs(change) <= noise_bound(box->variance, box->base))
+    if (fabs(change) <= noise_bound(box->variance, box->base, 1))
         return "same";
     if (change > 0)
         return is_large ? "grew much" : "grew";

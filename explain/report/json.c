@@ -61,7 +61,8 @@ static void put_target(struct arena *arena, struct json_writer *json, const stru
     json_open_array(json, "path");
     for (size_t i = 0; i < target->path_depth; i++) {
         json_open_object(json, NULL);
-        put_frame(json, target->path[i]);
+        put_frame(json, target->path[i].frame);
+        json_put_bool(json, "own", target->path[i].is_own);
         json_close_object(json);
     }
     json_close_array(json);
