@@ -63,18 +63,26 @@ struct tally {
     size_t models;
 };
 
-static void tally_add(struct tally *tally, struct result *result)
+static void tally_note_worst(struct tally *tally, struct result *result)
 {
-    const struct finding *finding = &result->finding;
+    enum status status = result->finding.status;
 
     tally->models++;
     if (!tally->worst || tally->worst->finding.status == STATUS_NEW ||
-        (finding->status != STATUS_NEW && finding->status < tally->worst->finding.status))
+        (status != STATUS_NEW && status < tally->worst->finding.status))
         tally->worst = result;
+}
+
+/* A run that shows most of the slowdown, on a model too noisy to flag it, does not deny it. */
+static void tally_vote(struct tally *tally, struct result *result)
+{
+    bool shows_it = result_is_flagged(tally->worst) &&
+                    result_worsening(result) > sqrt(result_worsening(tally->worst));
+
     if (result_is_flagged(result)) {
-        tally->slow_runs += finding->head_runs;
-    } else if (finding->status != STATUS_NEW) {
-        tally->clean_runs += finding->head_runs;
+        tally->slow_runs += result->finding.head_runs;
+    } else if (result->finding.status != STATUS_NEW && !shows_it) {
+        tally->clean_runs += result->finding.head_runs;
         tally->calmest = result;
     }
 }
@@ -120,6 +128,7 @@ static struct result decide(struct arena *arena, const struct tally *tally)
 void cpu_models_pool(struct arena *arena, struct verdict *verdict)
 {
     struct tally *tallies = ARENA_ARRAY(arena, struct tally, verdict->count);
+    size_t *tally_of = ARENA_ARRAY(arena, size_t, verdict->count);
     struct result *results = verdict->results;
     size_t count = verdict->count;
     struct map indexes = { 0 };
@@ -127,11 +136,14 @@ void cpu_models_pool(struct arena *arena, struct verdict *verdict)
 
     for (size_t i = 0; i < count; i++) {
         row_key(&key, results[i].row, KEY_METRIC | KEY_VERSION | KEY_MACHINE);
-        tally_add(&tallies[map_intern(arena, &indexes, key.data)], &results[i]);
+        tally_of[i] = map_intern(arena, &indexes, key.data);
+        tally_note_worst(&tallies[tally_of[i]], &results[i]);
     }
     buf_release(&key);
     if (indexes.count == count)
         return;
+    for (size_t i = 0; i < count; i++)
+        tally_vote(&tallies[tally_of[i]], &results[i]);
     verdict->results = NULL;
     verdict->count = 0;
     for (size_t i = 0; i < indexes.count; i++)

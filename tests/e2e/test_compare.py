@@ -154,3 +154,9 @@ def test_what_main_lost_on_another_cpu_model_is_not_charged_to_the_head(benchgat
     base = on_both_models(50) + on_model("new", 50, {"parse": 1.4})
     assert judged(benchgate, base, on_model("old", 99, {"parse": 1.4}))["verdict"] == "pass"
     assert judged(benchgate, base, on_model("old", 99, {"parse": 2.2}))["verdict"] == "fail"
+
+
+def test_a_rerun_on_a_model_too_noisy_to_judge_does_not_clear_what_it_also_shows(benchgate):
+    base = [row for run in range(25) for row in on_model("new", run)]
+    head = on_model("new", 90, {"parse": 1.2}) + on_model("rare", 91, {"parse": 1.2})
+    assert judged(benchgate, base, head)["verdict"] == "fail"
