@@ -112,28 +112,3 @@ struct suites suites_arrange(struct arena *arena, const struct series_set *set,
     }
     return suites;
 }
-
-struct suites suites_of_history(struct arena *arena, const struct rows *history,
-                                const struct policy *policy, bool every_directed)
-{
-    const struct rows no_rows = { 0 };
-    struct rows *renamed = ARENA_NEW(arena, struct rows);
-
-    *renamed = *history;
-    if (policy->alias_count)
-        renamed->items = arena_copy(arena, history->items, history->count, sizeof(struct row));
-    for (size_t alias = 0; alias < policy->alias_count; alias++)
-        for (size_t i = 0; i < renamed->count; i++)
-            alias_forward(arena, &policy->aliases[alias], &renamed->items[i]);
-
-    struct series_set set = series_collect(arena, renamed);
-    struct runs past = runs_of(arena, renamed);
-    struct runs head = runs_of(arena, &no_rows);
-
-    for (size_t i = 0; i < set.count; i++) {
-        set.items[i].past = set.items[i].head;
-        set.items[i].head = (struct series_rows){ 0 };
-    }
-    series_choose_gated(arena, &set, policy, every_directed);
-    return suites_arrange(arena, &set, &past, &head, policy);
-}

@@ -1,4 +1,4 @@
-/* Arranging rows into series and suites, for the gate and for the commands that read history. */
+/* Arranging series into suites, one for each machine. */
 #ifndef GATE_SUITES_H
 #define GATE_SUITES_H
 
@@ -16,12 +16,5 @@ struct suites {
 struct suites suites_arrange(struct arena *arena, const struct series_set *set,
                              const struct runs *past, const struct runs *head,
                              const struct policy *policy);
-
-/*
- * A history in commit order as one suite per machine, with no head runs. Only gated
- * series are taken unless `every_directed` asks for all that have a direction.
- */
-struct suites suites_of_history(struct arena *arena, const struct rows *history,
-                                const struct policy *policy, bool every_directed);
 
 #endif
