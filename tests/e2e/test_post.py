@@ -316,3 +316,19 @@ def test_a_second_run_on_another_cpu_of_the_pool_confirms_a_suspect(
     for cpu, status in [(1, 4), (2, 1)]:
         benchgate("ingest", benchgate.write("r.json", on(cpu)(scale)), "--repeat", cpu, env=env)
         benchgate("gate", "--strict", env=env, cwd=project.checkout(project.merge), status=status)
+
+
+def test_the_forge_names_the_pull_request_that_a_rebase_brought_in(
+        gate, hub, lab, db, benchgate, project, tmp_path):
+    push = {**github.event(tmp_path, "push", project.main), "BENCHGATE_DB": db.url}
+    benchgate("ingest", benchgate.write("main.json", results()),
+              env=github.event(tmp_path, "push", project.fork_point, run_id=1))
+    benchgate("accept", "--repo", github.REPO, "--pr", 7, "--scenario", "sort", "--ratio", 6,
+              "--reason", "intended")
+    gate(push, project.main, rows=SLOW, status=1)
+    merged = {"merge_commit_sha": project.main, "merged_at": "2024-05-01T12:00:00Z"}
+    hub.pulls = [{**merged, "number": 8, "merged_at": None}, {**merged, "number": 7}]
+    lab.pulls = [{**merged, "iid": 7}]
+    gate({**push, "GITHUB_API_URL": hub.url}, project.main, rows=SLOW)
+    gate(gitlab.pipeline(project.main, CI_API_V4_URL=lab.url, BENCHGATE_DB=db.url), project.main,
+         rows=SLOW)

@@ -68,6 +68,7 @@ class Forge:
         self.faults = []
         self.statuses = []
         self.comments = []
+        self.pulls = []
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.forge = self
         self.origin = f"http://127.0.0.1:{self.server.server_port}"
@@ -136,6 +137,10 @@ class Forge:
         records = self.git("log", "--format=%H|%P|%cI|%B%x00", start, "--").split("\0")[:-1]
         return [(sha, parents.split(), date, message) for sha, parents, date, message
                 in (record.strip().split("|", 3) for record in records)]
+
+    def list_merged(self, request, sha):
+        return self.page(request, [pull for pull in self.pulls
+                                   if pull.get("merge_commit_sha") == sha])
 
     def add_comment(self, number, author, body):
         self.comments.append({"id": 5_000_000_000 + len(self.comments), "number": int(number),

@@ -41,7 +41,6 @@ class GitHub(Forge):
     def __init__(self, repository):
         super().__init__(repository)
         self.check_runs = []
-        self.pulls = []
 
     def admit(self, request):
         token = token_of(request)
@@ -97,10 +96,6 @@ class GitHub(Forge):
             {"sha": sha, "parents": [{"sha": parent} for parent in parents],
              "commit": {"message": message, "committer": {"date": date}}}
             for sha, parents, date, message in self.history(request.query["sha"][0])])
-
-    def list_merged(self, request, sha):
-        return self.page(request, [pull for pull in self.pulls
-                                   if pull.get("merge_commit_sha") == sha])
 
     def compare(self, _, base, head):
         return Answer(200, {"merge_base_commit": {"sha": self.git("merge-base", base, head)}})

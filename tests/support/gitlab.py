@@ -17,6 +17,7 @@ class GitLab(Forge):
         "POST /projects/42/merge_requests/([0-9]+)/notes": "create_note",
         "PUT /projects/42/merge_requests/[0-9]+/notes/([0-9]+)": "edit_note",
         "GET /projects/42/repository/commits": "list_commits",
+        "GET /projects/42/repository/commits/([^/]+)/merge_requests": "list_merged",
         "GET /projects/42/repository/merge_base": "merge_base",
         "GET /projects/42/repository/files/([^/]+)/raw": "read_file",
     }
