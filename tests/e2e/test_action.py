@@ -24,9 +24,9 @@ def history(project, cluster, migrated_template, tmp_path_factory):
     benchgate = Program(tmp_path_factory.mktemp("history"))
     benchgate.env["BENCHGATE_DB"] = database.url
     project.measure_main(benchgate)
-    for level in ("reader", "writer"):
-        database.query(f"CREATE ROLE action_{level} LOGIN")
-        benchgate("db", "grant", f"action_{level}", "--as", level, "--repo", github.REPO)
+    database.query("CREATE ROLE action_fork LOGIN; CREATE ROLE action_ci LOGIN")
+    for role, level in [("fork", "reader"), ("ci", "reader"), ("ci", "writer")]:
+        benchgate("db", "grant", f"action_{role}", "--as", level, "--repo", github.REPO)
     database.suspect = project.suspect_scale(benchgate)
     return database
 
@@ -44,7 +44,7 @@ def runner(benchgate, project, forge, cluster, history, tmp_path):
         return json.dumps(results(made.scales.get(job, history.suspect), made.job_count / 9000))
 
     made = Runner(tmp_path, project, {**benchgate.env, "GITHUB_API_URL": forge.url}, measure,
-                  {"BENCHGATE_DB": cluster.new_database(history.name).as_user("action_writer").url})
+                  {"BENCHGATE_DB": cluster.new_database(history.name).as_user("action_ci").url})
     made.token = github.TOKEN
     made.scales = {}
     return made
@@ -95,7 +95,7 @@ def test_a_fork_is_gated_without_storing_anything(runner, forge, project, tmp_pa
     jobs = runner.run(
         "fork-read-only.yml",
         github.pull_request_event(tmp_path, project.merge, project.head, "main", "outsider/widget"),
-        {"BENCHGATE_DB": history.as_user("action_reader").url})
+        {"BENCHGATE_DB": history.as_user("action_fork").url})
     assert jobs["measure"]["outputs"]["verdict"] == "inconclusive", runner.log
     assert outcomes(jobs) == ["success", "failure"]
     assert "::error title=" in runner.log and not forge.statuses
