@@ -1,22 +1,45 @@
 -- An upload's series, metas and samples. The caller holds the repository's lock.
--- Series arrive as an object of equally long arrays: source, name, scenario, runtime and metric.
+-- Series arrive as columns: "name", "scenario" (null where it is the name) and "kind", an array
+-- literal of places in "kinds", which lists each [source, runtime, metric] once.
 
+CREATE FUNCTION benchgate.kinds_column(given jsonb, field int) RETURNS text[]
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT ARRAY(SELECT kind ->> field FROM jsonb_array_elements(given -> 'kinds') kind)
+$$;
+COMMENT ON FUNCTION benchgate.kinds_column IS 'The sources (0), runtimes (1) or metrics (2).';
+
+-- Probing the index for a series costs about as much as hashing four stored ones.
 CREATE FUNCTION benchgate.find_series(repo_key int, given jsonb) RETURNS int[]
 LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    sources text[] := benchgate.kinds_column(given, 0);
+    runtimes text[] := benchgate.kinds_column(given, 1);
+    metrics text[] := benchgate.kinds_column(given, 2);
+    kind_of int[] := given ->> 'kind';
+    stored_count int := coalesce(max(id), 0) FROM benchgate.series WHERE repo_id = repo_key;
 BEGIN
-    RETURN ARRAY(
-        SELECT (SELECT s.id FROM benchgate.series s
-                WHERE s.repo_id = repo_key AND benchgate.hash(s.name) = benchgate.hash(g.name)
-                  AND benchgate.kind_hash(s.source, s.runtime, s.metric)
-                      = benchgate.kind_hash(g.source, g.runtime, g.metric)
-                  AND (s.name, s.source, s.runtime, s.metric)
-                      = (g.name, g.source, g.runtime, g.metric))
-        FROM ROWS FROM (jsonb_array_elements_text(given -> 'source'),
-                        jsonb_array_elements_text(given -> 'name'),
-                        jsonb_array_elements_text(given -> 'runtime'),
-                        jsonb_array_elements_text(given -> 'metric'))
-             WITH ORDINALITY g (source, name, runtime, metric, place)
-        ORDER BY g.place);
+    IF stored_count > 3 * cardinality(kind_of) THEN
+        RETURN ARRAY(
+            SELECT (SELECT s.id FROM benchgate.series s
+                    WHERE s.repo_id = repo_key AND benchgate.hash(s.name) = benchgate.hash(g.name)
+                      AND benchgate.kind_hash(s.source, s.runtime, s.metric)
+                          = benchgate.kind_hash(sources[g.kind], runtimes[g.kind], metrics[g.kind])
+                      AND (s.name, s.source, s.runtime, s.metric)
+                          = (g.name, sources[g.kind], runtimes[g.kind], metrics[g.kind]))
+            FROM ROWS FROM (jsonb_array_elements_text(given -> 'name'), unnest(kind_of))
+                 WITH ORDINALITY g (name, kind, place)
+            ORDER BY g.place);
+    END IF;
+
+    -- A full join cannot be planned as a nested loop. The stored series that were not given sort last.
+    RETURN (ARRAY(
+        SELECT s.id
+        FROM ROWS FROM (jsonb_array_elements_text(given -> 'name'), unnest(kind_of))
+             WITH ORDINALITY g (name, kind, place)
+        FULL JOIN (SELECT * FROM benchgate.series WHERE repo_id = repo_key) s
+          ON (s.name, s.source, s.runtime, s.metric)
+             = (g.name, sources[g.kind], runtimes[g.kind], metrics[g.kind])
+        ORDER BY g.place))[1 : cardinality(kind_of)];
 END $$;
 COMMENT ON FUNCTION benchgate.find_series IS 'The ids of the given series in order; null if new.';
 
@@ -44,23 +67,23 @@ CREATE FUNCTION benchgate.find_or_add_series(repo_key int, given jsonb) RETURNS 
 LANGUAGE plpgsql AS $$
 DECLARE
     ids int[] := benchgate.find_series(repo_key, given);
+    sources text[] := benchgate.kinds_column(given, 0);
+    runtimes text[] := benchgate.kinds_column(given, 1);
+    metrics text[] := benchgate.kinds_column(given, 2);
     hashes int := 0;
     last_id int;
 BEGIN
     WHILE array_position(ids, NULL) IS NOT NULL LOOP
         last_id := coalesce(max(id), 0) FROM benchgate.series WHERE repo_id = repo_key;
         WITH missing AS (
-            SELECT source, name, runtime, metric,
-                   min(scenario) OVER (PARTITION BY source, name)
+            SELECT sources[kind] AS source, name, runtimes[kind] AS runtime, metrics[kind] AS metric,
+                   min(coalesce(scenario, name)) OVER (PARTITION BY sources[kind], name)
                        || repeat('-' || left(encode(sha256(convert_to(name, 'UTF8')), 'hex'), 6),
                                  hashes) AS asked
-            FROM ROWS FROM (unnest(ids),
-                            jsonb_array_elements_text(given -> 'source'),
+            FROM ROWS FROM (unnest(ids), unnest((given ->> 'kind')::int[]),
                             jsonb_array_elements_text(given -> 'name'),
-                            jsonb_array_elements_text(given -> 'scenario'),
-                            jsonb_array_elements_text(given -> 'runtime'),
-                            jsonb_array_elements_text(given -> 'metric'))
-                 g (id, source, name, scenario, runtime, metric)
+                            jsonb_array_elements_text(given -> 'scenario'))
+                 g (id, kind, name, scenario)
             WHERE id IS NULL
         ), claims AS (
             SELECT m.*, known,
@@ -83,47 +106,45 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION benchgate.find_or_add_series IS 'The ids of the given series, in order.';
 
-CREATE FUNCTION benchgate.find_or_add_metas(repo_key int, given jsonb, needed int[]) RETURNS int[]
+CREATE FUNCTION benchgate.find_or_add_metas(repo_key int, given jsonb) RETURNS int[]
 LANGUAGE plpgsql AS $$
 DECLARE
-    ids int[] := array_fill(NULL::int, ARRAY[jsonb_array_length(given)]);
     last_id int := coalesce(max(id), 0) FROM benchgate.metas WHERE repo_id = repo_key;
-    place int;
-    content jsonb;
-    meta_key int;
+    ids int[];
 BEGIN
-    FOR place IN SELECT DISTINCT p FROM unnest(needed) p WHERE p > 0 ORDER BY p LOOP
-        content := given -> (place - 1);
-        SELECT id INTO meta_key FROM benchgate.metas
-        WHERE repo_id = repo_key AND benchgate.hash(meta::text) = benchgate.hash(content::text)
-          AND meta = content;
-        IF NOT FOUND THEN
-            last_id := last_id + 1;
-            meta_key := last_id;
-            INSERT INTO benchgate.metas VALUES (repo_key, meta_key, content);
-        END IF;
-        ids[place] := meta_key;
-    END LOOP;
+    WITH found AS MATERIALIZED (
+        SELECT g.*, (SELECT m.id FROM benchgate.metas m
+                     WHERE m.repo_id = repo_key AND m.meta = g.meta
+                       AND benchgate.hash(m.meta::text) = benchgate.hash(g.meta::text) LIMIT 1)
+        FROM jsonb_array_elements(given) WITH ORDINALITY g (meta, place)
+    ), numbered AS (
+        SELECT meta, place, id IS NULL AS is_new,
+               coalesce(id, last_id + count(*) FILTER (WHERE id IS NULL) OVER (ORDER BY place)) AS id
+        FROM found
+    ), added AS (
+        INSERT INTO benchgate.metas SELECT repo_key, id, meta FROM numbered WHERE is_new
+    )
+    SELECT array_agg(id ORDER BY place) INTO ids FROM numbered;
     RETURN ids;
 END $$;
-COMMENT ON FUNCTION benchgate.find_or_add_metas IS
-    'The ids of the given metas at the needed places, which count from 1.';
+COMMENT ON FUNCTION benchgate.find_or_add_metas IS 'The ids of the given metas, in order.';
 
-CREATE FUNCTION benchgate.add_sample_sets(repo_key int, run_keys int[], given jsonb, needed int[])
-RETURNS bigint LANGUAGE plpgsql AS $$
+CREATE FUNCTION benchgate.add_sample_sets(repo_key int, run_keys int[], given jsonb) RETURNS bigint
+LANGUAGE plpgsql AS $$
 DECLARE
     base bigint;
 BEGIN
+    IF given = '[]' THEN
+        RETURN NULL;
+    END IF;
     UPDATE benchgate.repos SET last_sample_set_id = last_sample_set_id + jsonb_array_length(given)
-    WHERE id = repo_key AND given <> '[]'
-    RETURNING last_sample_set_id - jsonb_array_length(given) INTO base;
+    WHERE id = repo_key RETURNING last_sample_set_id - jsonb_array_length(given) INTO base;
 
     INSERT INTO benchgate.sample_sets
-    SELECT repo_key, run_keys[(given -> (place - 1) ->> 'upload')::int], base + place,
-           (given -> (place - 1) ->> 'samples')::float8[],
-           (given -> (place - 1) ->> 'launch_sizes')::int[]
-    FROM (SELECT DISTINCT p FROM unnest(needed) p WHERE p > 0 ORDER BY p) wanted (place);
+    SELECT repo_key, run_keys[(item ->> 'upload')::int], base + place,
+           (item ->> 'samples')::float8[], (item ->> 'launch_sizes')::int[]
+    FROM jsonb_array_elements(given) WITH ORDINALITY g (item, place);
     RETURN base;
 END $$;
 COMMENT ON FUNCTION benchgate.add_sample_sets IS
-    'Stores the given sets at the needed places. The id of each is the result plus its place.';
+    'Stores the given sets. The id of each is the result plus its place.';

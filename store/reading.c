@@ -6,6 +6,7 @@
 #include "base/timestamp.h"
 #include "store/key.h"
 #include "store/request.h"
+#include "store/series_list.h"
 #include "store/unpack.h"
 
 /* Far more runs than any history has, and small enough for the schema's arithmetic. */
@@ -44,23 +45,15 @@ static void put_lineage(struct json_writer *json, struct arena *arena,
 }
 
 /* Series that are likely to be found in the same past runs. */
-struct suite {
-    const struct row *first;
-    struct strings sources, names, runtimes, metrics;
-};
-
-static void put_suite(struct json_writer *json, const struct suite *suite)
+static void put_suite(struct json_writer *json, const struct series_list *suite)
 {
+    const struct row *first = suite->rows[0];
+
     json_open_object(json, NULL);
-    json_put_string(json, "host", suite->first->host->label);
-    json_put_string(json, "runner_label", suite->first->host->runner_label);
-    json_put_string(json, "benchmark_version", suite->first->benchmark_version);
-    json_open_object(json, "series");
-    json_put_strings(json, "source", &suite->sources);
-    json_put_strings(json, "name", &suite->names);
-    json_put_strings(json, "runtime", &suite->runtimes);
-    json_put_strings(json, "metric", &suite->metrics);
-    json_close_object(json);
+    json_put_string(json, "host", first->host->label);
+    json_put_string(json, "runner_label", first->host->runner_label);
+    json_put_string(json, "benchmark_version", first->benchmark_version);
+    series_list_put(json, "series", suite);
     json_close_object(json);
 }
 
@@ -68,7 +61,7 @@ static void put_suites(struct json_writer *json, const struct rows *wanted)
 {
     struct arena scratch = { 0 };
     struct map numbers = { 0 };
-    struct suite *suites = NULL;
+    struct series_list *suites = NULL;
     size_t count = 0;
 
     for (size_t i = 0; i < wanted->count; i++) {
@@ -77,12 +70,8 @@ static void put_suites(struct json_writer *json, const struct rows *wanted)
                               row->run->workflow, row->source };
         size_t number = key_intern(&scratch, &numbers, key, COUNT_OF(key));
 
-        if (number >= count)
-            ARENA_PUSH(&scratch, suites, count)->first = row;
-        strings_add(&scratch, &suites[number].sources, row->source);
-        strings_add(&scratch, &suites[number].names, row->name);
-        strings_add(&scratch, &suites[number].runtimes, row->runtime);
-        strings_add(&scratch, &suites[number].metrics, row->metric);
+        series_list_add(
+            &scratch, number < count ? &suites[number] : ARENA_PUSH(&scratch, suites, count), row);
     }
     json_open_array(json, "suites");
     for (size_t i = 0; i < count; i++)

@@ -1,11 +1,17 @@
 #include "store/unpack.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "store/base64.h"
 
-enum { BRIEF_RECORD = 28, DETAILED_RECORD = 44 };
+/* The items of a block; those from UPLOADS on are binary columns. */
+enum { SERIES_ID, UNIT, BETTER, UPLOADS, NUMBERS, SPREADS, DETAILS, BLOCK_ITEMS };
+static const size_t widths[BLOCK_ITEMS] = {
+    [UPLOADS] = 4, [NUMBERS] = 8, [SPREADS] = 16, [DETAILS] = 16
+};
+
 /* array_send gives a header, and each element after its length. */
 enum { ARRAY_HEADER = 20, ELEMENT_LENGTH = 4, ELEMENT = ELEMENT_LENGTH + 8 };
 
@@ -33,8 +39,8 @@ struct upload {
 struct unpacker {
     struct arena *arena;
     const char *repo;
-    struct catalogue runs, hosts, uploads, metas, files, sample_sets;
-    struct buf bytes;
+    struct catalogue runs, hosts, uploads, metas, files, sample_sets, series;
+    struct buf columns[BLOCK_ITEMS];
 };
 
 struct strings unpack_strings(struct arena *arena, const cJSON *object, const char *key)
@@ -84,11 +90,11 @@ static double take_number(const unsigned char **at)
     return number;
 }
 
-static const unsigned char *decode(struct unpacker *unpacker, const cJSON *object, const char *key)
+static const unsigned char *decode(struct buf *bytes, const char *text)
 {
-    buf_set_length(&unpacker->bytes, 0);
-    base64_decode(&unpacker->bytes, text_or(json_string(object, key), ""));
-    return (const unsigned char *)buf_text(&unpacker->bytes);
+    buf_set_length(bytes, 0);
+    base64_decode(bytes, text_or(text, ""));
+    return (const unsigned char *)buf_text(bytes);
 }
 
 static void *read_run(struct unpacker *unpacker, const cJSON *item)
@@ -164,21 +170,20 @@ static void *read_upload(struct unpacker *unpacker, const cJSON *item)
 static void *read_meta(struct unpacker *unpacker, const cJSON *item)
 {
     (void)unpacker;
-    return cJSON_GetStringValue(json_member(item, "text"));
+    return cJSON_GetStringValue(json_member(item, "meta"));
 }
 
 static void *read_file(struct unpacker *unpacker, const cJSON *item)
 {
-    struct report_file file = { json_string(item, "report_file"),
-                                json_string(item, "report_sha256") };
+    struct report_file file = { json_string(item, "name"), json_string(item, "sha256") };
 
     return arena_copy(unpacker->arena, &file, 1, sizeof file);
 }
 
 static void *read_samples(struct unpacker *unpacker, const cJSON *item)
 {
-    const unsigned char *bytes = decode(unpacker, item, "samples");
-    size_t size = unpacker->bytes.length;
+    const unsigned char *bytes = decode(&unpacker->columns[NUMBERS], json_string(item, "samples"));
+    size_t size = unpacker->columns[NUMBERS].length;
     size_t count = size > ARRAY_HEADER ? (size - ARRAY_HEADER) / ELEMENT : 0;
     double *values = ARENA_ARRAY(unpacker->arena, double, count);
     struct samples samples = { .values = values, .count = count };
@@ -193,6 +198,21 @@ static void *read_samples(struct unpacker *unpacker, const cJSON *item)
         *ARENA_PUSH(unpacker->arena, launch_sizes, samples.launch_count) = (size_t)launch->valueint;
     samples.launch_sizes = launch_sizes;
     return arena_copy(unpacker->arena, &samples, 1, sizeof samples);
+}
+
+static void *read_series(struct unpacker *unpacker, const cJSON *item)
+{
+    struct strings names = unpack_strings(unpacker->arena, item, "names");
+    struct row *row = ARENA_NEW(unpacker->arena, struct row);
+    const char **fields[] = { &row->source, &row->name, &row->scenario, &row->runtime,
+                              &row->metric };
+
+    if (names.count != COUNT_OF(fields))
+        return NULL;
+    for (size_t i = 0; i < names.count; i++)
+        *fields[i] = names.items[i];
+    row->stddev = NAN;
+    return row;
 }
 
 static struct catalogue read_catalogue(struct unpacker *unpacker, const cJSON *reply,
@@ -214,46 +234,71 @@ static void read_details(const struct unpacker *unpacker, const unsigned char *a
 
     const struct samples *samples = find(&unpacker->sample_sets, (int64_t)take_bits(&at, 8));
 
-    row->samples = samples ? *samples : (struct samples){ 0 };
+    if (samples)
+        row->samples = *samples;
+}
+
+/* The bytes of one row in a column of the current block; NULL if the column has none. */
+static const unsigned char *cell(const struct unpacker *unpacker, int column, size_t index)
+{
+    const struct buf *bytes = &unpacker->columns[column];
+
+    return (index + 1) * widths[column] <= bytes->length
+               ? (const unsigned char *)bytes->data + index * widths[column]
+               : NULL;
+}
+
+static bool read_row(const struct unpacker *unpacker, int64_t series_id, const struct row *series,
+                     size_t index, struct rows *rows)
+{
+    const unsigned char *id = cell(unpacker, UPLOADS, index);
+    const unsigned char *number = cell(unpacker, NUMBERS, index);
+    const unsigned char *spread = cell(unpacker, SPREADS, index);
+    const unsigned char *details = cell(unpacker, DETAILS, index);
+    struct upload *upload = id ? find(&unpacker->uploads, (int64_t)take_bits(&id, 4)) : NULL;
+
+    if (!upload || !number)
+        return false;
+    if (upload->last_series == series_id)
+        return true;
+    upload->last_series = series_id;
+
+    struct row *row = rows_add(unpacker->arena, rows, series);
+
+    row->run = upload->shared.run;
+    row->host = upload->shared.host;
+    row->runtime_version = upload->shared.runtime_version;
+    row->benchmark_version = upload->shared.benchmark_version;
+    row->value = take_number(&number);
+    if (spread) {
+        row->stddev = take_number(&spread);
+        row->n = (int64_t)take_bits(&spread, 8);
+    }
+    if (details)
+        read_details(unpacker, details, row);
+    return true;
 }
 
 static bool read_block(struct unpacker *unpacker, const cJSON *block, struct rows *rows)
 {
-    int64_t series = json_integer(block, "series_id", 0);
-    size_t size = json_is_true(block, "detailed") ? DETAILED_RECORD : BRIEF_RECORD;
-    const unsigned char *records = decode(unpacker, block, "records");
-    struct row row = {
-        .source = json_string(block, "source"),
-        .name = json_string(block, "name"),
-        .scenario = json_string(block, "scenario"),
-        .runtime = json_string(block, "runtime"),
-        .metric = json_string(block, "metric"),
-        .unit = json_string(block, "unit"),
-    };
+    const char *items[BLOCK_ITEMS];
+    int64_t series_id = 0;
 
-    if (unpacker->bytes.length % size || !better_parse(json_string(block, "better"), &row.better))
-        return false;
-    for (size_t offset = 0; offset < unpacker->bytes.length; offset += size) {
-        const unsigned char *at = records + offset;
-        struct upload *upload = find(&unpacker->uploads, (int64_t)take_bits(&at, 4));
-
-        if (!upload)
-            return false;
-        if (upload->last_series == series)
-            continue;
-        upload->last_series = series;
-        row.run = upload->shared.run;
-        row.host = upload->shared.host;
-        row.runtime_version = upload->shared.runtime_version;
-        row.benchmark_version = upload->shared.benchmark_version;
-        row.value = take_number(&at);
-        row.stddev = take_number(&at);
-        row.n = (int64_t)take_bits(&at, 8);
-        if (size == DETAILED_RECORD)
-            read_details(unpacker, at, &row);
-        rows_add(unpacker->arena, rows, &row);
+    for (int i = 0; i < BLOCK_ITEMS; i++) {
+        items[i] = cJSON_GetStringValue(cJSON_GetArrayItem(block, i));
+        if (widths[i])
+            decode(&unpacker->columns[i], items[i]);
     }
-    return true;
+
+    bool ok = integer_parse(text_or(items[SERIES_ID], ""), &series_id);
+    struct row *series = find(&unpacker->series, series_id);
+
+    if (!ok || !series || !better_parse(items[BETTER], &series->better))
+        return false;
+    series->unit = items[UNIT];
+    for (size_t i = 0; ok && cell(unpacker, UPLOADS, i); i++)
+        ok = read_row(unpacker, series_id, series, i, rows);
+    return ok;
 }
 
 bool unpack_rows(struct arena *arena, const cJSON *reply, const char *repo, struct rows *out,
@@ -268,9 +313,11 @@ bool unpack_rows(struct arena *arena, const cJSON *reply, const char *repo, stru
     unpacker.metas = read_catalogue(&unpacker, reply, "metas", read_meta);
     unpacker.files = read_catalogue(&unpacker, reply, "files", read_file);
     unpacker.sample_sets = read_catalogue(&unpacker, reply, "sample_sets", read_samples);
+    unpacker.series = read_catalogue(&unpacker, reply, "series", read_series);
     *out = (struct rows){ 0 };
     JSON_EACH (block, json_array(reply, "blocks"))
         ok = ok && read_block(&unpacker, block, out);
-    buf_release(&unpacker.bytes);
+    for (size_t i = 0; i < BLOCK_ITEMS; i++)
+        buf_release(&unpacker.columns[i]);
     return ok || error_set(err, ERROR_SERVICE, "the database's reply is not in the expected form");
 }

@@ -7,14 +7,10 @@
 #include "base/number.h"
 #include "base/timestamp.h"
 #include "store/request.h"
+#include "store/series_list.h"
 
 /* The text between the brackets of each list. */
 enum list {
-    SERIES_SOURCE,
-    SERIES_NAME,
-    SERIES_SCENARIO,
-    SERIES_RUNTIME,
-    SERIES_METRIC,
     ROW_UPLOAD,
     ROW_SERIES,
     ROW_VALUE,
@@ -34,9 +30,14 @@ enum list {
 };
 
 static const char *const list_keys[LIST_COUNT] = {
-    "source",  "name",    "scenario", "runtime", "metric",      "upload",  "series",
-    "value",   "stddev",  "n",        "unit",    "better",      "meta",    "file",
-    "samples", "uploads", "units",    "metas",   "sample_sets", "commits",
+    [ROW_UPLOAD] = "upload", [ROW_SERIES] = "series",
+    [ROW_VALUE] = "value",   [ROW_STDDEV] = "stddev",
+    [ROW_N] = "n",           [ROW_UNIT] = "unit",
+    [ROW_BETTER] = "better", [ROW_META] = "meta",
+    [ROW_FILE] = "file",     [ROW_SAMPLES] = "samples",
+    [UPLOADS] = "uploads",   [UNITS] = "units",
+    [METAS] = "metas",       [SAMPLE_SETS] = "sample_sets",
+    [COMMITS] = "commits",
 };
 
 struct part {
@@ -46,7 +47,7 @@ struct part {
     struct map uploads;
     struct map units;
     struct map metas;
-    size_t series_count;
+    struct series_list series;
     size_t row_count;
     size_t sample_set_count;
     /* Neighbouring rows mostly share these, which saves describing them again. */
@@ -79,11 +80,6 @@ static struct buf *next_in(struct part *part, enum list list)
     if (part->lists[list].length)
         buf_add_char(&part->lists[list], ',');
     return &part->lists[list];
-}
-
-static void add_text(struct part *part, enum list list, const char *text)
-{
-    json_put_string(&(struct json_writer){ .out = next_in(part, list) }, NULL, text);
 }
 
 static void add_count(struct part *part, enum list list, size_t count)
@@ -240,12 +236,7 @@ static size_t samples_place(struct part *part, const struct samples *samples)
 
 size_t part_add_series(struct part *part, const struct row *row)
 {
-    add_text(part, SERIES_SOURCE, row->source);
-    add_text(part, SERIES_NAME, row->name);
-    add_text(part, SERIES_SCENARIO, row->scenario);
-    add_text(part, SERIES_RUNTIME, row->runtime);
-    add_text(part, SERIES_METRIC, row->metric);
-    return ++part->series_count;
+    return series_list_add(part->arena, &part->series, row);
 }
 
 void part_add_row(struct part *part, const struct row *row, size_t series_place)
@@ -286,7 +277,7 @@ void part_add_commit(struct part *part, const struct commit *commit)
 
 size_t part_size(const struct part *part)
 {
-    size_t size = 0;
+    size_t size = part->series.bytes;
 
     for (size_t i = 0; i < LIST_COUNT; i++)
         size += part->lists[i].length;
@@ -306,9 +297,7 @@ static void put_lists(const struct part *part, struct json_writer *json, enum li
 void part_write(const struct part *part, struct json_writer *json)
 {
     json_put_integer(json, "row_count", (int64_t)part->row_count);
-    json_open_object(json, "series");
-    put_lists(part, json, SERIES_SOURCE, SERIES_METRIC, "[", "]");
-    json_close_object(json);
+    series_list_put(json, "series", &part->series);
     json_open_object(json, "rows");
     put_lists(part, json, ROW_UPLOAD, ROW_SAMPLES, "\"{", "}\"");
     json_close_object(json);

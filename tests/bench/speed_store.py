@@ -25,12 +25,12 @@ MACHINE = {"os_type": "Linux", "os_platform": "linux", "os_release": "6.8.0-1021
            "total_memory_bytes": 16_766_763_008, "runner_os": "Linux", "runner_arch": "X64",
            "github_image_os": "ubuntu24", "github_image_version": "20250209.1.0"}
 WIDE_COLUMNS = ("run_id, run_attempt, repo, branch, sha, source, scenario, runtime, metric, value,"
-                " unit, meta")
-WIDE_TABLE = """
+                f" unit, meta, {', '.join(MACHINE)}")
+WIDE_TABLE = f"""
     CREATE TABLE wide (
         run_id text, run_attempt int, repo text, branch text, sha text,
         run_at timestamptz DEFAULT now(), source text, scenario text, runtime text, metric text,
-        value float8, unit text, meta jsonb,
+        value float8, unit text, meta jsonb, {", ".join(f"{name} text" for name in MACHINE)},
         UNIQUE (run_id, run_attempt, source, scenario, runtime, metric))"""
 # Each older run is a copy of one of the uploaded ones, on its own commit.
 OLDER_RUNS = """
@@ -96,7 +96,7 @@ class Site:
         with open(self.program.folder / "rows.csv", "w", newline="") as file:
             csv.writer(file).writerows(
                 (run_id, 1, REPO, "main", sha, "custom", row["scenario"], "default", row["metric"],
-                 row["value"], row["unit"], host) for row in rows)
+                 row["value"], row["unit"], host, *MACHINE.values()) for row in rows)
         return self.psql(f"\\copy wide ({WIDE_COLUMNS}) FROM rows.csv CSV")
 
     def load_history(self):

@@ -100,7 +100,8 @@ def test_a_reader_changes_nothing(site):
     for function in ("accept", "revoke_acceptance", "keep_verdict", "stage"):
         site.refuses("reader", f"SELECT benchgate.{function}('{{\"repo\": \"{OURS}\"}}')")
     for statement in ("DELETE FROM benchgate.measurements", "UPDATE benchgate.runs SET pr = 1",
-                      "SELECT benchgate.drop_replaced(1, '{1}')", "TABLE benchgate.staged_parts",
+                      "SELECT benchgate.find_or_add_metas(1, '[1]')",
+                      "TABLE benchgate.staged_parts",
                       "SELECT benchgate.grant_access('reader', 'owner')"):
         site.refuses("reader", statement)
 

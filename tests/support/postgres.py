@@ -15,6 +15,9 @@ SERVER_USER = "postgres" if os.geteuid() == 0 else None
 
 
 def postgres_program(name):
+    """Of the newest installed server, or of the one whose programs POSTGRES_BIN names."""
+    if "POSTGRES_BIN" in os.environ:
+        return os.path.join(os.environ["POSTGRES_BIN"], name)
     debian = glob.glob(f"/usr/lib/postgresql/*/bin/{name}")
     return max(debian, key=lambda path: float(path.split("/")[4])) if debian else name
 

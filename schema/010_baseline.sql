@@ -89,7 +89,7 @@ BEGIN
         blocks := array_cat(blocks, batch);
         upload_ids := array_cat(upload_ids, taken.upload_ids);
         FOREACH block IN ARRAY batch LOOP
-            counts[block.series_id] := counts[block.series_id] + block.row_count;
+            counts[block.series_id] := counts[block.series_id] + length(block.uploads) / 4;
         END LOOP;
         SELECT benchgate.id_ranges(array_agg(id)), run_limit - max(counts[id]) INTO wanted, room
         FROM unnest(ids) id WHERE counts[id] < run_limit;
@@ -127,8 +127,8 @@ COMMENT ON FUNCTION benchgate.latest_runs IS 'All the attempts of each workflow'
 
 CREATE FUNCTION benchgate.read_baseline(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
-SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off
-SET work_mem = '64MB' AS $$
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_mergejoin = off
+SET jit = off SET work_mem = '64MB' AS $$
 DECLARE
     repo_key int := benchgate.readable_repo($1 ->> 'repo');
     lineage jsonb := $1 -> 'lineage';
@@ -141,6 +141,7 @@ DECLARE
     suite jsonb;
     wanted int4multirange;
     host_ids int[];
+    searched int[];
     nearest record;
 BEGIN
     FOR suite IN SELECT jsonb_array_elements($1 -> 'suites') LOOP
@@ -151,6 +152,8 @@ BEGIN
                 SELECT id FROM benchgate.hosts WHERE repo_id = repo_key AND
                 CASE widened WHEN 0 THEN label = (SELECT suite ->> 'host')
                              ELSE runner_label = (SELECT suite ->> 'runner_label') END);
+            EXIT WHEN widened = 1 AND host_ids <@ searched;
+            searched := host_ids;
             nearest := benchgate.pack_nearest(repo_key, lineage, wanted, host_ids,
                                               suite ->> 'benchmark_version', run_limit, widen_below);
             blocks := array_cat(blocks, nearest.blocks);

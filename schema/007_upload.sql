@@ -14,13 +14,18 @@ ALTER TABLE benchgate.staged_parts ALTER part SET STORAGE EXTERNAL;
 COMMENT ON TABLE benchgate.staged_parts IS
     'A part of an unfinished upload. Once published it is emptied, and after a day it is removed.';
 
+CREATE FUNCTION benchgate.drop_old_parts() RETURNS void
+LANGUAGE sql AS $$
+    DELETE FROM benchgate.staged_parts WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM benchgate.staged_parts WHERE staged_at < now() - interval '1 day'
+        FOR UPDATE SKIP LOCKED))
+$$;
+COMMENT ON FUNCTION benchgate.drop_old_parts IS 'Removes what finished or abandoned uploads left.';
+
 CREATE FUNCTION benchgate.stage(jsonb) RETURNS jsonb
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM benchgate.authorize($1 ->> 'repo', 'writer');
-    DELETE FROM benchgate.staged_parts WHERE ctid = ANY (ARRAY(
-        SELECT ctid FROM benchgate.staged_parts WHERE staged_at < now() - interval '1 day'
-        FOR UPDATE SKIP LOCKED));
     INSERT INTO benchgate.staged_parts (token, number, repo, part)
     VALUES ($1 ->> 'token', ($1 ->> 'number')::int, $1 ->> 'repo', $1)
     ON CONFLICT DO NOTHING;
@@ -30,11 +35,12 @@ COMMENT ON FUNCTION benchgate.stage IS 'Keeps a part of an upload: {repo, token,
 
 -- The planner settings here and on the reading functions make every look-up an index probe on its
 -- whole key. Left to its statistics, which know nothing yet of a new repository or of the rows that
--- this very call adds, the planner would scan a table once for each row.
+-- this very call adds, the planner would scan a table once for each row. For the same reason a list
+-- of ids is joined laterally: "= ANY" may become a filter on a scan of the whole repository.
 CREATE FUNCTION benchgate.upload(jsonb) RETURNS jsonb
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
-SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off
-SET work_mem = '64MB' SET extra_float_digits = 3 AS $$
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_mergejoin = off
+SET jit = off SET work_mem = '64MB' SET extra_float_digits = 3 AS $$
 DECLARE
     upload_token text := $1 ->> 'token';
     last_number int := $1 ->> 'number';
@@ -67,8 +73,11 @@ BEGIN
         replaced := replaced + written.replaced;
     END LOOP;
 
-    UPDATE benchgate.staged_parts SET part = NULL
-    WHERE token = upload_token AND staged_by = benchgate.caller();
+    IF last_number > 1 THEN
+        UPDATE benchgate.staged_parts SET part = NULL
+        WHERE token = upload_token AND staged_by = benchgate.caller();
+    END IF;
+    PERFORM benchgate.drop_old_parts();
     RETURN jsonb_build_object('stored', stored, 'replaced', replaced);
 END $$;
 COMMENT ON FUNCTION benchgate.upload IS

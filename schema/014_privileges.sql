@@ -2,7 +2,7 @@
 -- none of its own. Only the role that owns the schema can run these functions to any effect.
 --
 --     a table with a repo_id        readers select, owners change, each in their repositories
---     a view                        readers, with their own rights on the tables under it
+--     a view (with a column repo)   readers, each in their repositories
 --     a SECURITY INVOKER function   all three, since it lends no rights
 --     a SECURITY DEFINER function   readers if it only reads, writers if it is listed in
 --                                   writer_functions, and owners; it checks the repository itself
@@ -42,6 +42,13 @@ RETURNS TABLE (signature regprocedure, levels text[]) LANGUAGE sql STABLE AS $$
 $$;
 COMMENT ON FUNCTION benchgate.own_functions IS 'The functions, and the levels that may call each.';
 
+CREATE FUNCTION benchgate.is_guarded(relation pg_class) RETURNS boolean
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT relation.relrowsecurity
+        OR coalesce(relation.reloptions, '{}') && '{security_invoker=true,security_barrier=true}'
+$$;
+COMMENT ON FUNCTION benchgate.is_guarded IS 'Whether it shows a role only its own repositories.';
+
 CREATE FUNCTION benchgate.protect_rows() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -61,13 +68,18 @@ BEGIN
         EXECUTE format(limit_to, relation, repo_column, 'owner', 'ALL');
     END LOOP;
 
-    -- Before version 15 a view reads with its owner's rights, so set_privileges shares none.
     FOR relation IN
-        SELECT oid FROM benchgate.own_relations()
-        WHERE relkind = 'v' AND 'security_invoker=true' <> ALL (coalesce(reloptions, '{}'))
-          AND current_setting('server_version_num')::int >= 150000
+        SELECT oid FROM benchgate.own_relations() c WHERE relkind = 'v' AND NOT benchgate.is_guarded(c)
     LOOP
-        EXECUTE format('ALTER VIEW %s SET (security_invoker = true)', relation);
+        IF current_setting('server_version_num')::int >= 150000 THEN
+            EXECUTE format('ALTER VIEW %s SET (security_invoker = true)', relation);
+        ELSE
+            -- Until then a view always reads with its owner's rights, so it must filter by itself.
+            EXECUTE format($view$CREATE OR REPLACE VIEW %s WITH (security_barrier = true) AS
+                SELECT * FROM (%s) unfiltered
+                WHERE (SELECT benchgate.granted_repos('reader')) && ARRAY[repo, '*']$view$,
+                relation, rtrim(pg_get_viewdef(relation), ';'));
+        END IF;
     END LOOP;
 END $$;
 COMMENT ON FUNCTION benchgate.protect_rows IS 'Puts new tables and views under row-level security.';
@@ -88,10 +100,10 @@ BEGIN
     IF held <> '{}' THEN
         EXECUTE format('GRANT USAGE ON SCHEMA benchgate TO %I', grantee);
     END IF;
-    FOR object IN SELECT oid::regclass AS name, * FROM benchgate.own_relations() LOOP
+    FOR object IN SELECT oid::regclass AS name, benchgate.is_guarded(c), c.*
+                  FROM benchgate.own_relations() c LOOP
         EXECUTE format('REVOKE ALL ON %s FROM %I', object.name, grantee);
-        IF held && '{reader,owner}'
-           AND (object.relrowsecurity OR 'security_invoker=true' = ANY (object.reloptions)) THEN
+        IF held && '{reader,owner}' AND object.is_guarded THEN
             EXECUTE format('GRANT SELECT ON %s TO %I', object.name, grantee);
         END IF;
         IF held && '{owner}' AND object.relrowsecurity AND object.relname <> 'repos' THEN

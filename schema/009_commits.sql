@@ -21,8 +21,8 @@ COMMENT ON FUNCTION benchgate.resolve_sha IS 'The measured commit that a prefix 
 
 CREATE FUNCTION benchgate.uploads_of(repo_key int, run_keys int[]) RETURNS int[]
 LANGUAGE sql STABLE AS $$
-    SELECT ARRAY(SELECT id FROM benchgate.uploads
-                 WHERE repo_id = repo_key AND run_key = ANY (run_keys))
+    SELECT ARRAY(SELECT found.id FROM unnest(run_keys) run, LATERAL (
+        SELECT id FROM benchgate.uploads WHERE repo_id = repo_key AND run_key = run OFFSET 0) found)
 $$;
 COMMENT ON FUNCTION benchgate.uploads_of IS 'The ids of all the uploads of some runs.';
 
