@@ -1,0 +1,36 @@
+-- Helpers for the ready queries, and for an analyst's own.
+
+CREATE FUNCTION benchgate.like_pattern(pattern text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT coalesce(string_agg(CASE WHEN piece[1] = '*' THEN '%'
+                                    WHEN piece[1] = '?' THEN '_'
+                                    ELSE '\' || right(piece[1], 1) END, '' ORDER BY place), '')
+    FROM regexp_matches(pattern, '\\.|.', 'g') WITH ORDINALITY pieces (piece, place)
+$$;
+COMMENT ON FUNCTION benchgate.like_pattern IS 'A pattern with * and ? as one for LIKE.';
+
+CREATE FUNCTION benchgate.matches(value text, pattern text) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT pattern = '*' OR value = pattern OR value LIKE benchgate.like_pattern(pattern)
+$$;
+COMMENT ON FUNCTION benchgate.matches IS
+    'Whether the whole value fits the pattern, in which * is any text and ? any character.';
+
+CREATE FUNCTION benchgate.matches_metric(metric text, pattern text) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE pattern
+        WHEN 'typical' THEN metric !~ '^(min|max|p[0-9]+|stddev|mad|iqr|total)_(ns|ops_per_second)$'
+                            AND metric NOT LIKE '%collections%'
+        ELSE benchgate.matches(metric, pattern) END
+$$;
+COMMENT ON FUNCTION benchgate.matches_metric IS
+    'As matches, but the pattern "typical" fits all except tails, spreads, totals and GC counts.';
+
+CREATE FUNCTION benchgate.change(better text, before float8, after float8) RETURNS text
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
+    SELECT CASE WHEN after = before THEN 'same'
+                WHEN (after < before) = (better = 'lower') THEN 'better'
+                ELSE 'worse' END
+$$;
+COMMENT ON FUNCTION benchgate.change IS
+    '"better", "worse" or "same", by a metric''s direction; null if it has none.';

@@ -1,0 +1,34 @@
+-- When the machine, its image or a runtime's version changed.
+-- Each job, which is a workflow and a variant, is compared with its own run before.
+--
+--   repo: the repository
+--   branch: the branch, likewise
+--   runs: how many of the newest baseline runs to look at
+\if :{?branch} \else \set branch '*' \endif
+\if :{?runs} \else \set runs '100' \endif
+
+WITH recent AS MATERIALIZED (
+    SELECT repo, run_id, run_attempt, run_at AS began_at FROM benchgate.perf_runs
+    WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
+    ORDER BY run_at DESC LIMIT :'runs'::int
+), setups AS (
+    SELECT DISTINCT began_at, run_id, run_attempt, sha, workflow, variant, host, os_release,
+           nullif(concat_ws(' ', github_image_os, github_image_version), '') AS image,
+           runtime, runtime_version
+    FROM recent JOIN benchgate.perf_results USING (repo, run_id, run_attempt)
+    WHERE repo = :'repo'
+), facts AS (
+    SELECT began_at, run_id, run_attempt, sha, workflow, variant, what,
+           string_agg(DISTINCT fact, ', ' ORDER BY fact) AS after
+    FROM setups, LATERAL (VALUES ('host', host), ('image', image), ('os_release', os_release),
+                                 ('version of ' || runtime, runtime_version)) f (what, fact)
+    WHERE fact IS NOT NULL
+    GROUP BY began_at, run_id, run_attempt, sha, workflow, variant, what
+), steps AS (
+    SELECT *, lag(after) OVER (PARTITION BY workflow, variant, what
+                               ORDER BY began_at, run_id, run_attempt) AS before
+    FROM facts
+)
+SELECT began_at AS run_at, sha, run_id, workflow, variant, what, before, after
+FROM steps WHERE before <> after
+ORDER BY began_at DESC, workflow, variant, what;

@@ -1,0 +1,31 @@
+-- The newest value of each series on each host.
+--
+--   repo: the repository
+--   scenario: a benchmark's name or slug, with * and ? as wildcards
+--   source: the harness, likewise
+--   runtime: the runtime, likewise
+--   metric: the metric, likewise; "typical" is all but tails and spreads
+--   host: the class of machine, likewise
+--   branch: the branch, likewise
+--   runs: how many of the newest baseline runs to look at
+\if :{?scenario} \else \set scenario '*' \endif
+\if :{?source} \else \set source '*' \endif
+\if :{?runtime} \else \set runtime '*' \endif
+\if :{?metric} \else \set metric '*' \endif
+\if :{?host} \else \set host '*' \endif
+\if :{?branch} \else \set branch '*' \endif
+\if :{?runs} \else \set runs '20' \endif
+
+WITH recent AS MATERIALIZED (
+    SELECT repo, run_id, run_attempt, run_at AS began_at FROM benchgate.perf_runs
+    WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
+    ORDER BY run_at DESC LIMIT :'runs'::int
+)
+SELECT DISTINCT ON (source, name, runtime, metric, host)
+       source, name, runtime, metric, host, value, unit, stddev, n, run_at, sha, run_id
+FROM recent JOIN benchgate.perf_results USING (repo, run_id, run_attempt)
+WHERE repo = :'repo'
+  AND (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
+  AND benchgate.matches(source, :'source') AND benchgate.matches(runtime, :'runtime')
+  AND benchgate.matches_metric(metric, :'metric') AND benchgate.matches(host, :'host')
+ORDER BY source, name, runtime, metric, host, began_at DESC, run_attempt DESC;
