@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/number.h"
 #include "base/retry.h"
 #include "base/timestamp.h"
 #include "store/connection.h"
@@ -39,9 +40,14 @@ struct tries {
     double began; /* the current try */
 };
 
-static struct tries tries_start(void)
+static struct tries tries_start(const struct store *store)
 {
-    return (struct tries){ .retry = retry_start(), .began = monotonic_seconds() };
+    struct tries tries = { .retry = retry_start(), .began = monotonic_seconds() };
+
+    /* A failure ends the transaction, so another try would go on without what came before. */
+    if (store->postgres && postgres_in_transaction(store->postgres))
+        tries.retry.tries_left = 0;
+    return tries;
 }
 
 /* Gives the error its kind and hint, and says how often such a fault is worth retrying. */
@@ -78,7 +84,7 @@ bool store_try_call(struct store *store, struct arena *arena, const char *functi
                     struct error *err)
 {
     struct transport *transport = store->transport;
-    struct tries tries = tries_start();
+    struct tries tries = tries_start(store);
     struct fault fault = { 0 };
     struct bytes text;
 
@@ -104,6 +110,15 @@ bool store_call(struct store *store, struct arena *arena, const char *function,
     return store_try_call(store, arena, function, arguments, reply, &sqlstate, err);
 }
 
+/* A proxy in front of the database may take less than the transport assumes. */
+size_t store_part_bytes(const struct store *store)
+{
+    int64_t bytes;
+    bool is_set = integer_parse(text_or(env_text("BENCHGATE_PART_BYTES"), ""), &bytes) && bytes > 0;
+
+    return is_set ? (size_t)bytes : store->transport->part_bytes;
+}
+
 bool store_need_postgres(const struct store *store, struct error *err)
 {
     if (store->postgres)
@@ -118,11 +133,9 @@ bool store_run_sql(struct store *store, struct arena *arena, const char *sql,
     if (!store_need_postgres(store, err))
         return false;
 
-    struct tries tries = tries_start();
+    struct tries tries = tries_start(store);
     struct fault fault = { 0 };
 
-    if (postgres_in_transaction(store->postgres))
-        tries.retry.tries_left = 0;
     while (!postgres_run(store->postgres, arena, sql, parameters, result, &fault, err)) {
         if (!try_again(&tries, &fault, err))
             return false;

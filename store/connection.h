@@ -16,6 +16,9 @@ bool store_try_call(struct store *store, struct arena *arena, const char *functi
                     const char *arguments, const cJSON **reply, const char **sqlstate,
                     struct error *err);
 
+/* About how much one call should carry. */
+size_t store_part_bytes(const struct store *store);
+
 /* An ERROR_USAGE unless the store has a direct connection. */
 bool store_need_postgres(const struct store *store, struct error *err);
 

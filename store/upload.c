@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/random.h>
 
-#include "base/number.h"
 #include "store/connection.h"
 #include "store/key.h"
 #include "store/request.h"
@@ -187,20 +186,13 @@ static bool draw_token(struct arena *arena, const char **token, struct error *er
     return true;
 }
 
-/* A proxy in front of the database may take less than the transport assumes. */
-static size_t part_bytes_of(const struct store *store)
-{
-    int64_t bytes;
-    bool is_set = integer_parse(text_or(env_text("BENCHGATE_PART_BYTES"), ""), &bytes) && bytes > 0;
-
-    return is_set ? (size_t)bytes : store->transport->part_bytes;
-}
-
 bool store_upload(struct store *store, struct arena *arena, const struct upload *upload,
                   struct upload_outcome *outcome, struct error *err)
 {
     struct arena scratch = { 0 };
-    struct sender sender = { .store = store, .upload = upload, .part_bytes = part_bytes_of(store) };
+    struct sender sender = { .store = store,
+                             .upload = upload,
+                             .part_bytes = store_part_bytes(store) };
 
     *outcome = (struct upload_outcome){ 0 };
     if (upload->rows.count > UPLOAD_ROW_LIMIT)

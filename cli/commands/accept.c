@@ -4,7 +4,7 @@
 
 #include "base/table.h"
 #include "base/timestamp.h"
-#include "ci/git.h"
+#include "ci/user.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/judging.h"
@@ -162,13 +162,6 @@ static bool choose_subject(struct context *context, struct acceptance *wanted, s
     }
     error_clear(&unmeasured);
     return true;
-}
-
-static const char *current_user(struct arena *arena)
-{
-    const char *actor = text_or(env_text("GITHUB_ACTOR"), env_text("GITLAB_USER_LOGIN"));
-
-    return actor ? actor : text_or(git_user(arena), text_or(env_text("USER"), "unknown"));
 }
 
 static bool record(struct context *context, struct acceptance wanted, struct error *err)

@@ -1,0 +1,129 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/escape.h"
+#include "base/number.h"
+#include "base/timestamp.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "store/upkeep.h"
+
+#define DEFAULT_AGE "90d"
+#define MICROSECONDS_PER_DAY (MICROSECONDS_PER_SECOND * 24 * 60 * 60)
+
+enum { MOST_DAYS = 36500 };
+
+struct prune_options {
+    bool samples;
+    bool pull_requests;
+    const char *older_than;
+    bool yes;
+};
+
+/* "m" is not among the units, since it could mean minutes or months. */
+static int64_t days_in(const char *unit)
+{
+    if (!*unit || text_equal(unit, "d"))
+        return 1;
+    return text_equal(unit, "w") ? 7 : text_equal(unit, "y") ? 365 : 0;
+}
+
+static bool read_age(struct arena *arena, const char *text, int64_t *before, struct error *err)
+{
+    size_t digits = strspn(text, "0123456789");
+    int64_t days = days_in(text + digits);
+    int64_t count;
+
+    if (days && integer_parse(arena_strndup(arena, text, digits), &count) &&
+        count <= MOST_DAYS / days) {
+        *before = timestamp_now() - count * days * MICROSECONDS_PER_DAY;
+        return true;
+    }
+    if (timestamp_parse(text, before))
+        return true;
+    error_record(err, ERROR_USAGE, "--older-than \"%s\" is neither an age nor a date", text);
+    return error_hint(err, "write it as 90d, 12w, 1y or 2024-05-01");
+}
+
+static void show_progress(int64_t runs_done)
+{
+    console_progress("pruned %" PRId64 " runs", runs_done);
+}
+
+static void report(struct context *context, const struct pruning *pruning,
+                   const struct pruned *pruned, const char *verb)
+{
+    struct buf *out = &context->out;
+
+    buf_printf(out, "in %s, before %.10s:\n", terminal_text(context->arena, pruning->repo),
+               text_or(timestamp_text(context->arena, pruning->before), "1970-01-01"));
+    if (pruning->pull_requests)
+        buf_printf(out, "  %s %" PRId64 " pull-request run%s with %" PRId64 " row%s\n", verb,
+                   pruned->runs, text_plural((size_t)pruned->runs), pruned->rows,
+                   text_plural((size_t)pruned->rows));
+    if (pruning->samples)
+        buf_printf(out, "  %s the samples of %" PRId64 " run%s (%s)\n", verb, pruned->thinned_runs,
+                   text_plural((size_t)pruned->thinned_runs),
+                   number_with_unit(context->arena, (double)pruned->sample_bytes, "bytes"));
+}
+
+static bool run(struct context *context, const void *given, struct error *err)
+{
+    const struct prune_options *options = given;
+    struct pruning pruning = { .samples = options->samples,
+                               .pull_requests = options->pull_requests,
+                               .progress = show_progress };
+    struct environment *environment;
+    struct store *store;
+    struct pruned pruned;
+
+    if (!pruning.samples && !pruning.pull_requests) {
+        if (options->yes)
+            return error_set(err, ERROR_USAGE, "--yes needs --samples, --pull-requests or both");
+        pruning.samples = pruning.pull_requests = true;
+    }
+    if (!read_age(context->arena, options->older_than, &pruning.before, err) ||
+        !context_environment(context, &environment, err) || !context_store(context, &store, err))
+        return false;
+    pruning.repo = environment->run.repo;
+    if (!store_plan_pruning(store, context->arena, &pruning, &pruned, err) ||
+        (options->yes && !store_prune(store, context->arena, &pruning, &pruned, err)))
+        return false;
+    report(context, &pruning, &pruned, options->yes ? "removed" : "would remove");
+    if (!options->yes)
+        buf_printf(&context->out, "nothing was removed; to do it, add --yes%s\n",
+                   options->samples || options->pull_requests
+                       ? ""
+                       : " with --samples, --pull-requests or both");
+    return true;
+}
+
+#define OPTIONS struct prune_options
+
+static const struct option options[] = {
+    FLAG_OPTION("samples", OPTIONS, samples, "drop raw samples; value, n and stddev stay"),
+    FLAG_OPTION("pull-requests", OPTIONS, pull_requests, "drop the runs of pull requests"),
+    TEXT_OPTION("older-than", OPTIONS, older_than, "AGE",
+                "30d, 12w, 1y or a date (default: " DEFAULT_AGE ")"),
+    FLAG_OPTION("yes", OPTIONS, yes, "remove them, instead of only reporting"),
+    END_OF_OPTIONS,
+};
+
+static const OPTIONS defaults = { .older_than = DEFAULT_AGE };
+
+const struct command prune_command = {
+    .name = "prune",
+    .summary = "drop old samples or pull-request runs",
+    .usage = "[--samples] [--pull-requests] [--older-than AGE] [--yes]",
+    .description = "Makes room in one repository, and only reports until it is given --yes.\n"
+                   "No value of a baseline is ever removed, nor are verdicts, acceptances or\n"
+                   "the runs of a pull request that has an acceptance.",
+    .examples = "benchgate prune\n"
+                "benchgate prune --pull-requests --older-than 30d --yes\n"
+                "benchgate prune --samples --older-than 2024-01-01 --yes",
+    .takes = TAKES_DB,
+    .options = options,
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
+    .run = run,
+};

@@ -1,0 +1,17 @@
+#include "cli/transfer/records.h"
+
+const char *records_in_words(struct arena *arena, const size_t *counts)
+{
+    struct strings phrases = { 0 };
+
+    for (size_t kind = 0; kind < RECORD_KIND_COUNT; kind++)
+        if (counts[kind])
+            strings_note(arena, &phrases, "%zu %s%s", counts[kind], record_kinds[kind],
+                         kind == RECORD_SERIES ? "" : text_plural(counts[kind]));
+    if (phrases.count < 2)
+        return phrases.count ? phrases.items[0] : "nothing";
+
+    const char *last = phrases.items[--phrases.count];
+
+    return arena_printf(arena, "%s and %s", strings_join(arena, &phrases, ", "), last);
+}

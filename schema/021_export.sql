@@ -1,0 +1,145 @@
+-- An export is read in pages, each of which may be a transaction of its own. Ids rise in the order
+-- of commits, so the highest ones at the start shut out whatever is uploaded meanwhile.
+
+CREATE FUNCTION benchgate.export_bounds(jsonb) RETURNS json
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    only_repo text := $1 ->> 'repo';
+BEGIN
+    IF only_repo IS NOT NULL AND benchgate.readable_repo(only_repo) IS NULL THEN
+        RAISE 'nothing is stored for repository "%"', only_repo USING ERRCODE = 'BG400',
+            HINT = 'without --repo, every repository is exported';
+    END IF;
+    RETURN json_build_object('repos', (
+        SELECT json_agg(json_build_object(
+                   'repo', r.name,
+                   'last_run', (SELECT max(id) FROM benchgate.runs WHERE repo_id = r.id),
+                   'last_upload', (SELECT max(id) FROM benchgate.uploads WHERE repo_id = r.id),
+                   'last_verdict', (SELECT max(id) FROM benchgate.verdicts WHERE repo_id = r.id),
+                   'row_count', (SELECT count(*) FROM benchgate.measurements WHERE repo_id = r.id))
+                   ORDER BY r.name COLLATE "C")
+        FROM benchgate.repos r
+        WHERE r.id = ANY (benchgate.granted_repo_ids('reader'))
+          AND r.name = coalesce(only_repo, r.name)));
+END $$;
+COMMENT ON FUNCTION benchgate.export_bounds IS
+    'Where an export of each readable repository, or of one, is to end: {repo}.';
+
+CREATE FUNCTION benchgate.open_exported_rows(repo_key int, request jsonb) RETURNS refcursor
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    items refcursor;
+    after int[] := coalesce(request ->> 'after', '{0,0}');
+    repo text := request ->> 'repo';
+    last_upload int := request #>> '{bounds,last_upload}';
+BEGIN
+    OPEN items NO SCROLL FOR
+        SELECT ARRAY[m.run_key, m.series_id]::text, to_json(item)
+        FROM (SELECT * FROM benchgate.measurements
+              WHERE repo_id = repo_key AND (run_key, series_id) > (after[1], after[2])
+                AND upload_id <= last_upload
+              ORDER BY run_key, series_id) m,
+        LATERAL (
+            SELECT repo, r.run_id, r.run_attempt, r.workflow, r.event, r.branch, r.sha, r.head_sha,
+                   r.dirty, r.pr, u.run_url, u.run_at, u.variant, s.source, s.name, s.scenario,
+                   s.runtime, u.runtime_version, u.benchmark_version, s.metric, m.value, m.unit,
+                   m.better, m.n, m.stddev, set.samples, set.launch_sizes, h.label AS host,
+                   h.runner_label, h.os_type, h.os_platform, h.os_release, h.os_version, h.os_arch,
+                   h.cpu_model, h.cpu_logical_cores, h.total_memory_bytes, h.runner_os,
+                   h.runner_arch, h.github_image_os, h.github_image_version,
+                   coalesce(own.meta, '{}') || coalesce(file.meta, '{}') AS meta
+            FROM benchgate.uploads u
+            JOIN benchgate.hosts h ON (h.repo_id, h.id) = (repo_key, u.host_id)
+            JOIN benchgate.runs r ON (r.repo_id, r.id) = (repo_key, m.run_key)
+            JOIN benchgate.series s ON (s.repo_id, s.id) = (repo_key, m.series_id)
+            LEFT JOIN benchgate.sample_sets set ON (set.repo_id, set.id) = (repo_key, m.sample_set_id)
+            LEFT JOIN benchgate.metas own ON (own.repo_id, own.id) = (repo_key, m.meta_id)
+            LEFT JOIN benchgate.metas file ON (file.repo_id, file.id) = (repo_key, m.file_id)
+            WHERE (u.repo_id, u.id) = (repo_key, m.upload_id)) item
+        ORDER BY m.run_key, m.series_id;
+    RETURN items;
+END $$;
+COMMENT ON FUNCTION benchgate.open_exported_rows IS
+    'The rows after a key, each with its own key. The view has no key that an index could seek.';
+
+CREATE FUNCTION benchgate.open_exported_records(repo_key int, request jsonb) RETURNS refcursor
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    items refcursor;
+    after text := request ->> 'after';
+    last_run int := request #>> '{bounds,last_run}';
+    last_verdict int := request #>> '{bounds,last_verdict}';
+BEGIN
+    CASE request ->> 'kind'
+    WHEN 'series' THEN OPEN items NO SCROLL FOR
+        SELECT id::text, to_json(item)
+        FROM benchgate.series, LATERAL (SELECT source, name, scenario, runtime, metric) item
+        WHERE repo_id = repo_key AND id > coalesce(after::int, 0) ORDER BY series.id;
+    WHEN 'commit' THEN OPEN items NO SCROLL FOR
+        SELECT c.sha, to_json(item)
+        FROM benchgate.commits c,
+             LATERAL (SELECT sha, parents, tree, subject, committed_at, merged_pr) item
+        WHERE repo_id = repo_key AND c.sha > coalesce(after, '') ORDER BY c.sha;
+    WHEN 'run' THEN OPEN items NO SCROLL FOR
+        SELECT id::text, to_json(item)
+        FROM benchgate.runs,
+             LATERAL (SELECT run_id, run_attempt, workflow, event, branch, sha, head_sha, dirty, pr,
+                             run_url, run_at, is_baseline, set_aside_at, set_aside_by,
+                             set_aside_reason) item
+        WHERE repo_id = repo_key AND id > coalesce(after::int, 0) AND id <= last_run
+        ORDER BY runs.id;
+    WHEN 'acceptance' THEN OPEN items NO SCROLL FOR
+        SELECT a.id::text, to_json(item)
+        FROM benchgate.acceptances a,
+             LATERAL (SELECT id, pr, sha, source, scenario, runtime, metric, max_ratio, who, reason,
+                             accepted_at, revoked_at) item
+        WHERE repo_id = repo_key AND a.id > coalesce(after::int, 0) ORDER BY a.id;
+    WHEN 'verdict' THEN OPEN items NO SCROLL FOR
+        SELECT v.id::text, to_json(item)
+        FROM benchgate.verdicts v,
+             LATERAL (SELECT id, context, sha, decided_at, policy, report, results) item
+        WHERE repo_id = repo_key AND v.id > coalesce(after::int, 0) AND v.id <= last_verdict
+        ORDER BY v.id;
+    WHEN 'profile' THEN OPEN items NO SCROLL FOR
+        SELECT p.key, to_json(item)
+        FROM (SELECT key, p.* FROM benchgate.perf_profiles p
+              JOIN benchgate.runs r USING (run_id, run_attempt),
+              LATERAL (SELECT json_build_array(run_id, run_attempt, source, scenario, runtime,
+                                               kind)::text COLLATE "C") k (key)
+              WHERE p.repo = request ->> 'repo' AND r.repo_id = repo_key AND r.id <= last_run
+                AND key > coalesce(after, '')
+              ORDER BY key) p,
+             LATERAL (SELECT run_id, run_attempt, source, name, runtime, kind, content) item
+        ORDER BY p.key;
+    END CASE;
+    RETURN items;
+END $$;
+COMMENT ON FUNCTION benchgate.open_exported_records IS
+    'The records of one kind after a key, each with its own key.';
+
+CREATE FUNCTION benchgate.export_page(jsonb) RETURNS json
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+SET extra_float_digits = 3 SET TimeZone = 'UTC' SET enable_seqscan = off SET enable_sort = off
+SET jit = off AS $$
+DECLARE
+    repo_key int := benchgate.readable_repo($1 ->> 'repo');
+    items refcursor := CASE $1 ->> 'kind' WHEN 'row' THEN benchgate.open_exported_rows(repo_key, $1)
+                       ELSE benchgate.open_exported_records(repo_key, $1) END;
+    room bigint := $1 ->> 'bytes';
+    page text[] := '{}';
+    key text;
+    item text;
+BEGIN
+    WHILE room > 0 LOOP
+        FETCH items INTO key, item;
+        EXIT WHEN NOT FOUND;
+        page := array_append(page, item);
+        room := room - octet_length(item);
+    END LOOP;
+    CLOSE items;
+    RETURN json_build_object('items', ('[' || array_to_string(page, ',') || ']')::json,
+                             'after', key);
+END $$;
+COMMENT ON FUNCTION benchgate.export_page IS
+    'About so many bytes of rows or records, and the key to go on after, or null at the end: '
+    '{repo, kind, bounds, after, bytes}.';
