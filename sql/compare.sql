@@ -17,8 +17,8 @@
 \if :{?host} \else \set host '*' \endif
 
 WITH sides (side, commit_sha) AS MATERIALIZED (
-    VALUES ('base', benchgate.resolve_sha(benchgate.readable_repo(:'repo'), :'base')),
-           ('head', benchgate.resolve_sha(benchgate.readable_repo(:'repo'), :'head'))
+    VALUES ('base', benchgate.measured_sha(:'repo', :'base')),
+           ('head', benchgate.measured_sha(:'repo', :'head'))
 ), measured AS MATERIALIZED (
     SELECT side, repo, run_id, run_attempt
     FROM sides JOIN benchgate.perf_runs ON commit_sha IN (sha, head_sha)

@@ -105,8 +105,12 @@ static bool run_named(struct context *context, const struct query_options *optio
 
     const char *repo = ready_query_parameter(query, "repo")->value;
 
-    if (!store_select(store, context->arena, repo, query->statement, &values, &result, err))
+    if (!store_select(store, context->arena, repo, query->statement, &values, &result, err)) {
+        if (err->kind == ERROR_USAGE)
+            error_advise(err, "give --db the Postgres connection string (on Supabase, the "
+                              "pooler's), or see the query with --sql");
         return error_wrap(err, "could not run query \"%s\"", query->name);
+    }
     if (!result.row_count)
         console_note("no rows match in repository \"%s\"", repo);
     write_result(context, options->format, &result);

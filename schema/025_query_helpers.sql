@@ -34,3 +34,16 @@ LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
 $$;
 COMMENT ON FUNCTION benchgate.change IS
     '"better", "worse" or "same", by a metric''s direction; null if it has none.';
+
+CREATE FUNCTION benchgate.measured_sha(repo text, prefix text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    sha text := benchgate.resolve_sha(benchgate.readable_repo(repo), prefix);
+BEGIN
+    IF sha IS NULL THEN
+        RAISE 'repository "%" has no results of commit "%"', repo, prefix USING ERRCODE = 'BG400';
+    END IF;
+    RETURN sha;
+END $$;
+COMMENT ON FUNCTION benchgate.measured_sha IS
+    'The one measured commit that begins so. None, or several, is an error.';
