@@ -54,17 +54,21 @@ static bool changes_for_good(const struct curve *curve, const struct circumstanc
     const char *before = circumstance->of(curve->rows[place - 1]);
     const char *after = circumstance->of(curve->rows[place]);
     size_t strays = 0;
+    size_t repeats = 0;
 
     if (!before || !after || text_equal(before, after))
         return false;
     for (size_t away = 1; away < LASTING_COMMITS; away++) {
-        if (away < place)
-            strays += text_equal(circumstance->of(curve->rows[place - 1 - away]), after);
-        if (place + away < curve->strand.count)
-            strays += text_equal(circumstance->of(curve->rows[place + away]), before);
+        const char *earlier = away < place ? circumstance->of(curve->rows[place - 1 - away]) : NULL;
+        const char *later =
+            place + away < curve->strand.count ? circumstance->of(curve->rows[place + away]) : NULL;
+
+        strays += text_equal(earlier, after) || text_equal(later, before);
+        repeats += text_equal(earlier, before) || text_equal(later, after);
     }
-    /* A roll-out reaches some runners before others. */
-    return strays <= 2;
+    /* A roll-out reaches some runners before others; a label that is new every time says nothing.
+     */
+    return strays <= 2 && repeats >= 2;
 }
 
 struct coincidences coincidences_within(struct arena *arena, const struct curve *curve,

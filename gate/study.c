@@ -5,8 +5,10 @@
 #include "stats/descriptive.h"
 #include "stats/shifts.h"
 
-/* A difference this many errors wide is taken as real where no search has vouched for it. */
+/* A difference this many errors wide is rare even as the largest of a few hundred. */
 #define CONVINCING_ERRORS 3.5
+/* Fitting to the other series flatters a series' noise; this restores its intervals' coverage. */
+#define FITTING_ALLOWANCE 1.25
 /* The median distance from the centre, in deviations, for normal values. */
 #define MEDIAN_DISTANCE 0.6745
 
@@ -235,7 +237,8 @@ static void study_suite_shift(struct study *study, const struct shift *suite,
 
     if (movement.mover_count < PANEL_QUORUM || 2 * movement.mover_count <= movement.present)
         return;
-    report_suite(study, suite, &movement);
+    if (fabs(size_of(suite)) > CONVINCING_ERRORS * suite->error)
+        report_suite(study, suite, &movement);
     for (size_t m = 0; m < study->count; m++) {
         struct member *member = &study->members[m];
 
@@ -277,6 +280,8 @@ static void find_shifts(struct study *study, struct member *member,
         stats_segment(&study->scratch, strand->values, strand->count, member->expected);
 
     member->shifts = stats_shifts(&study->scratch, strand->values, member->expected, &segments);
+    for (size_t i = 0; study->count > 1 && i < member->shifts.count; i++)
+        member->shifts.items[i].margin *= FITTING_ALLOWANCE;
     member->absorbed = ARENA_ARRAY(&study->scratch, bool, member->shifts.count);
     draw_bands(study, member, &segments);
 }

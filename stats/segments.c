@@ -17,7 +17,7 @@
  * The first cut must refute that the sequence has no order at all. Further cuts need only be
  * likelier than not: the short stretches between frequent changes could never show more.
  */
-#define FIRST_CUT_LEVEL 0.05
+#define FIRST_CUT_LEVEL 0.03
 #define FURTHER_CUT_LEVEL 0.5
 /* A place that costs this much more than the best is 20 times less likely. */
 #define PLAUSIBLE_COST 3.0
@@ -49,17 +49,15 @@ static double median_of(const struct sequence *sequence, size_t start, size_t en
     return stats_select_median(sequence->scratch, end - start);
 }
 
-/* From the differences of neighbours, of which a step spoils only one. */
-static double noise_of(const struct sequence *sequence)
+/* From a quantile of the distances between neighbours, of which a step spoils only one. */
+static double noise_of(const struct sequence *sequence, double share)
 {
-    /* The upper quartile, since the median would miss the second mode of a bimodal sequence. */
-    const double quartile_if_normal = 1.627;
+    double if_normal = sqrt(2) * gsl_cdf_ugaussian_Pinv((1 + share) / 2);
     size_t count = sequence->count - 1;
 
     for (size_t i = 0; i < count; i++)
         sequence->scratch[i] = fabs(sequence->values[i + 1] - sequence->values[i]);
-    return fmax(stats_select_quantile(sequence->scratch, count, 0.75) / quartile_if_normal,
-                NOISE_FLOOR);
+    return fmax(stats_select_quantile(sequence->scratch, count, share) / if_normal, NOISE_FLOOR);
 }
 
 /* Some of the values themselves, no closer together than the noise lets levels be told apart. */
@@ -187,6 +185,9 @@ static double chance_of_cut(const struct sequence *sequence, const struct segmen
 
     if (is_expected(sequence, after->start))
         return 0;
+    if (after->start - before->start < SHORTEST_SEGMENT ||
+        after->end - after->start < SHORTEST_SEGMENT)
+        return INFINITY;
     return (double)(after->end - before->start) *
            fmin(chance_of_sides(sequence->values, low, high), chance_of_ranks(sequence, low, high));
 }
@@ -260,19 +261,42 @@ static struct segments confirm(struct arena *arena, const struct sequence *seque
     return segments;
 }
 
+/*
+ * Cuts a segment again by its own noise, and by that within a mode: one stretch may be quieter
+ * than the rest, and two sharp modes may move by less than lies between them.
+ */
+static void add_refined(struct arena *arena, const struct sequence *whole, struct segment segment,
+                        struct segments *out)
+{
+    struct arena scratch = { 0 };
+    struct sequence part = { whole->values + segment.start, segment.end - segment.start, NULL,
+                             whole->scratch };
+    struct segments proposed = propose(&scratch, &part, noise_of(&part, 0.5));
+    struct segments found = confirm(&scratch, &part, proposed, FIRST_CUT_LEVEL);
+
+    for (size_t i = 0; i < found.count; i++)
+        *ARENA_PUSH(arena, out->items, out->count) =
+            (struct segment){ segment.start + found.items[i].start,
+                              segment.start + found.items[i].end, found.items[i].level };
+    arena_release(&scratch);
+}
+
 struct segments stats_segment(struct arena *arena, const double *values, size_t count,
                               const bool *expected)
 {
     struct arena scratch = { 0 };
     struct sequence sequence = { values, count, expected, ARENA_ARRAY(&scratch, double, count) };
-    struct segments proposed = propose(&scratch, &sequence, noise_of(&sequence));
-    struct segments segments = confirm(&scratch, &sequence, proposed, FIRST_CUT_LEVEL);
+    /* The upper quartile, so that a second mode counts as noise. */
+    struct segments refined = { .noise = noise_of(&sequence, 0.75) };
+    struct segments proposed = propose(&scratch, &sequence, refined.noise);
+    struct segments coarse = confirm(&scratch, &sequence, proposed, FIRST_CUT_LEVEL);
 
-    if (segments.count > 1)
-        segments = confirm(&scratch, &sequence, proposed, FURTHER_CUT_LEVEL);
-    segments.items = arena_copy(arena, segments.items, segments.count, sizeof *segments.items);
+    if (coarse.count > 1)
+        coarse = confirm(&scratch, &sequence, proposed, FURTHER_CUT_LEVEL);
+    for (size_t i = 0; i < coarse.count; i++)
+        add_refined(arena, &sequence, coarse.items[i], &refined);
     arena_release(&scratch);
-    return segments;
+    return refined;
 }
 
 void stats_segment_start_range(const double *values, const struct segments *segments, size_t index,

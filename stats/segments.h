@@ -10,6 +10,9 @@
 
 #include "base/arena.h"
 
+/* Fewer values than this away from their level are outliers. */
+enum { SHORTEST_SEGMENT = 3 };
+
 struct segment {
     size_t start;
     size_t end; /* one past its last value */

@@ -297,13 +297,15 @@ const bool *stats_course_cuts(struct arena *arena, const struct common_course *c
 {
     bool *cuts = ARENA_ARRAY(arena, bool, strand->count);
 
-    for (size_t k = 1, i = 0; k < course->segments.count; k++) {
+    for (size_t k = 1, i = 0, last = 0; k < course->segments.count; k++) {
         size_t moment = course->strand.moments[course->segments.items[k].start];
 
         while (i < strand->count && strand->moments[i] < moment)
             i++;
-        if (i > 0 && i < strand->count)
+        if (i >= last + SHORTEST_SEGMENT && i + SHORTEST_SEGMENT <= strand->count) {
             cuts[i] = true;
+            last = i;
+        }
     }
     return cuts;
 }

@@ -4,7 +4,7 @@
 #include "gate/report/survey.h"
 
 /* Fewer values fall into two ordered groups by chance too often for that to show anything. */
-enum { FEWEST_COMMITS = 10 };
+enum { FEWEST_COMMITS = 12 };
 
 static const struct looking_back defaults = { .format = "text", .limit = 500 };
 

@@ -69,6 +69,11 @@ def test_hosts_that_take_turns_are_one_history(benchgate):
     assert (change["sha"], change["coincides_with"]) == (sha_of(30), [])
 
 
+def test_a_new_host_label_on_every_run_explains_nothing(benchgate):
+    rows = history({"parse": step(30, 1.3)}, fields=lambda run: {"host": f"runner-{run}"})
+    assert [change["coincides_with"] for change in changes(benchgate, rows)] == [[]]
+
+
 def test_hosts_that_run_side_by_side_are_two(benchgate):
     rows = history({"parse": step(30, 1.3)}, fields=lambda run: {"host": "arm"})
     rows += history({"parse": step(0, 2)}, fields=lambda run: {"run_id": f"other-{run}"})
@@ -114,4 +119,4 @@ b1d5781111  2024-03-19  step  worse  ×1.50  1.50 to 1.50  1.00 µs  1.50 µs  0
 def test_too_short_a_history_is_not_called_calm(benchgate):
     benchgate.write("rows.jsonl", json_lines(history({"parse": step(2, 3)}, runs=4)))
     assert benchgate("changes", "rows.jsonl").stderr == (
-        "warning: it takes about 10 measured commits to show a change, and there are 4\n")
+        "warning: it takes about 12 measured commits to show a change, and there are 4\n")
