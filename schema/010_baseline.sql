@@ -194,6 +194,7 @@ SET work_mem = '64MB' AS $$
 DECLARE
     repo_key int := benchgate.readable_repo($1 ->> 'repo');
     directed_only boolean := $1 ->> 'directed_only';
+    with_meta boolean := $1 ->> 'with_meta';
     wanted int4multirange := benchgate.id_ranges(benchgate.matching_series(repo_key, $1 -> 'like'));
     host_ids int[] := ARRAY(SELECT id FROM benchgate.hosts
                             WHERE repo_id = repo_key AND label LIKE (SELECT $1 #>> '{like,host}'));
@@ -203,8 +204,11 @@ DECLARE
 BEGIN
     CLOSE candidates;
     RETURN benchgate.rows_reply(repo_key, taken.upload_ids, ARRAY(
-        SELECT b FROM unnest(benchgate.pack(repo_key, taken.upload_ids, wanted, '{}')) b
+        SELECT (b.series_id, b.unit, b.better, b.uploads, b.numbers, b.spreads, b.details,
+                b.meta_ids, NULL, NULL)::benchgate.block
+        FROM unnest(benchgate.pack(repo_key, taken.upload_ids, wanted,
+                                   CASE WHEN with_meta THEN taken.run_keys ELSE '{}' END)) b
         WHERE b.better IS NOT NULL OR NOT directed_only));
 END $$;
 COMMENT ON FUNCTION benchgate.read_history IS
-    'Matching rows of the nearest runs: {repo, lineage, like, directed_only, run_limit}.';
+    'Matching rows of the nearest runs: {repo, lineage, like, directed_only, with_meta, run_limit}.';

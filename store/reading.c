@@ -126,6 +126,7 @@ bool store_read_history(struct store *store, struct arena *arena, const struct h
         json_put_string(request, "exact_scenario", query->scenario);
     json_close_object(request);
     json_put_bool(request, "directed_only", query->directed_only);
+    json_put_bool(request, "with_meta", query->with_meta);
     return read_rows(store, arena, "read_history", request, query->lineage.repo, out, err);
 }
 

@@ -58,10 +58,11 @@ struct history_query {
     const char *metric;
     const char *host;
     bool directed_only; /* leave out metrics with no direction */
-    size_t run_limit;   /* 0 for none */
+    bool with_meta;
+    size_t run_limit; /* 0 for none */
 };
 
-/* The matching rows of the nearest `run_limit` candidate runs, without samples or meta. */
+/* The matching rows of the nearest `run_limit` candidate runs, without files or samples. */
 bool store_read_history(struct store *store, struct arena *arena, const struct history_query *query,
                         struct rows *out, struct error *err);
 

@@ -29,7 +29,8 @@ static bool is_on_branch(const struct row *row, const void *branch)
 static bool read_history(struct context *context, const struct backtest_options *given,
                          struct rows *out, struct error *err)
 {
-    struct history_query query = { .run_limit = (size_t)given->limit + BASELINE_RUNS };
+    struct history_query query = { .run_limit = (size_t)given->limit + BASELINE_RUNS,
+                                   .with_meta = true };
 
     if (context->operands.count == 0)
         return lineage_read_history(context, &query, out, err);
