@@ -1,4 +1,5 @@
 #include "ingester/formats/action_tools.h"
+#include "base/words.h"
 
 #include <string.h>
 
@@ -144,7 +145,7 @@ static void read_google(struct reader *reader, struct entry *entry, const struct
     struct measure measure = measure_in(METRIC_MEDIAN_NS, result->value, result->unit);
 
     if (suffix && map_get(&entry->names, arena_printf(arena, "%s_stddev", stem), NULL) &&
-        strstr("_mean_median_stddev_cv_", arena_printf(arena, "%s_", suffix))) {
+        words_contain("_mean|_median|_stddev|_cv", suffix)) {
         if (!text_equal(suffix, "_median") || map_get(&entry->names, stem, NULL))
             return;
         name = stem;

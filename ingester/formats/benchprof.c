@@ -1,21 +1,41 @@
 /* unified-bench's benchprof_results.json: one figure for each test and engine, with counters. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/map.h"
 #include "base/number.h"
 #include "ingester/format.h"
 #include "ingester/measure.h"
 
+struct lookup {
+    struct map index;
+    const cJSON **items;
+    size_t count;
+};
+
 /* One element of "runs": a size of data set. */
 struct sizing {
     struct reader *reader;
     const cJSON *run;
-    const char *suffix; /* of every benchmark's name */
-    const cJSON **workloads;
-    size_t workload_count;
-    struct map workload_index; /* by the cell of "results" that repeats each */
-    struct map suites;
+    const char *suffix;      /* of every benchmark's name */
+    struct lookup cells;     /* of every table of the form { test: { engine: ... } } */
+    struct lookup workloads; /* by the cell of "results" that repeats each */
+    struct lookup suites;    /* a workload of each suite and mode, one with a caveat if any has */
 };
+
+static void lookup_put(struct arena *arena, struct lookup *lookup, const char *key,
+                       const cJSON *item)
+{
+    map_put(arena, &lookup->index, key, lookup->count);
+    *ARENA_PUSH(arena, lookup->items, lookup->count) = item;
+}
+
+static const cJSON *lookup_get(const struct lookup *lookup, const char *key)
+{
+    size_t index = 0;
+
+    return lookup->items && map_get(&lookup->index, key, &index) ? lookup->items[index] : NULL;
+}
 
 static bool recognises(const cJSON *document)
 {
@@ -31,7 +51,20 @@ static const char *cell_key(const struct sizing *sizing, const char *test, const
 static const cJSON *cell(const struct sizing *sizing, const char *table, const char *test,
                          const char *engine)
 {
-    return json_member(json_object(json_object(sizing->run, table), test), engine);
+    return lookup_get(&sizing->cells, cell_key(sizing, table, cell_key(sizing, test, engine)));
+}
+
+static void index_cells(struct sizing *sizing, const cJSON *table)
+{
+    struct arena *arena = sizing->reader->scratch;
+
+    JSON_EACH (test, cJSON_IsObject(table) ? table : NULL) {
+        JSON_EACH (engine, cJSON_IsObject(test) ? test : NULL) {
+            const char *key = cell_key(sizing, test->string, engine->string);
+
+            lookup_put(arena, &sizing->cells, cell_key(sizing, table->string, key), engine);
+        }
+    }
 }
 
 static void begin(const struct sizing *sizing, const char *name, const char *engine)
@@ -119,20 +152,17 @@ static bool index_workloads(struct sizing *sizing, struct error *err)
         const char *suite = NULL;
         const char *name = NULL;
         const char *mode = NULL;
-        size_t index = sizing->workload_count;
 
         if (!json_need_string(workload, "suite", &suite, err) ||
             !json_need_string(workload, "workload", &name, err) ||
             !json_need_string(workload, "mode", &mode, err))
-            return error_wrap(err, "collection workload %zu", index + 1);
-        *ARENA_PUSH(arena, sizing->workloads, sizing->workload_count) = workload;
-        map_put(arena, &sizing->workload_index, cell_key(sizing, test_of(arena, workload), mode),
-                index);
-        /* The suite's own cell sums its workloads, and so takes the caveat of any of them. */
+            return error_wrap(err, "collection workload %zu", sizing->workloads.count + 1);
+        lookup_put(arena, &sizing->workloads, cell_key(sizing, test_of(arena, workload), mode),
+                   workload);
         if (!json_is_true(workload, "semantic_equivalent") ||
             !json_is_true(workload, "correctness_validated") ||
-            !map_get(&sizing->suites, cell_key(sizing, suite, mode), NULL))
-            map_put(arena, &sizing->suites, cell_key(sizing, suite, mode), index);
+            !lookup_get(&sizing->suites, cell_key(sizing, suite, mode)))
+            lookup_put(arena, &sizing->suites, cell_key(sizing, suite, mode), workload);
     }
     return true;
 }
@@ -143,16 +173,17 @@ static void write_test(const struct sizing *sizing, const char *test, const char
     struct reader *reader = sizing->reader;
     const char *key = cell_key(sizing, test, engine);
     const cJSON *deletion = cell(sizing, "batch_delete_range", test, engine);
-    size_t index = 0;
-    bool is_sum = map_get(&sizing->suites, key, &index);
+    const cJSON *workload = lookup_get(&sizing->workloads, key);
+    /* A suite's own cell is a sum of its workloads' rates, which is not worth gating. */
+    const cJSON *summed = lookup_get(&sizing->suites, key);
 
     begin(sizing, test, engine);
     json_put_string(reader->meta, "test", test);
-    reader_metric(reader, METRIC_RATE, rate, "ops/s", is_sum ? BETTER_NONE : BETTER_HIGHER);
-    if (is_sum)
-        write_caveat(reader, sizing->workloads[index]);
-    else if (map_get(&sizing->workload_index, key, &index))
-        write_workload(reader, sizing->workloads[index]);
+    reader_metric(reader, METRIC_RATE, rate, "ops/s", summed ? BETTER_NONE : BETTER_HIGHER);
+    if (summed)
+        write_caveat(reader, summed);
+    else if (workload)
+        write_workload(reader, workload);
     write_counters(reader, "perf", cell(sizing, "treedb_perf", test, engine));
     write_counters(reader, "batch_delete_range",
                    deletion ? deletion : cell(sizing, "batch_delete_range", engine, test));
@@ -166,19 +197,20 @@ static bool write_tests(const struct sizing *sizing, struct error *err)
         if (!test->child)
             reader_warn(sizing->reader, "test \"%s\" has no results", test->string);
         JSON_EACH (engine, test) {
-            double rate = 0;
+            double rate = cJSON_GetNumberValue(engine);
 
-            if (!measure_read(sizing->reader, test->string, test, engine->string, &rate, err))
+            if (!isfinite(rate) &&
+                !measure_read(sizing->reader, test->string, test, engine->string, &rate, err))
                 return error_wrap(err, "test \"%s\"", test->string);
             write_test(sizing, test->string, engine->string, rate);
         }
     }
-    for (size_t i = 0; i < sizing->workload_count; i++) {
-        const char *test = test_of(sizing->reader->scratch, sizing->workloads[i]);
-        const char *mode = json_string(sizing->workloads[i], "mode");
+    JSON_EACH (workload, json_array(sizing->run, "collection_workloads")) {
+        const char *test = test_of(sizing->reader->scratch, workload);
+        const char *mode = json_string(workload, "mode");
 
         if (!cell(sizing, "results", test, mode))
-            write_test(sizing, test, mode, json_number(sizing->workloads[i], "ops_per_second"));
+            write_test(sizing, test, mode, json_number(workload, "ops_per_second"));
     }
     return true;
 }
@@ -224,6 +256,8 @@ static bool parse(struct reader *reader, const cJSON *document, struct error *er
                                  .run = run,
                                  .suffix = suffix_of(reader->scratch, run) };
 
+        JSON_EACH (table, run)
+            index_cells(&sizing, table);
         if (!index_workloads(&sizing, err) || !write_tests(&sizing, err))
             return false;
         write_checkpoints(&sizing);

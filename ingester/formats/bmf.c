@@ -58,6 +58,8 @@ static bool read_benchmark(struct reader *reader, const cJSON *benchmark, struct
     reader_begin(reader, arena_strndup(reader->scratch, name, strlen(name) - mark));
     json_open_object(reader->meta, "bounds");
     JSON_EACH (entry, benchmark) {
+        if (!json_member(entry, bounds[0]) && !json_member(entry, bounds[1]))
+            continue;
         json_open_object(reader->meta, entry->string);
         meta_copy(reader, entry, bounds);
         json_close_object(reader->meta);

@@ -18,6 +18,9 @@ struct console {
     struct reader *reader;
     struct scan scan;
     struct strings sections;
+    /* Other programs draw rules too, so a heading counts only once a line of dots follows it. */
+    struct strings between_rules;
+    struct strings since_rule;
     bool is_running; /* between the banner and the totals */
     bool in_table;
     bool is_analysed;    /* without analysis the line of counts ends in the mean */
@@ -147,21 +150,20 @@ static bool read_table_line(struct console *console, struct error *err)
     return true;
 }
 
-/* Up to the next rule: the test case, which may wrap, and below it its sections, indented. */
-static void read_heading(struct console *console)
+/* The test case, which may wrap, and below it its sections, indented. */
+static struct strings sections_of(struct arena *arena, const struct strings *heading)
 {
-    struct scan *scan = &console->scan;
+    struct strings sections = { 0 };
     struct strings words = { 0 };
 
-    console->sections = (struct strings){ 0 };
-    while (scan_next_line(scan) && !is_rule(scan->line, '-')) {
-        if (words.count && strspn(scan->line, " ") == 2) {
-            strings_add(scan->arena, &console->sections, strings_join(scan->arena, &words, " "));
+    for (size_t i = 0; i < heading->count; i++) {
+        strings_add(arena, &words, text_trim(arena, heading->items[i]));
+        if (i + 1 == heading->count || strspn(heading->items[i + 1], " ") == 2) {
+            strings_add(arena, &sections, strings_join(arena, &words, " "));
             words = (struct strings){ 0 };
         }
-        strings_add(scan->arena, &words, text_trim(scan->arena, scan->line));
     }
-    strings_add(scan->arena, &console->sections, strings_join(scan->arena, &words, " "));
+    return sections;
 }
 
 static bool open_table(struct console *console, struct error *err)
@@ -187,7 +189,11 @@ static bool read_line(struct console *console, struct error *err)
         return open_table(console, err);
     if (is_rule(line, '-')) {
         console->in_table = false;
-        read_heading(console);
+        console->between_rules = console->since_rule;
+        console->since_rule = (struct strings){ 0 };
+    } else if (is_rule(line, '.') && console->between_rules.count) {
+        console->sections = sections_of(console->scan.arena, &console->between_rules);
+        console->between_rules = (struct strings){ 0 };
     } else if (is_rule(line, '=')) {
         console->in_table = console->is_running = false;
     } else if (text_ends_with(line, " host application.")) {
@@ -197,6 +203,8 @@ static bool read_line(struct console *console, struct error *err)
         console->in_table = false;
     } else if (console->in_table) {
         return read_table_line(console, err);
+    } else {
+        strings_add(console->scan.arena, &console->since_rule, line);
     }
     return true;
 }

@@ -69,7 +69,7 @@ static bool read_rate(struct reader *reader, struct scan *scan, struct error *er
 
     if (text_equal(rate.unit, "bytes/s")) {
         reader_metric(reader, "bytes_per_second", rate.value, rate.unit, BETTER_HIGHER);
-    } else if (text_ends_with(rate.unit, "elem/s")) {
+    } else if (rate.unit && text_ends_with(rate.unit, "elem/s")) {
         for (size_t power = 0; strchr(prefixes + power, rate.unit[0]); power++)
             rate.value *= 1000;
         reader_metric(reader, "elements_per_second", rate.value, "elements/s", BETTER_HIGHER);

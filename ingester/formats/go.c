@@ -158,8 +158,9 @@ static bool read_named_line(struct go_output *go, struct error *err)
     const char *name = NULL;
 
     scan_word(scan, &name);
-    /* Go puts a tab between a name and its numbers, and none after a name that -v announces. */
-    bool awaits_numbers = scan->at[strspn(scan->at, " ")] == '\t';
+    /* A tab, or spaces in its place, follows a name unless -v is only announcing it. */
+    size_t gap = strspn(scan->at, " ");
+    bool awaits_numbers = scan->at[gap] == '\t' || (gap > 1 && scan->at[gap] && procs_of(name)[0]);
 
     if (has_numbers(*scan) || has_known_unit(scan->at))
         return read_result(go, name, err);
@@ -273,6 +274,8 @@ static bool read_line(struct go_output *go, const char *previous, struct error *
     } else if (go->started && has_numbers(*scan) &&
                (strchr(scan->line, '\t') || has_known_unit(scan->line))) {
         return read_result(go, go->started, err);
+    } else if (has_numbers(*scan) && has_known_unit(scan->line)) {
+        return scan_expected(scan, "a benchmark's name before its numbers", err);
     } else {
         read_closing(go);
     }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/words.h"
 #include "ingester/format.h"
 #include "ingester/tally.h"
 
@@ -26,18 +27,11 @@ static bool recognises(const cJSON *document)
 
 static bool is_counter(const cJSON *member)
 {
-    static const char *const others[] = {
-        "family_index", "per_family_instance_index",
-        "repetitions",  "repetition_index",
-        "threads",      "iterations",
-        "real_time",    "cpu_time",
-    };
-
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (text_equal(member->string, others[i]))
-            return false;
     /* Tools that rewrite a report spell infinity as the largest double. */
-    return cJSON_IsNumber(member) && fabs(member->valuedouble) < DBL_MAX;
+    return cJSON_IsNumber(member) && fabs(member->valuedouble) < DBL_MAX &&
+           !words_contain("family_index|per_family_instance_index|repetitions|repetition_index|"
+                          "threads|iterations|real_time|cpu_time",
+                          member->string);
 }
 
 static struct measure counter_measure(struct arena *arena, const cJSON *counter)
@@ -72,8 +66,7 @@ static const char *old_aggregate(const struct tally *tally, const char **name)
 {
     const char *suffix = strrchr(*name, '_');
 
-    if (!suffix ||
-        !strstr("_mean_median_stddev_BigO_RMS_", arena_printf(tally->arena, "%s_", suffix)))
+    if (!suffix || !words_contain("_mean|_median|_stddev", suffix))
         return NULL;
 
     const char *stem = arena_strndup(tally->arena, *name, (size_t)(suffix - *name));

@@ -102,7 +102,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     while (scan_next_line(&scan))
         if (!read_line(reader, &scan, &progress, err))
             return false;
-    if (progress.name || progress.to_come > 0)
+    if (progress.to_come > 0 || (progress.name && (progress.to_come == 0 || scan.is_cut)))
         return scan_expected(&scan, "the outcome of every test that was started", err);
     return true;
 }

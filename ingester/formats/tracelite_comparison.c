@@ -62,14 +62,18 @@ static void write_statistics(struct reader *reader, const cJSON *summaries)
     }
 }
 
-/* The first line of what the first repetition to say so has under the key. */
+/* The first text that a repetition has under the key, without any stack trace after it. */
 static const char *first_remark(struct arena *arena, const cJSON *peer, const char *key)
 {
     JSON_EACH (sample, json_array(peer, "samples")) {
         const char *text = text_trim(arena, text_or(json_string(sample, key), ""));
+        struct strings lines = text_split(arena, text, '\n');
 
+        /* Dart gives "Unhandled exception:" a line of its own. */
+        if (lines.count > 1 && text_ends_with(lines.items[0], ":"))
+            return lines.items[1];
         if (*text)
-            return arena_strndup(arena, text, strcspn(text, "\n"));
+            return lines.items[0];
     }
     return NULL;
 }
