@@ -11,7 +11,8 @@ STATED = {
     "criterion": MEAN, "cargo-criterion": MEAN, "critcmp": MEAN, "catch2": MEAN,
     "jmh": ("mean_ns", "ops_per_second"), "go-bench": MEDIAN, "google-benchmark": MEDIAN,
     "hyperfine": MEDIAN, "pytest-benchmark": MEDIAN, "benchprof": ("ops_per_second",),
-    "bmf": ("latency", "Final Blocks"), "github-action-benchmark": ("value", "median_ns", "ops_per_second"),
+    "bmf": ("latency", "Final Blocks"),
+    "github-action-benchmark": ("value", "median_ns", "ops_per_second"),
     "tracelite": ("median_ns", "measured_elapsed_ns"),
 }
 SCALES = {"s": 1e9, "us": 1e3, "ops/ms": 1e3}
@@ -31,7 +32,7 @@ def label(row):
 def check_report(rows, line, metrics):
     counted = [row for row in rows if row["metric"] in (*metrics, "error", "skipped")]
     if line["file"].endswith("manifest.json"):
-        counted = list({row["name"]: row for row in counted if row["runtime"] == "resqlite"}.values())
+        counted = [row for row in counted if row["runtime"] == "resqlite"]  # one a scenario
     assert len({(row["name"], row["runtime"]) for row in counted}) == int(line["benchmarks"])
     assert sum(row["metric"] == "error" for row in rows) == int(line["failed"])
 

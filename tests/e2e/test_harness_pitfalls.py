@@ -11,6 +11,29 @@ def read(benchgate, text):
     return benchgate.read("-", stdin=text)
 
 
+def dotnet_report(old="", new=""):
+    text = (FIXTURES / "benchmarkdotnet/Shop.Text-report-full.json").read_text()
+    assert old in text
+    return text.replace(old, new)
+
+
+def test_benchmarkdotnet_allocations_are_kept_and_null_is_not_zero(benchgate):
+    assert list(values(read(benchgate, dotnet_report()), "allocated_bytes").values()) == [96]
+    rows = read(benchgate, dotnet_report('PerOperation": 96', 'PerOperation": null'))
+    assert values(rows, "allocated_bytes") == {} and values(rows, "median_ns")
+
+
+def test_benchmarkdotnet_bare_nan_costs_only_its_field(benchgate):
+    rows = read(benchgate, dotnet_report('"Margin": 2.5', '"Margin": NaN'))
+    assert list(values(rows, "median_ns").values()) == [12]
+
+
+def test_benchmarkdotnet_parameter_with_a_decimal_comma_stays_whole(benchgate):
+    report = dotnet_report("N=10", "N=1,5").replace("N: 10", "N: 1,5")
+    row = row_of(read(benchgate, report), "Shop.Text.Parse(N: 1,5)", "median_ns")
+    assert (row["value"], row["meta"]["params"]) == (12, {"N": "1,5"})
+
+
 def test_catch2_times_are_converted_whatever_unit_each_has(benchgate):
     console = (FIXTURES / "catch2/no-analysis.txt").read_text()
     for time, expected in ("999.9 us", 999900), ("1.001 ms", 1001000), ("1.5 m", 90e9):

@@ -1,0 +1,142 @@
+"""One sample of every format, saved in the ways that people save files, cut short and damaged."""
+import codecs
+import gzip
+import re
+
+import pytest
+
+from support.program import FIXTURES
+from support.results import essence, refusal
+
+# By format: a sample, and a piece of it that lies in the middle of a result.
+SAMPLES = {
+    "benchmarkdotnet": ("benchmarkdotnet/Shop.Text-report-full.json", '"Mean": 1'),
+    "benchmarkdotnet-markdown": ("benchmarkdotnet/Shop.Text-report-github.md", "|     2.5"),
+    "mitata": ("mitata/1.0.34.json", '"p75":45'),
+    "js2il": ("js2il/results.json", '"avgNs": 145'),
+    "prime-script": ("prime-script/results.json", '"passesPerSecond": 99'),
+    "rows-csv": ("rows/rows.csv", '"parse, sm'),
+    "rows-json": ("rows/rows.jsonl", '"value": 0.3'),
+    "cargo-criterion": ("criterion/messages.jsonl", '"id":"sum","iteration_count":[17'),
+    "critcmp": ("criterion/critcmp.json", '"point_estimate": 904'),
+    "criterion-console": ("criterion/console.txt", "[137.89 ns 140"),
+    "tracelite": ("tracelite/workloads.json", '"median_us": 3'),
+    "benchprof": ("benchprof/benchprof_results.json", '"TreeDB": 250'),
+    "jmh": ("jmh/results.json", '"score": 42'),
+    "google-benchmark": ("google-benchmark/results.json", '"repetition_index": 2'),
+    "pytest-benchmark": ("pytest-benchmark/results.json", '"rounds": 5'),
+    "hyperfine": ("hyperfine/results.json", '"median": 0.01'),
+    "catch2-xml": ("catch2/results.xml", '<mean value="136'),
+    "catch2-console": ("catch2/console.txt", "13.3979 us    12"),
+    "go": ("go/results.txt", "\t       129"),
+    "go-json": ("go/events.jsonl", '"Elapsed":0.02'),
+    "libtest": ("libtest/results.txt", "bench:          43"),
+    "vitest": ("vitest/results.json", '"sampleCount": 3'),
+    "benchmarkjs": ("benchmarkjs/results.txt", "slow x 40"),
+    "github-action-benchmark": ("github-action-benchmark/custom.json", '"value": 90'),
+    "github-action-benchmark-history": ("github-action-benchmark/data.js", '"value": 43'),
+    "bmf": ("bmf/results.json", '"value": 42'),
+}
+BUILD_LOG = ("[1/2] Compiling {module}\n"
+             "warning: unused variable `x` [-Wunused]\n"
+             "> demo@1.0.0 bench\n")
+every_format = pytest.mark.parametrize("name", SAMPLES)
+
+
+def each_line(text, pattern):
+    return "".join(pattern.format(line) + "\n" for line in text.splitlines())
+
+
+VARIANTS = {
+    "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
+    "powershell": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
+    "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "no-last-newline": lambda text: text.rstrip("\n"),
+    "colour": lambda text: each_line(text, "\x1b[1;32m{}\x1b[0m"),
+    "ci-log": lambda text: each_line(text, "2024-03-01T12:00:00.1234567Z {}"),
+    "build-output": lambda text: BUILD_LOG + text + "\nDone in 3.2s.\n",
+    "gzip": lambda text: gzip.compress(text.encode()),
+}
+
+
+def sample(name):
+    return (FIXTURES / SAMPLES[name][0]).read_text()
+
+
+@pytest.fixture
+def titles(benchgate):
+    listed = benchgate("formats", "--format", "json").json
+    return {entry["name"]: entry["title"] for entry in listed}
+
+
+def test_every_format_has_a_sample(titles):
+    assert set(titles) == {*SAMPLES, "criterion"}
+
+
+@every_format
+def test_a_saved_file_reads_like_a_clean_one(benchgate, name):
+    text, original = sample(name), FIXTURES / SAMPLES[name][0]
+    clean = essence(benchgate.read(original))
+    for variant, save in VARIANTS.items():
+        path = benchgate.write(f"mes résultats/{variant} (1)/{original.name}", save(text))
+        assert essence(benchgate.read(path)) == clean, variant
+    abroad = {"LC_ALL": "de_DE.UTF-8", "TZ": "NPT-5:45"}
+    assert essence(benchgate.read(original, env=abroad)) == clean
+    piped = essence(benchgate.read("-", stdin=text))
+    if name == "benchmarkdotnet-markdown":  # only its file's name says which class it is of
+        assert [row["value"] for row in piped] == [row["value"] for row in clean]
+    else:
+        assert piped == clean
+
+
+@pytest.mark.parametrize("variant", ["bom", "powershell", "crlf"])
+def test_a_saved_criterion_tree_reads_like_a_clean_one(benchgate, variant):
+    tree = FIXTURES / "criterion/tree"
+    for path in tree.rglob("*.json"):
+        benchgate.write(f"mes résultats/{path.relative_to(tree)}",
+                        VARIANTS[variant](path.read_text()))
+    assert essence(benchgate.read("mes résultats")) == essence(benchgate.read(tree))
+
+
+def test_documents_of_every_json_format_can_share_a_stream(benchgate):
+    names = [name for name, (path, _) in SAMPLES.items() if ".js" in path]
+    together = benchgate.read("-", stdin="\n".join(sample(name) + BUILD_LOG for name in names))
+    apart = benchgate.read(*(FIXTURES / SAMPLES[name][0] for name in names))
+    assert sorted((row["source"], row["metric"], row["value"]) for row in together) == sorted(
+        (row["source"], row["metric"], row["value"]) for row in apart)
+
+
+@pytest.mark.parametrize("name, word", [
+    ("catch2-xml", "Sums"), ("catch2-console", "Sums"), ("go", "demo"), ("libtest", "sums"),
+    ("benchmarkjs", "slow"), ("criterion-console", "sum")])
+def test_the_text_of_two_runs_can_share_a_stream(benchgate, name, word):
+    texts = [sample(name), sample(name).replace(word, word.upper())]
+    together = benchgate.read("-", stdin=BUILD_LOG.join(texts))
+    apart = [row for text in texts for row in benchgate.read("-", stdin=text)]
+    assert sorted(row["value"] for row in together) == sorted(row["value"] for row in apart)
+
+
+@every_format
+@pytest.mark.parametrize("fault", ["cut", "garbled"])
+def test_a_broken_file_gets_its_formats_diagnosis(benchgate, titles, name, fault):
+    text, piece = sample(name), SAMPLES[name][1]
+    place = text.index(piece) + len(piece)
+    broken = text[:place] + ('"&;' + text[place:] if fault == "garbled" else "")
+    line = text.count("\n", 0, place) + 1
+    message = refusal(benchgate, "-", stdin=broken)
+    assert re.match(f'could not ingest "stdin" as {re.escape(titles[name])}: '
+                    f"line {line}, column [0-9]+: ", message), message
+
+
+@pytest.mark.parametrize("name, last_line, message", [
+    ("catch2-console", "long <ranges>", "expected the run's totals"),
+    ("libtest", "sums::long", "expected the outcome of every test that was started"),
+    ("criterion-console", "4096: Warming up",
+     'expected the time of "fill a Vec<u8> with zeroes/macro/4096"'),
+    ("go", "BenchmarkPrints-2", 'expected the numbers of "BenchmarkPrints-2"'),
+])
+def test_text_cut_between_lines_is_refused_where_it_shows(benchgate, name, last_line, message):
+    text = sample(name)
+    end = text.index("\n", text.index(last_line)) + 1
+    assert refusal(benchgate, "-", stdin=text[:end]).endswith(message)
