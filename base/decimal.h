@@ -1,4 +1,4 @@
-/* Decimal numbers in JSON's grammar, read exactly and several times faster than by strtod. */
+/* Decimal numbers in JSON's grammar, read exactly, and in the usual cases without strtod. */
 #ifndef BASE_DECIMAL_H
 #define BASE_DECIMAL_H
 

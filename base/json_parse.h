@@ -2,7 +2,7 @@
  * The JSON front end, for callers that find documents within a longer text.
  *
  * It builds cJSON's tree itself, in an arena. cJSON's parser gives no reason for a failure,
- * truncates some strings silently, and is several times slower than the readers may be.
+ * truncates some strings silently, and is too slow for reports of 20 MB.
  * Beyond the standard it takes what harnesses really write: a bare NaN, Infinity, nan or inf, and
  * control characters in a string. "\u0000" becomes U+2400, and a lone surrogate U+FFFD.
  */
