@@ -16,6 +16,7 @@ struct parser {
     struct arena *arena;
     struct json_cursor cursor;
     int depth;
+    cJSON *spare_items; /* those that were sifted out, linked by `next` */
     /* Records repeat their keys, and sharing them saves a quarter of the tree's memory. */
     struct key {
         char *text;
@@ -265,7 +266,7 @@ static bool read_value(struct parser *parser, cJSON *item);
 static bool read_member(struct parser *parser, cJSON *member)
 {
     struct json_cursor *cursor = &parser->cursor;
-    const char *deferred_key = cursor->deferred_key;
+    const struct json_savings *savings = cursor->savings;
 
     if (peek(cursor) != '"')
         return fail(cursor, "expected a key in double quotes");
@@ -276,21 +277,45 @@ static bool read_member(struct parser *parser, cJSON *member)
 
     char first = peek(cursor);
 
-    if (first == '[' && text_equal(member->string, deferred_key) && defer_numbers(cursor, member))
+    if (savings && first == '[' && text_equal(member->string, savings->deferred_key) &&
+        defer_numbers(cursor, member))
         return true;
-    if (first == '{' && text_equal(member->string, cursor->eager_key))
-        cursor->deferred_key = NULL;
+    if (savings && first == '{' && text_equal(member->string, savings->whole_key))
+        cursor->savings = NULL;
 
     bool ok = read_value(parser, member);
 
-    cursor->deferred_key = deferred_key;
+    cursor->savings = savings;
     return ok;
+}
+
+static cJSON *new_item(struct parser *parser)
+{
+    cJSON *item = parser->spare_items;
+
+    if (!item)
+        return ARENA_NEW(parser->arena, cJSON);
+    parser->spare_items = item->next;
+    *item = (cJSON){ 0 };
+    return item;
+}
+
+static void recycle(struct parser *parser, cJSON *item)
+{
+    for (cJSON *child = item->child, *next; child; child = next) {
+        next = child->next;
+        recycle(parser, child);
+    }
+    item->next = parser->spare_items;
+    parser->spare_items = item;
 }
 
 static bool read_container(struct parser *parser, cJSON *item, bool is_object)
 {
     struct json_cursor *cursor = &parser->cursor;
     char closing = is_object ? '}' : ']';
+    const struct json_savings *savings = is_object ? NULL : cursor->savings;
+    bool is_sifted = savings && text_equal(item->string, savings->sifted_key);
     cJSON **place = &item->child;
 
     item->type = is_object ? cJSON_Object : cJSON_Array;
@@ -303,9 +328,13 @@ static bool read_container(struct parser *parser, cJSON *item, bool is_object)
         return true;
     parser->depth++;
     do {
-        cJSON *child = ARENA_NEW(parser->arena, cJSON);
+        cJSON *child = new_item(parser);
         bool ok = is_object ? read_member(parser, child) : read_value(parser, child);
 
+        if (ok && is_sifted && !savings->is_wanted(child)) {
+            recycle(parser, child);
+            continue;
+        }
         if (ok || (is_object ? child->string != NULL : child->type != cJSON_Invalid))
             *place = child;
         if (!ok)

@@ -13,13 +13,19 @@
 
 enum { JSON_DEPTH_LIMIT = 200 };
 
+/* The bulky parts of a document that need no tree. They are still checked. */
+struct json_savings {
+    const char *deferred_key; /* an array of numbers here stays text, for json_need_numbers */
+    const char *sifted_key;   /* an array here loses the items that `is_wanted` refuses */
+    bool (*is_wanted)(const cJSON *item);
+    const char *whole_key; /* neither happens within an object under this key */
+};
+
 struct json_cursor {
     const char *at;
     const char *end;
-    /* An array of numbers under this key is checked but left as text, for json_need_numbers... */
-    const char *deferred_key;
-    const char *eager_key; /* ...except anywhere below this key. Both may be NULL. */
-    const char *fault;     /* after a failure, what is wrong at `at` */
+    const struct json_savings *savings; /* may be NULL */
+    const char *fault;                  /* after a failure, what is wrong at `at` */
     bool is_too_deep;
 };
 

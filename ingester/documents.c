@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+#include "ingester/dotnet.h"
+
+/* mitata's calibration samples and BenchmarkDotNet's other stages are most of their reports. */
+static const struct json_savings savings = {
+    .deferred_key = "samples",
+    .sifted_key = "Measurements",
+    .is_wanted = dotnet_is_result,
+    .whole_key = "meta",
+};
+
 static const char *skip_any(const char *at, const char *characters)
 {
     return at + strspn(at, characters);
@@ -39,9 +49,8 @@ static void read_document(const struct input *in, struct arena *arena, bool star
 {
     struct json_cursor *cursor = &out->cursor;
 
-    *cursor = (struct json_cursor){
-        .at = out->start, .end = in->text + in->size, .deferred_key = "samples", .eager_key = "meta"
-    };
+    *cursor =
+        (struct json_cursor){ .at = out->start, .end = in->text + in->size, .savings = &savings };
     if (json_read(arena, cursor, &out->root)) {
         char next = *skip_any(cursor->at, " \t");
 

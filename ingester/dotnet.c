@@ -59,6 +59,15 @@ void dotnet_claim_file(struct reader *reader, enum dotnet_export rank)
         reader_export(reader, reader_sibling(reader, stem), (int)rank);
 }
 
+bool dotnet_is_result(const cJSON *measurement)
+{
+    const char *mode = json_string(measurement, "IterationMode");
+
+    return text_equal(mode, "Result") ||
+           (text_equal(mode, "Workload") &&
+            text_equal(json_string(measurement, "IterationStage"), "Result"));
+}
+
 void dotnet_warn_of_setup(struct reader *reader, const struct dotnet_report *report)
 {
     if (report->is_debug_build)

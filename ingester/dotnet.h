@@ -52,6 +52,9 @@ const char *dotnet_class_of_file(struct reader *reader);
 /* Claims the run that the file's folder and name stand for, if it has the usual name. */
 void dotnet_claim_file(struct reader *reader, enum dotnet_export rank);
 
+/* Whether an item of "Measurements" is a sample, and not of warming up or before correction. */
+bool dotnet_is_result(const cJSON *measurement);
+
 void dotnet_warn_of_setup(struct reader *reader, const struct dotnet_report *report);
 
 /* Begins a benchmark. Its job gives the runtime, and what else the job sets extends the name. */

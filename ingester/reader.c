@@ -64,7 +64,7 @@ static bool add_row(struct harvest *harvest, const struct row *row, struct error
     if (text_is_empty(row->name))
         return error_set(err, ERROR_INPUT, "a benchmark has no name");
     if (!check_name("name", row->name, err) || !check_name("runtime", row->runtime, err) ||
-        !check_name("metric", row->metric, err))
+        !check_name("metric", row->metric, err) || !check_name("scenario", row->scenario, err))
         return false;
     push_row(harvest, row);
     return true;

@@ -44,8 +44,11 @@ static bool choose_paths(struct context *context, const OPTIONS *chosen, struct 
     *paths = context->operands;
     for (size_t i = 0; i < chosen->inputs.count; i++)
         strings_add(context->arena, paths, chosen->inputs.items[i]);
-    if (!paths->count && usual)
-        strings_add(context->arena, paths, usual);
+    if (!paths->count && usual) {
+        const char *top = path_exists(usual) ? NULL : git_top_folder(context->arena);
+
+        strings_add(context->arena, paths, top ? path_join(context->arena, top, usual) : usual);
+    }
     if (paths->count)
         return true;
     error_record(err, ERROR_USAGE, "no input was given");

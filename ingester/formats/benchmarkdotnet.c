@@ -152,15 +152,6 @@ static bool read_identity(struct arena *arena, const cJSON *entry, struct dotnet
     return true;
 }
 
-static bool is_result(const cJSON *measurement)
-{
-    const char *mode = json_string(measurement, "IterationMode");
-
-    return text_equal(mode, "Result") ||
-           (text_equal(mode, "Workload") &&
-            text_equal(json_string(measurement, "IterationStage"), "Result"));
-}
-
 static bool read_measurements(struct arena *arena, const cJSON *measurements, struct samples *out,
                               struct error *err)
 {
@@ -172,7 +163,7 @@ static bool read_measurements(struct arena *arena, const cJSON *measurements, st
         double nanoseconds;
         double operations;
 
-        if (!is_result(measurement))
+        if (!dotnet_is_result(measurement))
             continue;
         if (!json_need_number(measurement, "Nanoseconds", &nanoseconds, err) ||
             !json_need_number(measurement, "Operations", &operations, err))

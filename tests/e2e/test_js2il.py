@@ -94,10 +94,12 @@ def test_the_primes(js2il):
 @pytest.mark.parametrize("source, path, document", [
     ("benchmarkdotnet", "Benchmarks/BenchmarkDotNet.Artifacts/results/a.json", report(benchmark())),
     ("mitata", "mitata/results.json", SUITE), ("prime-script", "results.json", PRIMES)])
-def test_source_and_input(benchgate, source, path, document):
+def test_source_and_input(benchgate, git, source, path, document):
     written = benchgate.write(f"tests/performance/{path}", document)
     for more in ((), ("--input", written)):
-        assert {row["source"] for row in benchgate.read("--source", source, *more)} == {source}
+        for folder in (benchgate.folder, written.parent):
+            rows = benchgate.read("--source", source, *more, cwd=folder)
+            assert {row["source"] for row in rows} == {source}
 
 
 def test_fault_1_collections_are_scaled(js2il):

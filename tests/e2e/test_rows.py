@@ -33,11 +33,13 @@ def test_what_is_written_reads_back_unchanged(benchgate, form):
     awkward = benchgate.write("awkward.jsonl", json.dumps({
         "name": ' =a,"b";\n\'c\\', "metric": "x_ns", "value": -5e-324, "unit": None, "better": None,
         "head_sha": "b" * 40, "sha": "a" * 40, "pr": 3, "dirty": True, "runner_label": "wide",
-        "host": "narrow", "samples": [0.1, 1e300], "launch_sizes": [1, 1], "stddev": 1.234}))
+        "host": "narrow", "samples": [0.1, 1e300], "launch_sizes": [1, 1], "stddev": 1.234,
+        "meta": {"Measurements": [1], "samples": [2]}}))
     inputs = [awkward, *(path for folder in sorted(FIXTURES.iterdir()) if folder.name in (
         "benchmarkdotnet", "mitata", "js2il", "prime-script", "rows") for path in folder.iterdir())]
     first = benchgate("ingest", *inputs, "--variant", "arm", "--dry-run", "--format", "jsonl")
     assert {row["variant"] for row in first.rows} == {"arm"}
+    assert (first.rows[0]["meta"]["Measurements"], first.rows[0]["meta"]["samples"]) == ([1], [2])
     written = benchgate("ingest", "-", "--dry-run", "--format", form, stdin=first.stdout).stdout
     assert read(benchgate, written) == first.rows
     assert read(benchgate, written, "--variant", "arm") == first.rows
