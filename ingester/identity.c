@@ -184,7 +184,7 @@ static void give_slugs(struct arena *arena, struct rows *rows)
             row->scenario =
                 i && row->name == row[-1].name ? row[-1].scenario : text_slug(arena, row->name);
 
-        const char *parts[] = { row->source, row->scenario };
+        const char *parts[] = { row->run->repo, row->source, row->scenario };
 
         claim_of[i] = number_of(&slugs, parts, COUNT_OF(parts));
 

@@ -35,11 +35,23 @@ DECLARE
 BEGIN
     OPEN items NO SCROLL FOR
         SELECT ARRAY[m.run_key, m.series_id]::text, to_json(item)
-        FROM (SELECT * FROM benchgate.measurements
-              WHERE repo_id = repo_key AND (run_key, series_id) > (after[1], after[2])
-                AND upload_id <= last_upload
-              ORDER BY run_key, series_id) m,
-        LATERAL (
+        FROM benchgate.measurements m
+        -- Each LIMIT keeps its look-up an index probe, whatever the statistics say.
+        CROSS JOIN LATERAL (SELECT * FROM benchgate.uploads
+                            WHERE repo_id = repo_key AND id = m.upload_id LIMIT 1) u
+        CROSS JOIN LATERAL (SELECT * FROM benchgate.runs
+                            WHERE repo_id = repo_key AND id = m.run_key LIMIT 1) r
+        CROSS JOIN LATERAL (SELECT * FROM benchgate.hosts
+                            WHERE repo_id = repo_key AND id = u.host_id LIMIT 1) h
+        CROSS JOIN LATERAL (SELECT * FROM benchgate.series
+                            WHERE repo_id = repo_key AND id = m.series_id LIMIT 1) s
+        LEFT JOIN LATERAL (SELECT * FROM benchgate.sample_sets
+                           WHERE repo_id = repo_key AND id = m.sample_set_id LIMIT 1) set ON true
+        LEFT JOIN LATERAL (SELECT * FROM benchgate.metas
+                           WHERE repo_id = repo_key AND id = m.meta_id LIMIT 1) own ON true
+        LEFT JOIN LATERAL (SELECT * FROM benchgate.metas
+                           WHERE repo_id = repo_key AND id = m.file_id LIMIT 1) file ON true
+        CROSS JOIN LATERAL (
             SELECT repo, r.run_id, r.run_attempt, r.workflow, r.event, r.branch, r.sha, r.head_sha,
                    r.dirty, r.pr, u.run_url, u.run_at, u.variant, s.source, s.name, s.scenario,
                    s.runtime, u.runtime_version, u.benchmark_version, s.metric, m.value, m.unit,
@@ -47,15 +59,9 @@ BEGIN
                    h.runner_label, h.os_type, h.os_platform, h.os_release, h.os_version, h.os_arch,
                    h.cpu_model, h.cpu_logical_cores, h.total_memory_bytes, h.runner_os,
                    h.runner_arch, h.github_image_os, h.github_image_version,
-                   coalesce(own.meta, '{}') || coalesce(file.meta, '{}') AS meta
-            FROM benchgate.uploads u
-            JOIN benchgate.hosts h ON (h.repo_id, h.id) = (repo_key, u.host_id)
-            JOIN benchgate.runs r ON (r.repo_id, r.id) = (repo_key, m.run_key)
-            JOIN benchgate.series s ON (s.repo_id, s.id) = (repo_key, m.series_id)
-            LEFT JOIN benchgate.sample_sets set ON (set.repo_id, set.id) = (repo_key, m.sample_set_id)
-            LEFT JOIN benchgate.metas own ON (own.repo_id, own.id) = (repo_key, m.meta_id)
-            LEFT JOIN benchgate.metas file ON (file.repo_id, file.id) = (repo_key, m.file_id)
-            WHERE (u.repo_id, u.id) = (repo_key, m.upload_id)) item
+                   coalesce(own.meta, '{}') || coalesce(file.meta, '{}') AS meta) item
+        WHERE m.repo_id = repo_key AND (m.run_key, m.series_id) > (after[1], after[2])
+          AND m.upload_id <= last_upload
         ORDER BY m.run_key, m.series_id;
     RETURN items;
 END $$;
@@ -120,7 +126,7 @@ COMMENT ON FUNCTION benchgate.open_exported_records IS
 CREATE FUNCTION benchgate.export_page(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET extra_float_digits = 3 SET TimeZone = 'UTC' SET enable_seqscan = off SET enable_sort = off
-SET jit = off AS $$
+SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
     repo_key int := benchgate.readable_repo($1 ->> 'repo');
     items refcursor := CASE $1 ->> 'kind' WHEN 'row' THEN benchgate.open_exported_rows(repo_key, $1)
