@@ -69,8 +69,3 @@ double stats_level_per_test(double level, size_t tests)
 {
     return tests > 1 ? -expm1(log1p(-level) / (double)tests) : level;
 }
-
-double stats_adjusted_p(double p_value, size_t tests)
-{
-    return tests > 1 ? -expm1(log1p(-p_value) * (double)tests) : p_value;
-}

@@ -33,9 +33,8 @@ struct interval stats_prediction_interval(struct moments past, double confidence
 
 /*
  * Šidák's adjustment for making `tests` tests at once: the level at which to make each so that any
- * errs with chance `level`, and the chance that any gives a p-value as small as this one.
+ * errs with chance `level`.
  */
 double stats_level_per_test(double level, size_t tests);
-double stats_adjusted_p(double p_value, size_t tests);
 
 #endif
