@@ -9,10 +9,15 @@
 static const double parent_noise = 1.5;
 static const double parent_moved = 2.5;
 
-/* A runner said to be this many deviations faster than usual is more likely a faster suite. */
+/*
+ * A runner said to be this many deviations faster than usual is more likely a faster suite. The
+ * series left behind are then judged as measured, unless they are clearly slower even so.
+ */
 static const double credible_pace = 2;
+static const double slower_regardless = 1.7;
 /* The share of a suite that must move for it to have moved together. */
 static const double together_share = 0.25;
+/* The quantiles at which a run's unrest is read. */
 static const double unrest_share = 0.9;
 static const double steadier_share = 0.35;
 
@@ -71,24 +76,20 @@ static enum strength strength_of(const struct evidence *evidence)
 static struct evidence charge(const struct reading *reading, double excess, double parent_excess,
                               struct margins margins)
 {
-    double parent_share = fmin(
-        fmax((parent_excess / margins.deviation - parent_noise) / (parent_moved - parent_noise), 0),
-        1);
+    double beyond_noise = parent_excess / margins.deviation - parent_noise;
+    double parent_share = fmin(fmax(beyond_noise / (parent_moved - parent_noise), 0), 1);
     double own = excess - parent_share * parent_excess;
-    /* Besides hiding up to a tick, a clock's rounding is noise, of about half a tick. */
-    double widening = hypot(1, reading->rounding / 2 / margins.deviation);
-    struct evidence evidence = {
-        .measured = reading->measured,
-        .runner = reading->measured - excess,
-        .charged = own - reading->rounding,
-        .margins = { margins.deviation * widening, margins.suspect * widening,
-                     margins.confirm * widening,
-                     fmax(margins.at_once,
-                          1.5 * margins.suspect * (widening - 1) + margins.at_once) },
-        .after_parent = parent_share == 1,
-        .too_small = fmin(own, reading->measured) < reading->least
-    };
+    struct evidence evidence = { .measured = reading->measured,
+                                 .runner = reading->measured - excess,
+                                 .charged = own - reading->rounding,
+                                 /* Rounding both hides up to a tick and is noise of about half. */
+                                 .margins = margins_with(margins, reading->rounding / 2),
+                                 .after_parent = parent_share == 1,
+                                 .too_small = fmin(own, reading->measured) < reading->least };
 
+    /* The parent's run has noise of its own, which a level of several commits averages out. */
+    if (reading->subject->history->level_commits > 1)
+        evidence.margins = margins_with(evidence.margins, parent_share * margins.deviation / 2);
     evidence.strength = strength_of(&evidence);
     return evidence;
 }
@@ -113,7 +114,7 @@ static struct evidence charge_as_measured(const struct reading *reading, const s
                   margins_together(reading->subject, bars));
 }
 
-/* Whether it is this many times as bad as its level, even if the clock rounded against it. */
+/* Whether the run is this many times as bad as the established level. */
 static bool is_worse_by(const struct reading *reading, double times)
 {
     const struct track *track = reading->subject->track;
@@ -122,7 +123,7 @@ static bool is_worse_by(const struct reading *reading, double times)
 
     if (reading->direction != SLOWER || level <= 0 || reading->measured < reading->least)
         return false;
-    /* Many ticks apart, the rounding is too slight to be an excuse. */
+    /* Within a few ticks, the clock's rounding can make a doubling by itself. */
     if (fabs(value - level) < 3 * track->tick)
         return false;
     return (track->sign > 0 ? value / level : level / fmax(value, 0)) >= times;
@@ -190,7 +191,7 @@ static enum strength common_strength(const struct tracks *tracks, const struct f
 static struct evidence choose(struct evidence alone, struct evidence measured, enum strength common)
 {
     if (alone.runner < -credible_pace * measured.margins.deviation &&
-        measured.strength == WITHIN_NOISE)
+        measured.charged < slower_regardless * measured.margins.deviation)
         return measured;
     if (measured.strength > common)
         measured.strength = common;
@@ -232,7 +233,7 @@ struct evidence *evidence_of_run(struct arena *arena, const struct hearing *hear
                    margins_alone(reading->subject, &hearing->bars, reading->deviation, reading->row,
                                  track->timed ? unrest : (struct unrest){ 0, 0 }));
         out[i].paced = forecasts[i].paced;
-        if (out[i].paced)
+        if (track->timed)
             out[i] = choose(out[i], measured[i], common);
         mind_doubling(reading, &measured[i], &out[i]);
     }

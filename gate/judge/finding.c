@@ -1,5 +1,6 @@
 #include "gate/judge/finding.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "gate/judge/reason.h"
@@ -57,8 +58,8 @@ static void set_interval(const struct track *track, const struct ruling *ruling,
     }
     near = as_ratio(track, out->base, ruling->direction * near);
     far = as_ratio(track, out->base, ruling->direction * far);
-    out->ci_low = finite_or_nan(fmin(fmin(near, far), out->ratio));
-    out->ci_high = finite_or_nan(fmax(fmax(near, far), out->ratio));
+    out->ci_low = fmax(fmin(fmin(near, far), out->ratio), -DBL_MAX);
+    out->ci_high = fmin(fmax(fmax(near, far), out->ratio), DBL_MAX);
     if (track->exact && track->head_runs == 1)
         out->ci_low = out->ci_high = out->ratio;
 }
@@ -83,7 +84,7 @@ static const char *method_of(const struct subject *subject, const struct ruling 
         return "exact";
     if (ruling->ground == GROUND_WELCH)
         return "welch";
-    if (subject->prior.share >= 0.5)
+    if (subject->prior.is_assumed)
         return subject->prior.bootstrapped ? "bootstrap" : "assumed-noise";
     return ruling->evidence.together ? "whole-suite" : "history";
 }
@@ -129,8 +130,7 @@ static void set_sensitivity(const struct subject *subject, const struct margins 
 
     out->noise = finite_or_nan(margins->deviation * per_score / sqrt(1 + subject->prior.share));
     out->detectable = finite_or_nan(track->linear_unit > 0 ? 1 + needed * per_score : exp(needed));
-    out->noise_assumed =
-        !track->exact && subject->prior.share >= 0.5 && track->runs < track->commits + 4;
+    out->noise_assumed = !track->exact && subject->prior.is_assumed;
 }
 
 struct finding finding_of(struct arena *arena, const struct subject *subject, double head,

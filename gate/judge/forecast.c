@@ -91,7 +91,8 @@ static void collect_answers(const struct tracks *tracks, const struct track *tra
             continue;
         if (track->timed) {
             distance += unlikeness(likeness, change, history);
-            change -= pace_without(&likeness->pace, change);
+            if (history->is_paced)
+                change -= pace_without(&likeness->pace, change);
             if (!text_equal(cpu_model, tracks->cpu_models[commit]))
                 distance += for_another_cpu;
         }
@@ -160,7 +161,8 @@ struct forecast *forecast_run(struct arena *arena, const struct tracks *tracks,
             continue;
         collect_answers(tracks, track, &histories->items[i], likenesses, run, &answers);
         forecasts[i] = weigh(&answers, &histories->items[i]);
-        forecasts[i].paced = track->timed && likenesses[track->parent].shared >= PACE_QUORUM;
+        forecasts[i].paced =
+            histories->items[i].is_paced && likenesses[track->parent].shared >= PACE_QUORUM;
     }
     return forecasts;
 }

@@ -19,7 +19,15 @@ static const double usual_in_deviations = 1.63;
 static const double rare_share = 0.93;
 static const double rare_in_deviations = 2.56;
 
+/* Of the series' largest moves, the quantile that speaks for the suite. */
 static const double large_move_share = 0.8;
+
+/* The smaller moves stay within a mode. Strays that keep landing far beyond them are another. */
+static const double within_mode_share = 0.3;
+static const double mode_apart = 10;
+static const double mode_width = 3;
+/* A series this much steadier as measured than corrected does not follow the runner. */
+static const double steadier_uncorrected = 0.75;
 
 /* No time is steadier than this, whatever its history has happened to show. */
 static const double steadiest_time = 0.003;
@@ -160,8 +168,11 @@ static void learn_strays(const struct course *course, struct habit *habit)
             course->work[recent++] = stray;
     }
     stats_sort(course->work, recent);
-    if (recent >= FAMILIAR_STRAYS)
-        habit->familiar = course->work[recent - FAMILIAR_STRAYS];
+    double familiar = recent >= FAMILIAR_STRAYS ? course->work[recent - FAMILIAR_STRAYS] : 0;
+    double within_mode = habit->floor + move_quantile(course, course->count, within_mode_share);
+
+    if (familiar > mode_apart * within_mode)
+        habit->slow_mode = familiar + mode_width * within_mode;
 }
 
 static struct habit learn_habit(const struct track *track, struct course *course)
@@ -282,6 +293,12 @@ struct histories histories_learn(struct arena *arena, const struct tracks *track
         if (track->timed) {
             follow(track, paces, &course);
             history->corrected = learn_habit(track, &course);
+            history->is_paced = deviation_of(&history->measured) >
+                                steadier_uncorrected * deviation_of(&history->corrected);
+            if (!history->is_paced) {
+                follow(track, NULL, &course);
+                history->corrected = learn_habit(track, &course);
+            }
             largest[timed] = move_quantile(&course, course.count, 1);
             deviations[timed] = deviation_of(&history->corrected);
             note_strays(&course, deviations[timed++], strays);

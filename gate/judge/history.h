@@ -6,17 +6,18 @@
 
 /* How a series moves from commit to commit, real steps apart. All are changes of score. */
 struct habit {
-    double floor;    /* the least deviation that is believed of it; above 0 */
-    double usual;    /* the deviation of a run that its ordinary moves imply */
-    double rare;     /* the one that its largest moves imply, which heavy tails make far greater */
-    double worst;    /* the furthest that one commit has stood out from both its neighbours */
-    double familiar; /* how far it has done so several times of late, as a bimodal series does */
-    size_t settled;  /* the first commit at the present level */
+    double floor;     /* the least deviation that is believed of it; above 0 */
+    double usual;     /* the deviation of a run that its ordinary moves imply */
+    double rare;      /* the one that its largest moves imply, which heavy tails make far greater */
+    double worst;     /* the furthest that one commit has stood out from both its neighbours */
+    double slow_mode; /* the reach of a slower level that it keeps visiting; 0 without one */
+    size_t settled;   /* the first commit at the present level */
 };
 
 struct history {
     struct habit measured;
     struct habit corrected; /* with the runner's pace taken out */
+    bool is_paced;          /* else taking it out only adds noise, and the two habits are one */
     double *levelled;       /* the scores as they would read had every step come before them */
     double level;           /* the established value: the median of the latest commits at it */
     size_t level_commits;

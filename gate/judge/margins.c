@@ -12,14 +12,18 @@ static const double least_assumed_at_once = 2.8;
 /* The assumed noise lends a short history the steadiness of this many more commits. */
 enum { PRIOR_COMMITS = 6 };
 
-/* Real tails are heavy: a suite's worst stray grows about as the square root of its size. */
-static const double stray_bar = 0.8;
-static const double size_power = 0.25;
-static const double stray_power = 0.5;
-static const double confirm_share = 0.6;
+/*
+ * Real tails are heavy: a run's worst stray grows about as the square root of the suite's size.
+ * The bar is this share of the geometric mean of that rule and of the suite's own record.
+ */
+static const double stray_bar = 0.85;
+static const double largest_studied = 400; /* series; the rule is not carried further */
+/* The second run is not picked for being the worst of many, so less is asked of it. */
+static const double confirm_share = 0.75;
 
 /* To fail at once is to go this many times as far as any stray on record, within limits. */
 static const double beyond_record = 2;
+static const double beyond_suspect = 1.25;
 static const double least_at_once = 8;
 static const double most_at_once = 30;
 /* A short, quiet record may be luck, so the other series' moves count too, less as it grows. */
@@ -29,9 +33,9 @@ static const double most_from_others = 0.6;
 
 /* A whole suite is one test rather than many, so its bars do not depend on its size. */
 static const double together_suspect = 3.5;
-static const double together_confirm = 2.5;
-/* Runners differ from each other by several times the noise that is assumed of a series. */
-static const double runner_in_assumed = 1.8;
+static const double together_confirm = 3.2;
+/* With no history to say how runners differ, allow this many times the noise of a series. */
+static const double together_assumed_at_once = 7;
 
 /* A series' deviation is drawn this far toward the suite's, but never down by much. */
 static const double suite_pull = 0.25;
@@ -57,9 +61,9 @@ struct bars bars_of(const struct tracks *tracks, const struct histories *histori
     /* No bar is so low that the interval around a ratio would hold under 95%. */
     double tail = fmin(stats_level_per_test(suspect_level, family), 0.025);
     struct moments unit_noise = { .count = tracks->commit_count + PRIOR_COMMITS, .stddev = 1 };
-    double learned = fmax(stats_prediction_interval(unit_noise, 1 - 2 * tail).high,
-                          stray_bar * pow((double)family, size_power) *
-                              pow(histories->common_stray, stray_power));
+    double learned = fmax(
+        stats_prediction_interval(unit_noise, 1 - 2 * tail).high,
+        stray_bar * sqrt(sqrt(fmin((double)family, largest_studied)) * histories->common_stray));
     double at_once = clamp(beyond_record * histories->worst_stray, least_at_once, most_at_once);
     double youth = fmax(1 - (double)tracks->commit_count / others_count_until, 0);
     double assumed = stats_t_critical(tail, INFINITY);
@@ -67,7 +71,7 @@ struct bars bars_of(const struct tracks *tracks, const struct histories *histori
         stats_t_critical(stats_level_per_test(at_once_level, family), INFINITY);
 
     return (struct bars){
-        .learned = { 1, learned, confirm_share * learned, fmax(at_once, 1.5 * learned) },
+        .learned = { 1, learned, confirm_share * learned, fmax(at_once, beyond_suspect * learned) },
         .assumed = { 1, assumed, confirm_share * assumed,
                      fmax(assumed_at_once, least_assumed_at_once) },
         .least_at_once = fmin(beyond_others * youth * histories->large_move, most_from_others)
@@ -98,25 +102,31 @@ static struct margins scaled(struct margins bars, double deviation)
                              bars.at_once * deviation };
 }
 
+static double mix(double assumed, double learned, double share)
+{
+    return sqrt(share * assumed * assumed + (1 - share) * learned * learned);
+}
+
 /* Assumed noise gives way to learned noise as commits accumulate, but never hides a larger one. */
 static struct margins blend(struct margins assumed, struct margins learned, double share)
 {
-    double kept = sqrt(share);
-    double taken = learned.deviation > assumed.deviation ? 1 : sqrt(1 - share);
+    struct margins margins = { .deviation = fmax(learned.deviation,
+                                                 mix(assumed.deviation, learned.deviation, share)),
+                               .suspect = mix(assumed.suspect, learned.suspect, share),
+                               .confirm = mix(assumed.confirm, learned.confirm, share),
+                               .at_once = mix(assumed.at_once, learned.at_once, share) };
 
-    if (taken == 1)
-        kept = 0;
-    return (
-        struct margins){ hypot(kept * assumed.deviation, taken * learned.deviation),
-                         hypot(kept * assumed.suspect, taken * learned.suspect),
-                         hypot(kept * assumed.confirm, taken * learned.confirm),
-                         hypot(sqrt(share) * assumed.at_once, sqrt(1 - share) * learned.at_once) };
+    if (learned.deviation > assumed.deviation) {
+        margins.suspect = fmax(margins.suspect, learned.suspect);
+        margins.confirm = fmax(margins.confirm, learned.confirm);
+    }
+    return margins;
 }
 
 /* Whatever its deviation, a series is allowed the strays that it is known for. */
 static struct margins beyond_habit(struct margins margins, const struct habit *habit)
 {
-    margins.confirm = fmax(margins.confirm, habit->familiar);
+    margins.confirm = fmax(margins.confirm, habit->slow_mode);
     margins.suspect = fmax(margins.suspect, margins.confirm);
     margins.at_once = fmax(margins.at_once, beyond_record * habit->worst);
     return margins;
@@ -154,7 +164,16 @@ struct margins margins_together(const struct subject *subject, const struct bars
     struct margins assumed = scaled(bars->assumed, subject->prior.deviation);
 
     learned = beyond_habit(learned, habit);
-    assumed.at_once = fmax(assumed.at_once, runner_in_assumed * least_assumed_at_once * M_SQRT2 *
-                                                subject->prior.run_noise);
+    assumed.at_once = fmax(assumed.at_once, together_assumed_at_once * subject->prior.run_noise);
     return blend(assumed, learned, subject->prior.share);
+}
+
+struct margins margins_with(struct margins margins, double deviation)
+{
+    double growth = hypot(1, deviation / margins.deviation);
+
+    return (struct margins){
+        margins.deviation * growth, margins.suspect * growth, margins.confirm * growth,
+        fmax(hypot(margins.at_once, least_assumed_at_once * deviation), margins.suspect * growth)
+    };
 }

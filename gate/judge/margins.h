@@ -46,4 +46,7 @@ struct margins margins_alone(const struct subject *subject, const struct bars *b
 /* For its measured change, when much of the suite moves with it. */
 struct margins margins_together(const struct subject *subject, const struct bars *bars);
 
+/* The margins once a further, independent source of normal noise is allowed for. */
+struct margins margins_with(struct margins margins, double deviation);
+
 #endif

@@ -8,7 +8,7 @@
 /* After this many moves the assumed and the learned noise count equally. */
 static const double even_at_moves = 4;
 /* With a smaller share than this, the history has already seen whatever the samples could add. */
-static const double share_for_samples = 0.1;
+static const double short_from_share = 0.1;
 /* Taken for a row that gives a deviation but no count. */
 static const double likely_sample_count = 10;
 static const double welch_level = 0.005;
@@ -87,20 +87,22 @@ static double welch_margin(const struct suite *suite, const struct track *track)
 struct prior prior_of(const struct suite *suite, const struct track *track,
                       const struct history *history)
 {
-    struct prior prior = { .share = assumed_share(history->moves), .welch_margin = INFINITY };
+    struct prior prior = { .share = assumed_share(history->moves),
+                           .welch_margin = welch_margin(suite, track) };
     double unshown = assumed_share((double)(track->runs - track->commits));
     double within = 0;
 
     prior.run_noise = fmax(track->repeat_noise, hypot(sqrt(unshown) * suite->assumed_noise,
                                                       sqrt(1 - unshown) * track->repeat_noise));
-    if (prior.share > share_for_samples) {
+    prior.is_assumed = prior.share * unshown >= 0.5;
+    prior.is_short = prior.share > short_from_share;
+    if (prior.is_short) {
         const struct row *parent = parent_row(suite, track);
 
         within = track->linear_unit > 0 ? NAN : bootstrap_error(parent, track->newest);
         prior.bootstrapped = !isnan(within);
         if (!prior.bootstrapped)
             within = hypot(standard_error(track, parent), standard_error(track, track->newest));
-        prior.welch_margin = welch_margin(suite, track);
     }
     prior.deviation = hypot(prior.run_noise * sqrt(1 + 1 / (double)history->level_commits), within);
     return prior;

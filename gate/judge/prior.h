@@ -10,6 +10,8 @@ struct prior {
     double deviation; /* of one run's change from the level, the samples' own error included */
     /* With several runs on both sides, the change that Welch's test finds beyond doubt. */
     double welch_margin; /* else infinite */
+    bool is_assumed;     /* neither commits nor repeated runs yet outweigh the assumption */
+    bool is_short;       /* the history is short enough for the samples to add something */
     bool bootstrapped;
 };
 

@@ -113,8 +113,7 @@ static const char *why_unchanged(const struct telling *telling, const char *nois
 static const char *why_doubled(const struct telling *telling, const char *noise)
 {
     if (telling->ruling->evidence.after_parent)
-        return "so was the parent's only run, and a second run of the parent would show whether "
-               "that was a stray";
+        return "so is the parent, and another run of the parent would show whether it strayed";
     return arena_printf(telling->arena, "%s, but a doubling never passes as noise", noise);
 }
 
@@ -131,10 +130,9 @@ static const char *ground_in_words(const struct telling *telling)
     case GROUND_CLEARED:
         return arena_printf(arena, "%s, and only %s went beyond that", noise, votes);
     case GROUND_UNCONFIRMED:
-        return arena_printf(arena, "%s, but one run can stray, so it takes a second", noise);
+        return arena_printf(arena, "%s, but one run can stray and a second must agree", noise);
     case GROUND_SPLIT:
-        return arena_printf(arena, "%s, and %s went beyond that, so it takes another", noise,
-                            votes);
+        return arena_printf(arena, "%s, and with %s beyond that another must decide", noise, votes);
     case GROUND_DOUBLED:
         return why_doubled(telling, noise);
     case GROUND_AT_ONCE:

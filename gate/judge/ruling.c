@@ -88,9 +88,13 @@ struct ruling rule_on(struct evidence *runs, size_t count, const struct prior *p
     ruling.margin = ruling.ground == GROUND_NOISE ? ruling.evidence.margins.suspect
                                                   : ruling.evidence.margins.confirm;
 
+    /* Enough runs settle what a short history cannot, and a doubling that noise might explain. */
     const struct evidence *middle = &runs[count / 2];
+    bool is_unsettled =
+        prior->is_short ? !ruling_is_shown(&ruling) : ruling.ground == GROUND_DOUBLED;
 
-    if (!ruling_is_shown(&ruling) && !middle->too_small && middle->charged > prior->welch_margin) {
+    if (is_unsettled && !middle->too_small && middle->charged > prior->welch_margin) {
+        ruling.evidence = *middle;
         ruling.ground = GROUND_WELCH;
         ruling.margin = prior->welch_margin;
     }

@@ -11,6 +11,9 @@
  */
 enum { COMMITS_PER_REVERT = 25 };
 
+/* Keeps the squares of scores finite. */
+static const double largest_score = 1e50;
+
 size_t copy_known(const double *numbers, size_t count, double *out)
 {
     size_t known = 0;
@@ -23,7 +26,12 @@ size_t copy_known(const double *numbers, size_t count, double *out)
 
 double track_score(const struct track *track, double value)
 {
-    return track->sign * (track->linear_unit > 0 ? value / track->linear_unit : log(value));
+    if (track->linear_unit == 0)
+        return track->sign * log(value);
+    double multiple = value / track->linear_unit;
+
+    return track->sign *
+           (fabs(multiple) > largest_score ? copysign(largest_score, value) : multiple);
 }
 
 double track_least_change(const struct track *track, double base, enum direction direction)

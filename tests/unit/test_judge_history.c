@@ -1,0 +1,422 @@
+/* The verdict on series that have a history. Each behaviour must hold for every one of many seeds.
+ */
+#include "tests/unit/support/unit.h"
+
+#include <math.h>
+
+#include "stats/random.h"
+#include "tests/unit/support/made_suite.h"
+
+enum { SEEDS = 40, PAST = 25 };
+
+static const size_t suite_sizes[] = { 1, 2, 6, 30 };
+
+/* A quiet machine, with suites of each size in turn. */
+static struct made_suite quiet(struct arena *arena, size_t heads, uint64_t seed)
+{
+    return make_suite(arena, (struct recipe){ suite_sizes[seed % COUNT_OF(suite_sizes)], PAST,
+                                              heads, 0.01, 0, seed });
+}
+
+static struct made_suite shared_runner(struct arena *arena, size_t heads, uint64_t seed)
+{
+    return make_suite(arena, (struct recipe){ 12, 40, heads, 0.02, 0.1, seed });
+}
+
+static enum status first_status(const struct made_suite *made)
+{
+    return made_judge(made)[0].status;
+}
+
+static void a_quiet_machine_fails_a_fifth_at_once(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = quiet(*state, 1, seed);
+
+        assert_int_equal(made_count(&made, STATUS_UNCHANGED), made.suite.count);
+        made_step(&made, 0, PAST, 1.2);
+        assert_int_equal(first_status(&made), STATUS_REGRESSED);
+        assert_int_equal(made_count(&made, STATUS_UNCHANGED), made.suite.count - 1);
+        for (size_t i = 1; i < made.suite.count; i++)
+            made_step(&made, i, PAST, 1.2);
+        assert_int_equal(made_count(&made, STATUS_REGRESSED), made.suite.count);
+    }
+}
+
+static void so_does_a_large_suite_or_one_with_noisy_members(void **state)
+{
+    struct made_suite large = make_suite(*state, (struct recipe){ 1000, PAST, 1, 0.01, 0, 1 });
+    struct made_suite mixed = make_suite(*state, (struct recipe){ 8, PAST, 1, 0.01, 0, 1 });
+    struct random random = random_seeded(1);
+
+    made_step(&large, 0, PAST, 1.2);
+    assert_int_equal(first_status(&large), STATUS_REGRESSED);
+    assert_int_equal(made_count(&large, STATUS_UNCHANGED), 999);
+    for (size_t i = 5; i < 8; i++)
+        for (size_t run = 0; run < PAST; run++)
+            made_row(&mixed, i, run)->value *= exp(0.2 * random_normal(&random));
+    made_step(&mixed, 0, PAST, 1.2);
+    made_step(&mixed, 7, PAST, 1.2);
+    assert_int_equal(first_status(&mixed), STATUS_REGRESSED);
+    assert_int_equal(made_count(&mixed, STATUS_UNCHANGED), 7);
+}
+
+static void a_doubling_is_never_unchanged(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made =
+            make_suite(*state, (struct recipe){ 1 + seed % 8, 40, 1 + seed % 3, 0.02 * (double)seed,
+                                                0, seed });
+        double level = made_judge(&made)[0].base;
+
+        for (size_t run = 40; run < made.run_count; run++)
+            made_row(&made, 0, run)->value = 2.6 * level;
+        assert_in_range(first_status(&made), STATUS_REGRESSED, STATUS_SUSPECT);
+    }
+}
+
+static void a_slow_parent_leaves_a_doubling_open_until_it_is_run_again(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = quiet(*state, 1 + seed % 3, seed);
+
+        made_step(&made, 0, PAST - 1, 2);
+        assert_int_equal(first_status(&made), STATUS_SUSPECT);
+
+        made.runs[PAST - 2].sha = made.runs[PAST - 1].sha;
+        assert_in_range(first_status(&made), STATUS_REGRESSED, STATUS_SUSPECT);
+        made_scale(&made, 0, PAST - 2, PAST - 1, 2);
+        assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+    }
+}
+
+static void undoing_a_recent_gain_is_caught(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite calm = quiet(*state, 1, seed);
+        struct made_suite restless = shared_runner(*state, 2, seed);
+
+        made_scale(&calm, 0, PAST - 2, PAST, seed % 2 ? 0.5 : 0.75);
+        assert_int_equal(first_status(&calm), STATUS_REGRESSED);
+        made_scale(&restless, 0, 38, 40, 0.5);
+        assert_int_equal(first_status(&restless), STATUS_REGRESSED);
+    }
+}
+
+static void one_lucky_parent_fails_nobody(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = quiet(*state, 1, seed);
+
+        made_scale(&made, 0, PAST - 1, PAST, 0.7);
+        assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+    }
+}
+
+static void a_regression_on_the_base_branch_is_not_charged_again(void **state)
+{
+    static const double sizes[] = { 1.1, 1.3, 1.6 };
+
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+        for (size_t age = 1; age <= 7; age += 2) {
+            struct made_suite made = quiet(*state, 1 + seed / 4 % 2, seed);
+            size_t slowed = seed / 8 % 2 ? made.suite.count : 1;
+
+            for (size_t i = 0; i < slowed; i++)
+                made_step(&made, i, PAST - age, age > 1 && seed % 5 == 0 ? 3 : sizes[seed % 3]);
+            assert_int_equal(made_count(&made, STATUS_UNCHANGED), made.suite.count);
+        }
+}
+
+static void a_step_is_not_taken_for_noise(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = quiet(*state, 1, seed);
+
+        made_step(&made, 0, 10, 0.5);
+        made_step(&made, 0, PAST - 3, 3);
+        made_step(&made, 0, PAST, 1.25);
+        assert_int_equal(first_status(&made), STATUS_REGRESSED);
+        assert_near(made_judge(&made)[0].base, 150, 4);
+    }
+}
+
+static void speeding_up_most_of_a_suite_does_not_fail_the_rest(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = shared_runner(*state, 1 + seed % 2, seed);
+        struct made_suite calm = make_suite(*state, (struct recipe){ 12, 40, 1, 0.01, 0, seed });
+
+        for (size_t i = 3; i < 12; i++) {
+            made_step(&made, i, 40, seed % 4 < 2 ? 0.5 : 0.7);
+            made_step(&calm, i, 40, 0.7);
+        }
+        assert_int_equal(made_count(&made, STATUS_REGRESSED), 0);
+        assert_int_equal(made_count(&calm, STATUS_IMPROVED), 9);
+        assert_int_equal(made_count(&calm, STATUS_UNCHANGED), 3);
+    }
+}
+
+static void the_runners_pace_neither_fails_nor_hides(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = shared_runner(*state, 2, seed);
+
+        assert_int_equal(made_count(&made, STATUS_REGRESSED), 0);
+        made_step(&made, 0, 40, 1.6);
+        assert_int_equal(first_status(&made), STATUS_REGRESSED);
+        for (size_t i = 0; i < made.suite.count; i++)
+            made_step(&made, i, 40, 2.5);
+        assert_int_equal(made_count(&made, STATUS_REGRESSED), made.suite.count);
+    }
+}
+
+static void a_known_slow_mode_is_not_a_regression(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = quiet(*state, 2, seed);
+
+        for (size_t run = 2; run < PAST - 2; run += 5)
+            made_scale(&made, 0, run, run + 1, 1.4);
+        made_step(&made, 0, PAST, 1.4);
+        assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+    }
+}
+
+static void runs_on_the_same_cpu_model_count_most(void **state)
+{
+    static const struct host slow = { .label = "slow", .cpu_model = "slow" };
+    struct made_suite made = make_suite(*state, (struct recipe){ 1, PAST, 1, 0.01, 0, 1 });
+
+    for (size_t run = 5; run <= PAST; run += 10) {
+        made_row(&made, 0, run)->host = &slow;
+        made_scale(&made, 0, run, run + 1, 1.4);
+    }
+    assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+}
+
+static void a_disturbed_run_is_trusted_less(void **state)
+{
+    struct made_suite made = make_suite(*state, (struct recipe){ 1, PAST, 1, 0.01, 0, 1 });
+
+    for (size_t run = 0; run <= PAST; run++)
+        made_row(&made, 0, run)->stddev = 1;
+    made_step(&made, 0, PAST, 1.2);
+    assert_int_equal(first_status(&made), STATUS_REGRESSED);
+    made_row(&made, 0, PAST)->stddev = 30;
+    assert_int_equal(first_status(&made), STATUS_SUSPECT);
+}
+
+/* A letter for each run: F fails at once, s is a suspect, . is clean and - lacks the series. */
+static struct finding after_runs(struct arena *arena, const char *runs)
+{
+    size_t count = 0;
+
+    while (runs[count])
+        count++;
+    struct made_suite made = make_suite(arena, (struct recipe){ 6, 60, count, 0.02, 0, 3 });
+
+    for (size_t run = 0; run < count; run++) {
+        made_row(&made, 0, 60 + run)->value = runs[run] == 'F' ? 150 : runs[run] == 's' ? 113 : 100;
+        if (runs[run] == '-')
+            made.suite.series[0].head[run] = NULL;
+    }
+    return made_judge(&made)[0];
+}
+
+static void further_runs_confirm_or_clear(void **state)
+{
+    static const struct {
+        const char *runs;
+        enum status status;
+    } cases[] = {
+        { "s", STATUS_SUSPECT },     { "ss", STATUS_REGRESSED },  { "s.", STATUS_UNCHANGED },
+        { ".s", STATUS_UNCHANGED },  { "s.s", STATUS_REGRESSED }, { "s..", STATUS_UNCHANGED },
+        { "ss..", STATUS_SUSPECT },  { "F", STATUS_REGRESSED },   { "F.", STATUS_REGRESSED },
+        { "F..", STATUS_UNCHANGED }, { "FF.", STATUS_REGRESSED }, { "F.F", STATUS_REGRESSED },
+        { ".F", STATUS_SUSPECT },    { "..F", STATUS_UNCHANGED }, { "s-", STATUS_SUSPECT },
+        { "-s", STATUS_SUSPECT },    { "s-s", STATUS_REGRESSED }, { "F-.", STATUS_REGRESSED },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        if (after_runs(*state, cases[i].runs).status != cases[i].status)
+            fail_msg("%s: %s", cases[i].runs, after_runs(*state, cases[i].runs).reason);
+}
+
+static void reasons_give_the_numbers_that_decided(void **state)
+{
+    static const char *const cases[][2] = {
+        { "s", "14% slower than the last 10 commits; noise explains 5.8%, but one run can stray "
+               "and a second must agree" },
+        { "ss", "14% slower than the last 10 commits; noise explains 4.7%, and 2 of 2 runs agree" },
+        { "s.", "7.1% slower than the last 10 commits; noise explains 4.2%, and only 1 of 2 runs "
+                "went beyond that" },
+        { "F", "51% slower than the last 10 commits; noise explains 5.8% at most" },
+        { "F.", "26% slower than the last 10 commits; the first run failed outright, and it takes "
+                "two clean runs to clear that" },
+        { ".F", "26% slower than the last 10 commits; noise explains 4.3%, and with 1 of 2 runs "
+                "beyond that another must decide" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(after_runs(*state, cases[i][0]).reason, cases[i][1]);
+}
+
+static void runs_of_one_commit_are_one_commit(void **state)
+{
+    struct made_suite made = make_suite(*state, (struct recipe){ 1, 40, 1, 0.01, 0, 1 });
+
+    /* A slow commit that was run fifteen times and then reverted. */
+    for (size_t run = 24; run < 39; run++)
+        made.runs[run].sha = "slow";
+    made_scale(&made, 0, 24, 39, 1.5);
+    assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+    assert_near(made_judge(&made)[0].base, 100, 1);
+    made_step(&made, 0, 40, 1.5);
+    assert_in_range(first_status(&made), STATUS_REGRESSED, STATUS_SUSPECT);
+}
+
+static void gains_are_reported_with_the_same_care(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = quiet(*state, 1, seed);
+        struct made_suite noisy = make_suite(*state, (struct recipe){ 6, 40, 1, 0.15, 0, seed });
+
+        made_step(&made, 0, PAST, 0.8);
+        assert_int_equal(first_status(&made), STATUS_IMPROVED);
+        made_row(&noisy, 0, 40)->value = 80;
+        assert_int_equal(first_status(&noisy), STATUS_UNCHANGED);
+    }
+}
+
+static void normal_noise_rarely_fails_at_any_length_of_history(void **state)
+{
+    static const size_t lengths[] = { 1, 2, 3, 5, 8, 15, 40 };
+    enum { TRIALS = 200 };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        size_t failed = 0;
+        size_t asked = 0;
+
+        for (uint64_t seed = 0; seed < TRIALS; seed++) {
+            struct arena arena = { 0 };
+            struct made_suite made = make_suite(
+                &arena, (struct recipe){ suite_sizes[seed % 4], lengths[i], 2, 0.04, 0, seed });
+
+            made.suite.head_count = 1;
+            if (made_count(&made, STATUS_SUSPECT) > 0) {
+                asked++;
+                made.suite.head_count = 2;
+            }
+            failed += made_count(&made, STATUS_REGRESSED) > 0;
+            arena_release(&arena);
+        }
+        assert_in_range(failed, 0, TRIALS * 2 / 100);
+        assert_in_range(asked, 0, TRIALS * 8 / 100);
+    }
+}
+
+static void intervals_hold_the_true_ratio(void **state)
+{
+    enum { TRIALS = 600 };
+    size_t held = 0;
+
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        struct made_suite made = make_suite(*state, (struct recipe){ 1, 30, 1, 0.05, 0, seed });
+        double truth = seed % 2 ? 1 : 1.3;
+
+        made_step(&made, 0, 30, truth);
+        const struct finding *finding = made_judge(&made);
+
+        held += finding->ci_low <= truth && truth <= finding->ci_high;
+    }
+
+    assert_in_range(held, TRIALS * 93 / 100, TRIALS * 99 / 100);
+}
+
+static struct made_suite eventful(struct arena *arena, uint64_t seed)
+{
+    struct made_suite made = make_suite(
+        arena, (struct recipe){ 3 + seed % 9, 1 + seed % 37, 1 + seed % 4, 0.03, 0.05, seed });
+    struct random random = random_seeded(seed);
+
+    for (size_t i = 0; i < made.suite.count; i++) {
+        size_t gap = random_below(&random, made.suite.past_count);
+
+        made_step(&made, i, random_below(&random, made.run_count), exp(random_normal(&random) / 3));
+        made_step(&made, i, made.suite.past_count, exp(random_normal(&random) / 4));
+        if (i % 2)
+            made.suite.series[i].past[gap] = NULL;
+    }
+    return made;
+}
+
+static void the_order_of_series_changes_nothing(void **state)
+{
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        struct made_suite made = eventful(*state, seed);
+        const struct finding *forward = made_judge(&made);
+        size_t last = made.suite.count - 1;
+
+        for (size_t i = 0; i < last - i; i++) {
+            struct suite_series series = made.suite.series[i];
+
+            made.suite.series[i] = made.suite.series[last - i];
+            made.suite.series[last - i] = series;
+        }
+        const struct finding *backward = made_judge(&made);
+
+        for (size_t i = 0; i <= last; i++) {
+            assert_string_equal(forward[i].reason, backward[last - i].reason);
+            assert_memory_equal(&forward[i].ci_low, &backward[last - i].ci_low, sizeof(double));
+        }
+    }
+}
+
+static void neither_does_the_unit(void **state)
+{
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        struct made_suite made = eventful(*state, seed);
+        const struct finding *before = made_judge(&made);
+
+        for (size_t i = 0; i < made.suite.count; i++)
+            made_step(&made, i, 0, i % 2 ? 1e-6 : 1024);
+        const struct finding *after = made_judge(&made);
+
+        for (size_t i = 0; i < made.suite.count; i++) {
+            assert_int_equal(before[i].status, after[i].status);
+            if (before[i].status != STATUS_NEW)
+                assert_near(before[i].ci_high, after[i].ci_high, 1e-6);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(a_quiet_machine_fails_a_fifth_at_once),
+        ARENA_TEST(so_does_a_large_suite_or_one_with_noisy_members),
+        ARENA_TEST(a_doubling_is_never_unchanged),
+        ARENA_TEST(a_slow_parent_leaves_a_doubling_open_until_it_is_run_again),
+        ARENA_TEST(undoing_a_recent_gain_is_caught),
+        ARENA_TEST(one_lucky_parent_fails_nobody),
+        ARENA_TEST(a_regression_on_the_base_branch_is_not_charged_again),
+        ARENA_TEST(a_step_is_not_taken_for_noise),
+        ARENA_TEST(speeding_up_most_of_a_suite_does_not_fail_the_rest),
+        ARENA_TEST(the_runners_pace_neither_fails_nor_hides),
+        ARENA_TEST(a_known_slow_mode_is_not_a_regression),
+        ARENA_TEST(runs_on_the_same_cpu_model_count_most),
+        ARENA_TEST(a_disturbed_run_is_trusted_less),
+        ARENA_TEST(further_runs_confirm_or_clear),
+        ARENA_TEST(reasons_give_the_numbers_that_decided),
+        ARENA_TEST(runs_of_one_commit_are_one_commit),
+        ARENA_TEST(gains_are_reported_with_the_same_care),
+        ARENA_TEST(normal_noise_rarely_fails_at_any_length_of_history),
+        ARENA_TEST(intervals_hold_the_true_ratio),
+        ARENA_TEST(the_order_of_series_changes_nothing),
+        ARENA_TEST(neither_does_the_unit),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
