@@ -102,6 +102,8 @@ static bool read_stored(struct context *context, const char *repo, const struct 
     struct found_profiles found;
     struct store *store;
 
+    if (order->count == 0)
+        return true;
     if (!context_store(context, &store, err) ||
         !store_read_profiles(store, arena, repo, order->requests, order->count, &found, err))
         return false;

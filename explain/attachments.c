@@ -137,7 +137,7 @@ static bool search_folder(struct arena *arena, const char *folder, size_t depth,
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_join(arena, folder, names.items[i]);
 
-        if (names.items[i][0] == '.')
+        if (names.items[i][0] == '.' || text_equal(names.items[i], "node_modules"))
             continue;
         if (!path_is_folder(path)) {
             if (profile_file_stem(arena, names.items[i]))

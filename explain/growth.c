@@ -16,6 +16,8 @@
 /* A line that gains this share of the profile is worth a note even if its function gains nothing.
  */
 #define NOTABLE_SHIFT 0.2
+/* A line's error counts double, since noise can also pair it with the wrong line or with none. */
+#define LINE_VARIANCE_FACTOR 4
 
 enum { BASE, HEAD, SIDES };
 
@@ -167,11 +169,13 @@ static bool grew(const struct sieve *sieve, const struct cost *cost)
 static struct cost cost_of_line(const struct ranking *ranking, const struct selection *line)
 {
     const struct account *head = &ranking->head.ledger.accounts[line->head_frame];
-    struct cost cost = { .value[HEAD] = head->value, .variance[HEAD] = head->variance };
+    struct cost cost = { .value[HEAD] = head->value,
+                         .variance[HEAD] = LINE_VARIANCE_FACTOR * head->variance };
 
     if (line->base_frame != NO_FRAME) {
         cost.value[BASE] = ranking->base.ledger.accounts[line->base_frame].value;
-        cost.variance[BASE] = ranking->base.ledger.accounts[line->base_frame].variance;
+        cost.variance[BASE] =
+            LINE_VARIANCE_FACTOR * ranking->base.ledger.accounts[line->base_frame].variance;
     }
     return cost;
 }

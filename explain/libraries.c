@@ -6,9 +6,8 @@
 #include "base/file.h"
 #include "explain/symbols.h"
 
-static const char system_folders[] =
-    "/lib/ /lib32/ /lib64/ /usr/lib/ /usr/lib32/ /usr/lib64/ /usr/libexec/ /usr/bin/ /bin/ "
-    "/System/ /opt/homebrew/ [ linux-vdso";
+static const char system_folders[] = "/lib/ /lib32/ /lib64/ /usr/lib/ /usr/lib32/ /usr/lib64/ "
+                                     "/System/ /opt/homebrew/ [ linux-vdso";
 
 static const char runtime_modules[] =
     "libc. libc- libm. libm- ld-linux ld-musl ld-2 libpthread libdl. librt. libstdc++ libc++ "
@@ -106,13 +105,17 @@ bool is_runtime_worker(const char *function)
                  function);
 }
 
-static bool module_is_library(const char *module)
+/* A project's own program may be installed too, but then its frames have their files. */
+static bool module_is_library(const struct frame *frame)
 {
+    const char *module = frame->module;
     const char *name = path_base_name(module);
 
+    if (!frame->file && (words_include_prefix_of("/usr/bin/ /bin/ /usr/libexec/", module) ||
+                         is_in("node java dotnet", name)))
+        return true;
     return words_include_prefix_of(system_folders, module) ||
-           words_include_prefix_of(runtime_modules, name) || is_in("node java dotnet", name) ||
-           strstr(module, "/site-packages/");
+           words_include_prefix_of(runtime_modules, name) || strstr(module, "/site-packages/");
 }
 
 static bool file_is_library(struct arena *scratch, const char *file)
@@ -200,7 +203,7 @@ enum origin known_origin(struct arena *scratch, const struct frame *frame)
 
     if (is_sealed(frame, name))
         return ORIGIN_SEALED;
-    if ((frame->module && module_is_library(frame->module)) ||
+    if ((frame->module && module_is_library(frame)) ||
         (frame->file && file_is_library(scratch, frame->file)) ||
         name_is_library(scratch, frame, name))
         return ORIGIN_LIBRARY;

@@ -10,6 +10,10 @@
 /* A deeper stack keeps its innermost frames, as profilers themselves do. */
 enum { STACK_DEPTH_LIMIT = 2048 };
 
+/* Far outside any real cost, yet close enough to 1 that squares and quotients stay finite. */
+#define SMALLEST_COST 1e-30
+#define LARGEST_COST 1e30
+
 struct frame {
     const char *function;
     const char *file;   /* NULL when unknown */

@@ -24,6 +24,11 @@ static double measured_cost(const struct benchmark *benchmark, const struct prof
     return NAN;
 }
 
+static bool is_usable(double cost)
+{
+    return cost > SMALLEST_COST && cost < LARGEST_COST;
+}
+
 struct inquiry {
     struct arena *arena;
     struct arena scratch;
@@ -50,7 +55,8 @@ static struct workload workload_of(struct inquiry *inquiry, const struct attachm
         text_equal(head->profile.kind, "cpu") ? "ns" : "bytes",
     };
 
-    return measured.base > 0 && measured.head > 0 ? measured : inquiry->evidence->workload;
+    return is_usable(measured.base) && is_usable(measured.head) ? measured
+                                                                : inquiry->evidence->workload;
 }
 
 static bool is_of_slowdown(struct inquiry *inquiry, const struct attachment *attachment)

@@ -133,6 +133,7 @@ static bool read_path(struct harvest *harvest, const char *path, struct error *e
     if (harvest->out->rows.count > mark.rows || harvest->repeat_count > repeats ||
         harvest->out->skipped.count > skipped)
         return true;
+    harvest->out->is_not_results = true;
     refuse_no_results(harvest, text_equal(path, "-") ? "stdin" : path, err);
     return skip_or_fail(harvest, &mark, err);
 }

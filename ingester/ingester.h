@@ -23,7 +23,7 @@ struct ingested {
     struct strings skipped;     /* one error message for each bad file */
     struct strings passed_over; /* files in folders that are not results */
     size_t file_count;
-    bool is_not_results;  /* ingest_bytes failed because no format knew the input */
+    bool is_not_results;  /* the failure was that no format knew the input */
     const char *checksum; /* of all the input's contents, whatever the files' names and order */
 };
 

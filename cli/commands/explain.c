@@ -54,23 +54,37 @@ static bool is_commit(const char *operand)
            !path_exists(operand);
 }
 
+/* Damaged results are results too, so that their error is shown. */
+static bool holds_results(const char *folder)
+{
+    struct ingest_options plain = { 0 };
+    struct ingested found = { 0 };
+    struct arena scratch = { 0 };
+    struct error err = { 0 };
+    bool has_any = ingest_paths(&scratch, &(struct strings){ &folder, 1 }, &plain, &found, &err) ||
+                   !found.is_not_results;
+
+    error_clear(&err);
+    arena_release(&scratch);
+    return has_any;
+}
+
 /* A run that died before it wrote its results leaves a folder of profiles alone. */
 static bool open_folder(struct context *context, struct input *input, struct error *err)
 {
-    struct strings names = { 0 };
+    struct strings files = { 0 };
 
-    if (!folder_list(context->arena, input->path, &names, err))
+    if (!find_profile_files(context->arena, input->path, &files, err))
         return false;
-    for (size_t i = 0; i < names.count; i++)
-        if (names.items[i][0] != '.' && !profile_file_stem(context->arena, names.items[i]) &&
-            !text_equal(names.items[i], "trace.out") &&
-            !text_starts_with(names.items[i], "insights."))
-            return true;
+    if (files.count == 0 || holds_results(input->path))
+        return true;
+    input->is_profile = true;
     if (!profiles_collect(context, &(struct strings){ &input->path, 1 }, &(struct strings){ 0 },
                           &(struct rows){ 0 }, &input->profiles, err))
         return false;
-    input->is_profile = input->profiles.count > 0;
-    return true;
+    return input->profiles.count ||
+           error_set(err, ERROR_INPUT, "found no results and no readable profile in \"%s\"",
+                     input->path);
 }
 
 static bool open_input(struct context *context, const OPTIONS *given, struct input *input,
@@ -207,6 +221,8 @@ static bool run(struct context *context, const void *data, struct error *err)
 
     if (!is_stored && (given->base || context->shared.overrides.sha))
         return error_set(err, ERROR_USAGE, "--sha and --base choose stored results, not files");
+    if (given->sample_type && (is_stored || path_is_folder(operands->items[0])))
+        return error_set(err, ERROR_USAGE, "--sample-type needs the file of a profile");
     if (!is_stored) {
         sides.base = operands->count == 2 ? operands->items[0] : NULL;
         sides.head = operands->items[operands->count - 1];
@@ -237,7 +253,7 @@ const struct command explain_command = {
         "PATH, it explains the stored results of the commit against their baseline.",
     .examples = "benchgate explain results.json\n"
                 "benchgate explain before.pprof after.pprof --out report\n"
-                "perf script -F +srcline | benchgate explain -\n"
+                "perf script -F +srcline --full-source-path | benchgate explain -\n"
                 "benchgate explain --sha 4f2a9c1 --format markdown",
     .takes = TAKES_INPUT | TAKES_COMMIT | TAKES_DB | TAKES_CONFIG,
     .max_operands = 2,

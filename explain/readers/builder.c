@@ -2,9 +2,6 @@
 
 #include "explain/readers/reader.h"
 
-/* Far above any real total, and low enough that squares and quotients stay finite. */
-#define LARGEST_TOTAL 1e30
-
 /* Seven bits a byte, with no byte 0, so that a list of numbers can be the key of a map. */
 static void add_key_number(struct buf *key, uint32_t number)
 {
@@ -49,7 +46,7 @@ void builder_add(struct builder *builder, const uint32_t *frames, size_t depth, 
     struct profile *profile = builder->profile;
     uint32_t unknown;
 
-    if (value == 0)
+    if (fabs(value) < SMALLEST_COST)
         return;
     if (depth == 0) {
         unknown = builder_frame(builder, &(struct frame){ 0 });
@@ -108,8 +105,8 @@ bool builder_finish(struct builder *builder, struct error *err)
         profile->total += profile->stacks[i].value;
         profile->volume += fabs(profile->stacks[i].value);
     }
-    if (!(profile->volume < LARGEST_TOTAL))
-        return error_set(err, ERROR_INPUT, "its values add up to more than %g", LARGEST_TOTAL);
+    if (!(profile->volume < LARGEST_COST))
+        return error_set(err, ERROR_INPUT, "its values add up to more than %g", LARGEST_COST);
     return true;
 }
 

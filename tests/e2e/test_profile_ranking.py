@@ -149,6 +149,12 @@ def test_unlike_profiles_are_not_compared(benchgate):
         "hint: record both sides in the same way\n")
 
 
+def test_a_vanishing_base_gives_no_infinite_ratio(benchgate):
+    study = explain(benchgate, {"main;a": 1e-300}, {"main;a": 1e25, "main;b": 1e25})
+    assert study["notes"][0].endswith('side0" has no samples, so everything is new.')
+    assert [target["share"] for target in study["targets"]] == [0.5, 0.5]
+
+
 def test_a_profile_with_no_samples_says_so(benchgate):
     assert explain(benchgate, pprof({}))["notes"][0].endswith('side0" has no samples.')
 
@@ -187,3 +193,14 @@ def test_out_writes_three_files_in_which_names_stay_text(benchgate):
     assert not re.search("<img|https?://", files["insights.html"])
     assert not re.search(r"(?<!\\)<img|(?<!\\)\]\(b\)", files["insights.md"])
     assert "\x1b" not in outcome.stdout
+
+
+def test_a_folder_of_profiles_alone_is_paired_by_file_name(benchgate):
+    for side, weight in (("base", 100), ("head", 900)):
+        benchgate.write(f"{side}/get.folded", folded({"main;get": 500}))
+        benchgate.write(f"{side}/put.folded", folded({"main;put": weight}))
+        benchgate.write(f"{side}/README", "how these were made\n")
+    studies = benchgate("explain", "base", "head", "--format", "json").json["profiles"]
+    assert [places(study) for study in studies] == [[("put", None)], []]
+    benchgate.write("head/benchprof_results.json", '{"runs": [{"keys": 1, "results": {')
+    assert "benchprof_results.json" in benchgate("explain", "head", status=2).stderr
