@@ -1,5 +1,7 @@
 #include "cli/looking_back.h"
 
+#include <string.h>
+
 #include "base/file.h"
 #include "base/map.h"
 #include "cli/console.h"
@@ -134,13 +136,15 @@ static bool refuse_pattern(struct arena *arena, const struct traces *traces, con
                       is_cut ? ", and more; \"benchgate history\" lists them all" : "");
 }
 
-/* A benchmark may well be named like a folder of the project, but hardly like a file or a path. */
+/* A benchmark may well be named after a program or folder that is here, but not after results. */
 static bool looks_like_path(const char *operand)
 {
-    return text_equal(operand, "-") || text_starts_with(operand, "./") ||
-           text_starts_with(operand, "../") ||
-           (path_exists(operand) &&
-            (!path_is_folder(operand) || *operand == '/' || text_ends_with(operand, "/")));
+    static const char *const endings[] = { ".csv", ".json", ".jsonl", ".ndjson", ".gz", "data.js" };
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends_with(operand, endings[i]))
+            return path_exists(operand);
+    return text_equal(operand, "-") || (path_is_folder(operand) && strchr(operand, '/'));
 }
 
 bool look_back(struct context *context, const struct looking_back *options, struct survey *out,

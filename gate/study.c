@@ -94,15 +94,24 @@ static void draw_bands(struct study *study, const struct member *member,
     }
 }
 
-/* Whether a member's shift is, in time, part of the suite's. */
+static double size_of(const struct shift *shift)
+{
+    return shift->after - shift->before;
+}
+
+/* Whether a member's shift may have come when the suite's did, and went its way or was cut by it.
+ */
 static bool goes_with(const struct member *member, const struct shift *own,
                       const struct shift *suite, const struct strand *course)
 {
     const size_t *moments = member->curve.strand.moments;
+    size_t first = suite->is_drift ? suite->earliest : suite->start;
+    size_t last = suite->is_drift ? suite->latest : suite->start;
 
     return (suite->is_drift || !own->is_drift) &&
-           moments[own->latest] > course->moments[suite->earliest - 1] &&
-           moments[own->earliest - 1] < course->moments[suite->latest];
+           (member->expected[own->start] || size_of(own) * size_of(suite) > 0) &&
+           moments[own->latest] > course->moments[first - 1] &&
+           moments[own->earliest - 1] < course->moments[last];
 }
 
 /* The first of a strand's values, not its very first, at or after a moment; else its last. */
@@ -143,11 +152,6 @@ static bool share_in(const struct member *member, const struct shift *suite,
         moved = true;
     }
     return true;
-}
-
-static double size_of(const struct shift *shift)
-{
-    return shift->after - shift->before;
 }
 
 /* How the members moved at one shift of their common course. */

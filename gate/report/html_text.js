@@ -5,8 +5,14 @@ const readData = (id) => JSON.parse(document.getElementById(id).textContent);
 const verdict = readData("verdict-data");
 const charts = readData("chart-data");
 const runtimes = readData("runtime-data");
-const results = verdict.results.map((result, order) =>
-  ({ history: [], bands: [], changes: [], ...result, ...charts.results[order], order }));
+const results = verdict.results.map((result, order) => ({
+  history: [],
+  bands: [],
+  changes: [],
+  ...result,
+  ...charts.results[order],
+  order,
+}));
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -49,10 +55,10 @@ function ratioDigits(ratio) {
 
 const ratioText = (ratio) => (ratio == null ? "–" : `×${ratioDigits(ratio)}`);
 const intervalText = ({ ci_low: low, ci_high: high }) =>
-  (low == null || high == null ? "" : `${ratioDigits(low)} to ${ratioDigits(high)}`);
+  low == null || high == null ? "" : `${ratioDigits(low)} to ${ratioDigits(high)}`;
 const dayText = (time) => time?.slice(0, 10) ?? "";
 const shortSha = (sha) => (/^(?!0{10})[0-9a-f]{11,}$/.test(sha) ? sha.slice(0, 10) : sha);
-const commitText = (run) => (run.sha ? shortSha(run.sha) : run.run_id ?? "");
+const commitText = (run) => (run.sha ? shortSha(run.sha) : (run.run_id ?? ""));
 
 const safeUrl = (url) => (/^https?:\/\//i.test(url ?? "") ? url : null);
 
@@ -67,7 +73,7 @@ function findCommitPrefix() {
 
 const commitPrefix = safeUrl(charts.commit_url ?? findCommitPrefix());
 const commitUrl = (run) =>
-  (commitPrefix && run.sha ? commitPrefix + encodeURIComponent(run.sha) : safeUrl(run.run_url));
+  commitPrefix && run.sha ? commitPrefix + encodeURIComponent(run.sha) : safeUrl(run.run_url);
 
 function link(url, content, make = html) {
   return safeUrl(url) ? make("a", { href: url, rel: "noreferrer" }, content) : content;
@@ -77,8 +83,13 @@ const commitLink = (run) => link(commitUrl(run), html("code", {}, commitText(run
 const toneOfChange = (change) => change.direction ?? "muted";
 
 function facts(pairs) {
-  return html("dl", {}, pairs.filter(([, value]) => value).map(([name, value]) =>
-    [html("dt", {}, name), html("dd", {}, value)]));
+  return html(
+    "dl",
+    {},
+    pairs
+      .filter(([, value]) => value)
+      .map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]),
+  );
 }
 
 // A long list is drawn a part at a time, which keeps the page quick to open and to filter.

@@ -3,7 +3,7 @@
 
     tests/bench/accuracy_changes.py FOLDER
 
-FOLDER holds histories as NAME.csv.gz, with the columns run, benchmark, unit, better, value and host.
+FOLDER holds histories as NAME.csv.gz, with columns run, benchmark, unit, better, value and host.
 """
 import argparse
 import csv
@@ -70,7 +70,8 @@ def share_located(benchgate, series, places, ratio):
 def with_runs_shuffled(series, dice):
     runs = sorted({row["run"] for rows in series.values() for row in rows})
     moved = dict(zip(runs, dice.sample(runs, len(runs))))
-    return {name: [{**row, "run": moved[row["run"]]} for row in rows] for name, rows in series.items()}
+    return {name: [{**row, "run": moved[row["run"]]} for row in rows]
+            for name, rows in series.items()}
 
 
 def with_each_shuffled(series, dice):
@@ -106,8 +107,8 @@ def main():
         for path in sorted(options.folder.glob("*.csv.gz")):
             rows, dice = load(path), random.Random(f"{options.seed} {path.name}")
             windows = filter(None, (window_of(rows, dice) for _ in range(options.windows)))
-            table.append(print_means(path.name.removesuffix(".csv.gz"),
-                                     [score_window(Program(folder), each, dice) for each in windows]))
+            scores = [score_window(Program(folder), each, dice) for each in windows]
+            table.append(print_means(path.name.removesuffix(".csv.gz"), scores))
         print_means("mean of the histories", table)
 
 

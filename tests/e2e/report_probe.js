@@ -22,7 +22,9 @@
   set("input", "STEADY-99", "input");
   seen.filtered = names().length;
   set("input", "", "input");
-  all(".controls button").find((button) => button.textContent.startsWith("missing")).click();
+  all(".controls button")
+    .find((button) => button.textContent.startsWith("missing"))
+    .click();
   seen.missing = names();
   seen.images = all("img").length;
   document.title = encodeURIComponent(JSON.stringify(seen));

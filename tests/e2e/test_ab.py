@@ -88,7 +88,8 @@ def test_different_benchmarks_are_not_a_pass(benchgate):
 def test_what_the_other_command_left_in_a_folder_is_not_read(benchgate):
     (benchgate.folder / "out").mkdir()
     both = f"{reporting(a=5)} >out/a.csv; {reporting(b=5)} >out/b.csv"
-    report = ab(benchgate, f"{both}; {reporting(gone=5)} >out/gone.csv", both, "--output", "out").json
+    more = f"{both}; {reporting(gone=5)} >out/gone.csv"
+    report = ab(benchgate, more, both, "--output", "out").json
     assert statuses(report) == {"gone": "missing", "a": "unchanged", "b": "unchanged"}
 
 

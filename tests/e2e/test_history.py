@@ -31,8 +31,8 @@ def test_many_series_get_a_line_each(benchgate, rows):
     assert done.stdout.splitlines()[:2] == [
         "series      runs   latest  trend           last change",
         "=Parse big    14  2.00 µs  ▁▁▁▁▁▁▁▁██████  fe5dbbcea5 step ×2.00 (worse)"]
-    assert done.stderr == ("note: 6 series match; for a chart and the runs, narrow them with a name, "
-                           "--runtime, --metric or --host\n")
+    assert done.stderr == ("note: 6 series match; for a chart and the runs, narrow them with "
+                           "a name, --runtime, --metric or --host\n")
 
 
 def test_options_choose_metrics_and_runs(benchgate, rows):
@@ -66,6 +66,7 @@ def test_the_store_gives_commit_order_whenever_runs_were_made(benchgate, db, git
                    fields=lambda run: {"sha": shas[run], "run_at": f"2024-01-{28 - run}"})
     rows.append({**rows[-1], "run_id": "pull", "pr": 5, "event": "pull_request", "value": 9})
     benchgate("ingest", benchgate.write("rows.jsonl", json_lines(rows)))
+    benchgate.write("parse", "a program that shares the benchmark's name")
     [series] = benchgate("history", "parse", "--format", "json").json["series"]
     assert [point["sha"] for point in series["points"]] == shas
     [change] = benchgate("changes", "--format", "json").json["changes"]

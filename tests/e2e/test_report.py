@@ -14,8 +14,8 @@ from support.made_up import json_lines
 
 HOSTILE = "</script><!--<img src=x onerror=\"document.title='broken'\">" + "long" * 40
 RUNS = 16
-BROWSER_FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-                 "--disable-background-networking", "--disable-component-update"]
+BROWSER_FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+                 "--disable-sync", "--disable-background-networking", "--disable-component-update"]
 
 
 def write_sides(benchgate, filler):
@@ -33,7 +33,7 @@ def write_sides(benchgate, filler):
 
 def probe(benchgate, page):
     script = Path(__file__).with_name("report_probe.js").read_text()
-    path = benchgate.write("probed.html", page.replace("</body>", f"<script>{script}</script></body>"))
+    path = benchgate.write("probed.html", f"{page}<script>{script}</script>")
     # Chromium does not start as root with its sandbox on.
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
     dom = subprocess.run(
@@ -79,3 +79,14 @@ def test_a_stored_commit_gets_the_gates_verdict_but_not_its_exit_status(benchgat
 def test_links_are_web_links_only(benchgate):
     error = benchgate("report", "--html", "-", "--commit-url", "javascript:", status=2).stderr
     assert error.startswith("error: option --commit-url takes an http or https URL\n")
+
+
+@pytest.mark.parametrize("level", [
+    step(8, 1e-300, 1e300), step(8, -3, 5), step(8, 1, 0), step(8, 4, 1e-320),
+    lambda run: 1.7e308 * (-1) ** (run // 8)], ids=["huge", "negative", "zero", "tiny", "widest"])
+def test_no_view_prints_a_number_that_is_not_finite(benchgate, level):
+    rows = history({**steady(3, level), "plain": step(0, 1)}, runs=RUNS, noise=0)
+    benchgate.write("rows.jsonl", json_lines(rows + [{**row, "runtime": "b"} for row in rows]))
+    for command in (["history", "steady-0"], ["history"], ["changes"],
+                    ["history", "--format", "csv"], ["report", "--runtimes", "default,b"]):
+        assert not re.search(r"\b(nan|inf)\b", benchgate(*command, "rows.jsonl").stdout, re.I)

@@ -60,7 +60,8 @@ def test_runs_are_paired_so_that_the_runner_cancels(benchgate):
 
 @pytest.mark.parametrize("pair, error", [
     ("node,bum", 'there are no results for runtime "bum"\nhint: the runtimes are: node, bun, deno'),
-    ("node", "option --runtimes takes two runtimes, as A,B\nhint: the runtimes are: node, bun, deno"),
+    ("node", "option --runtimes takes two runtimes, as A,B\n"
+             "hint: the runtimes are: node, bun, deno"),
     ("bun,bun", 'option --runtimes names "bun" twice')])
 def test_a_bad_pair_is_refused(benchgate, pair, error):
     assert compare(benchgate, ROWS, pair=pair, status=2).stderr.startswith(f"error: {error}\n")
