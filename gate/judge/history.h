@@ -2,17 +2,7 @@
 #ifndef GATE_JUDGE_HISTORY_H
 #define GATE_JUDGE_HISTORY_H
 
-#include "gate/judge/track.h"
-
-/* How a series moves from commit to commit, real steps apart. All are changes of score. */
-struct habit {
-    double floor;     /* the least deviation that is believed of it; above 0 */
-    double usual;     /* the deviation of a run that its ordinary moves imply */
-    double rare;      /* the one that its largest moves imply, which heavy tails make far greater */
-    double worst;     /* the furthest that one commit has stood out from both its neighbours */
-    double slow_mode; /* the reach of a slower level that it keeps visiting; 0 without one */
-    size_t settled;   /* the first commit at the present level */
-};
+#include "gate/judge/course.h"
 
 struct history {
     struct habit measured;

@@ -45,7 +45,6 @@ static const double most_pull_down = 0.8;
 static const double spread_floor = 0.005;
 static const double spread_power = 0.5;
 static const double most_spread = 10;
-static const double calm_unrest = 1;
 static const double unrest_power = 0.4;
 static const double most_unrest = 4;
 static const double scatter_weight = 1.5;
@@ -143,7 +142,7 @@ struct margins margins_alone(const struct subject *subject, const struct bars *b
                              double deviation, const struct row *row, struct unrest unrest)
 {
     double widening = disturbance(subject->history, row) *
-                      pow(clamp(unrest.in_deviations / calm_unrest, 1, most_unrest), unrest_power);
+                      pow(clamp(unrest.in_deviations, 1, most_unrest), unrest_power);
     struct margins learned = scaled(bars->learned, deviation * widening);
     double assumed = hypot(subject->prior.deviation, scatter_weight * unrest.scatter);
 

@@ -211,6 +211,16 @@ static void what_varies_or_may_is_not_exact(void **state)
     assert_status(SERIES(*state, 1, 100, 100, 100, 100, 100, 107), UNCHANGED);
 }
 
+static void a_time_that_has_always_repeated_is_still_not_exact(void **state)
+{
+    struct made_suite made = make_suite(*state, (struct recipe){ 1, 100, 1, 0, 0, 1 });
+
+    made_row(&made, 0, 100)->value = 107;
+    assert_status(made, SUSPECT);
+    made_row(&made, 0, 100)->value = 120;
+    assert_status(made, REGRESSED);
+}
+
 static void small_changes_do_not_count(void **state)
 {
     struct made_suite strict = allocated(SERIES(*state, 1, 1000, 1020));
@@ -305,6 +315,7 @@ int main(void)
         ARENA_TEST(no_value_is_more_precise_than_its_tick),
         ARENA_TEST(exact_metrics_need_no_allowance),
         ARENA_TEST(what_varies_or_may_is_not_exact),
+        ARENA_TEST(a_time_that_has_always_repeated_is_still_not_exact),
         ARENA_TEST(small_changes_do_not_count),
         ARENA_TEST(a_steady_count_shows_the_smallest_change_asked_for),
         ARENA_TEST(zero_is_judged_by_difference),
