@@ -3,16 +3,21 @@
 
 #include "explain/attachments.h"
 
-/* Without a Go package or a class before it, and without benchprof's sizes after it. */
+/* What a harness appends to a name: Go's count of processors, or benchprof's sizes. */
+static bool is_suffix(const char *rest)
+{
+    if (rest && rest[0] == '-')
+        return rest[1] && rest[1 + strspn(rest + 1, "0123456789")] == '\0';
+    return rest && (rest[0] == '\0' || text_starts_with(rest, "/keys="));
+}
+
+/* The name without such a suffix, or without the package or class before it. */
 static bool is_short_name(const struct row *row, const char *wanted)
 {
-    size_t length = strlen(wanted);
-    size_t whole = strlen(row->name);
-
-    if (text_starts_with(row->name, wanted) && text_starts_with(row->name + length, "/keys="))
-        return true;
-    return whole > length && text_ends_with(row->name, wanted) &&
-           strchr(".:", row->name[whole - length - 1]);
+    for (const char *at = row->name; *at; at++)
+        if ((at == row->name || strchr(".:", at[-1])) && is_suffix(text_after(at, wanted)))
+            return true;
+    return false;
 }
 
 enum spelling { EXACT, SLUG, SHORT, SPELLINGS };

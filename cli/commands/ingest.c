@@ -57,17 +57,23 @@ static bool choose_paths(struct context *context, const OPTIONS *chosen, struct 
 
 static void note_unused_files(struct arena *arena, const struct ingested *input)
 {
-    struct strings named = input->passed_over;
+    struct strings named = { 0 };
+
+    /* Profiles have a note of their own. */
+    for (size_t i = 0; i < input->passed_over.count; i++)
+        if (!profile_file_stem(arena, input->passed_over.items[i]))
+            strings_add(arena, &named, input->passed_over.items[i]);
+
+    size_t count = named.count;
 
     for (size_t i = 0; i < input->skipped.count; i++)
         console_warning("skipped: %s", input->skipped.items[i]);
     if (named.count > MOST_FILES_NAMED)
         named.count = MOST_FILES_NAMED;
     if (named.count)
-        console_note("passed over %zu file%s with no results to read: %s%s",
-                     input->passed_over.count, text_plural(input->passed_over.count),
-                     strings_join(arena, &named, ", "),
-                     named.count < input->passed_over.count ? ", ..." : "");
+        console_note("passed over %zu file%s with no results to read: %s%s", count,
+                     text_plural(count), strings_join(arena, &named, ", "),
+                     named.count < count ? ", ..." : "");
 }
 
 static bool read_and_stamp(struct context *context, const OPTIONS *chosen,

@@ -53,7 +53,8 @@ def main():
         for samples in (100, 1000, 10000):
             hits = [sum(trial(Program(folder), generator, samples, cost) for _ in range(PAIRS))
                     for cost in costs]
-            print(f"{samples:<9}" + "".join(f"{count / PAIRS:>14.0%}" for count in hits), flush=True)
+            print(f"{samples:<9}" + "".join(f"{count / PAIRS:>14.0%}" for count in hits),
+                  flush=True)
 
 
 if __name__ == "__main__":

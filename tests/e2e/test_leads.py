@@ -115,6 +115,27 @@ def test_a_go_benchmark_that_ran_for_a_fixed_time(benchgate):
     assert report["profiles"][0]["basis"] == "measured"
 
 
+def test_profiles_survive_export_and_import(benchgate, git, db):
+    for side in ("baseline", "planted"):
+        git.commit()
+        folder = PROFILES / "go" / side
+        benchgate("ingest", folder / "bench.txt", "--profile", f"BenchmarkSell={folder}/cpu.pprof")
+    before = leads(benchgate("gate", "--format", "json", status=1))
+    assert "Sell at shop.go:28 grew" in before[0]
+    benchgate.write("all.jsonl", benchgate("export").stdout)
+    db.query("DELETE FROM benchgate.profiles")
+    benchgate("import", "all.jsonl")
+    assert leads(benchgate("gate", "--format", "json", status=1)) == before
+
+
+def test_results_that_are_not_stored_meet_a_stored_profile(benchgate, git, db):
+    measure(benchgate, git, results(100), folded(BEFORE))
+    git.commit()
+    benchgate.write("local/results.json", results(400))
+    benchgate.write("local/cpu.folded", folded(AFTER))
+    assert leads(benchgate("gate", "local", "--format", "json", status=1))[0] == LEAD
+
+
 def test_benchprof_files_find_their_test_and_engine(benchgate, git, db):
     engines = {"TreeDB": 9e5, "TreeDB (vlog=off)": 8e5, "LevelDB (block=on)": 7e5}
     benchgate.write("run/benchprof_results.json", {"runs": [{
