@@ -1,5 +1,5 @@
 -- The results. Ids count from 1 within a repository and are given under its lock.
--- A name can be longer than an index entry, so indexes hold hashes and queries compare the text too.
+-- A name can be longer than an index entry, so indexes hold hashes; queries compare the text too.
 
 CREATE TABLE benchgate.commits (
     repo_id int NOT NULL REFERENCES benchgate.repos,
@@ -42,7 +42,7 @@ CREATE INDEX ON benchgate.runs (repo_id, pr) WHERE pr IS NOT NULL;
 CREATE INDEX ON benchgate.runs (repo_id, run_at);
 COMMENT ON TABLE benchgate.runs IS 'One attempt of a CI run, with all its jobs, on one commit.';
 COMMENT ON COLUMN benchgate.runs.is_baseline IS
-    'Neither of a pull request nor of a dirty tree. A run that is set aside stays out all the same.';
+    'Neither of a pull request nor of a dirty tree. One that is set aside stays out regardless.';
 
 CREATE TABLE benchgate.hosts (
     repo_id int NOT NULL REFERENCES benchgate.repos,
@@ -120,7 +120,7 @@ CREATE TABLE benchgate.metas (
 );
 CREATE INDEX metas_content ON benchgate.metas (repo_id, benchgate.hash(meta::text));
 COMMENT ON TABLE benchgate.metas IS
-    'A source''s own details, or a report''s name and checksum, kept once for all rows that share it.';
+    'A source''s own details, or a report''s name and checksum, kept once for all its rows.';
 
 CREATE TABLE benchgate.sample_sets (
     repo_id int NOT NULL,

@@ -31,7 +31,7 @@ BEGIN
             ORDER BY g.place);
     END IF;
 
-    -- A full join cannot be planned as a nested loop. The stored series that were not given sort last.
+    -- A full join is never a nested loop. The stored series that were not given sort last.
     RETURN (ARRAY(
         SELECT s.id
         FROM ROWS FROM (jsonb_array_elements_text(given -> 'name'), unnest(kind_of))
@@ -76,14 +76,14 @@ BEGIN
     WHILE array_position(ids, NULL) IS NOT NULL LOOP
         last_id := coalesce(max(id), 0) FROM benchgate.series WHERE repo_id = repo_key;
         WITH missing AS (
-            SELECT sources[kind] AS source, name, runtimes[kind] AS runtime, metrics[kind] AS metric,
+            SELECT place, name, kind, sources[kind] AS source,
                    min(coalesce(scenario, name)) OVER (PARTITION BY sources[kind], name)
                        || repeat('-' || left(encode(sha256(convert_to(name, 'UTF8')), 'hex'), 6),
                                  hashes) AS asked
             FROM ROWS FROM (unnest(ids), unnest((given ->> 'kind')::int[]),
                             jsonb_array_elements_text(given -> 'name'),
                             jsonb_array_elements_text(given -> 'scenario'))
-                 g (id, kind, name, scenario)
+                 WITH ORDINALITY g (id, kind, name, scenario, place)
             WHERE id IS NULL
         ), claims AS (
             SELECT m.*, known,
@@ -95,8 +95,8 @@ BEGIN
             LEFT JOIN LATERAL benchgate.stored_name(repo_key, m.source, m.asked) holder ON true
         )
         INSERT INTO benchgate.series
-        SELECT repo_key, last_id + row_number() OVER (ORDER BY source, runtime, metric, name),
-               source, name, coalesce(known, asked), runtime, metric
+        SELECT repo_key, last_id + row_number() OVER (ORDER BY kind, place),
+               source, name, coalesce(known, asked), runtimes[kind], metrics[kind]
         FROM claims WHERE known IS NOT NULL OR is_free;
 
         ids := benchgate.find_series(repo_key, given);
@@ -119,7 +119,8 @@ BEGIN
         FROM jsonb_array_elements(given) WITH ORDINALITY g (meta, place)
     ), numbered AS (
         SELECT meta, place, id IS NULL AS is_new,
-               coalesce(id, last_id + count(*) FILTER (WHERE id IS NULL) OVER (ORDER BY place)) AS id
+               coalesce(id, last_id + count(*) FILTER (WHERE id IS NULL) OVER (ORDER BY place))
+                   AS id
         FROM found
     ), added AS (
         INSERT INTO benchgate.metas SELECT repo_key, id, meta FROM numbered WHERE is_new

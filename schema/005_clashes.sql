@@ -85,7 +85,8 @@ BEGIN
         HINT = 'use --variant NAME for another matrix job, --repeat N for a second measurement '
                'in this run, or --replace to overwrite';
 END $$;
-COMMENT ON FUNCTION benchgate.refuse_clash IS 'Raises the error for other values under a stored key.';
+COMMENT ON FUNCTION benchgate.refuse_clash IS
+    'Raises the error for other values under a stored key.';
 
 CREATE FUNCTION benchgate.make_room(repo_key int, part jsonb, run_keys int[], series_ids int[],
                                     replacing boolean, OUT places int[], OUT replaced int)

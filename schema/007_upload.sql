@@ -31,7 +31,8 @@ BEGIN
     ON CONFLICT DO NOTHING;
     RETURN '{}';
 END $$;
-COMMENT ON FUNCTION benchgate.stage IS 'Keeps a part of an upload: {repo, token, number} and its lists.';
+COMMENT ON FUNCTION benchgate.stage IS
+    'Keeps a part of an upload: {repo, token, number} and its lists.';
 
 -- The planner settings here and on the reading functions make every look-up an index probe on its
 -- whole key. Left to its statistics, which know nothing yet of a new repository or of the rows that

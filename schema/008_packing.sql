@@ -52,7 +52,8 @@ BEGIN
     RETURN ARRAY(
         SELECT (m.series_id, m.unit, m.better,
                 string_agg(int4send(m.upload_id), NULL), string_agg(float8send(m.value), NULL),
-                string_agg(float8send(coalesce(m.stddev, 'NaN')) || int8send(coalesce(m.n, 0)), NULL)
+                string_agg(float8send(coalesce(m.stddev, 'NaN'))
+                           || int8send(coalesce(m.n, 0)), NULL)
                     FILTER (WHERE m.stddev IS NOT NULL OR m.n IS NOT NULL),
                 string_agg(int4send(coalesce(m.meta_id, 0)) || int4send(coalesce(m.file_id, 0))
                            || int8send(coalesce(m.sample_set_id, 0)), NULL)
@@ -75,7 +76,8 @@ COMMENT ON FUNCTION benchgate.microseconds IS 'An instant as the program counts 
 CREATE FUNCTION benchgate.rows_reply(repo_key int, upload_ids int[], blocks benchgate.block[])
 RETURNS json LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    sent benchgate.uploads[] := ARRAY(SELECT u FROM benchgate.uploads_by_id(repo_key, upload_ids) u);
+    sent benchgate.uploads[] := ARRAY(
+        SELECT u FROM benchgate.uploads_by_id(repo_key, upload_ids) u);
 BEGIN
     RETURN json_build_object(
         'uploads', (
@@ -105,7 +107,8 @@ BEGIN
                 FROM benchgate.metas WHERE repo_id = repo_key AND id = used.key LIMIT 1) f),
         'sample_sets', (
             SELECT json_agg(s)
-            FROM (SELECT DISTINCT unnest(sample_set_ids) AS key FROM unnest(blocks) ORDER BY 1) used,
+            FROM (SELECT DISTINCT unnest(sample_set_ids) AS key FROM unnest(blocks)
+                  ORDER BY 1) used,
                  LATERAL (SELECT id, encode(array_send(samples), 'base64') AS samples, launch_sizes
                           FROM benchgate.sample_sets
                           WHERE repo_id = repo_key AND id = used.key LIMIT 1) s),

@@ -16,14 +16,15 @@ BEGIN
             SELECT unnest(ARRAY(
                 SELECT id FROM benchgate.runs
                 WHERE repo_id = repo_key AND sha = ancestor AND is_baseline AND set_aside_at IS NULL
-                -- The time is cast so that its index is no match for the one on the SHA.
+                -- Ordering by the bare time would tempt the planner to its index, not the SHA's.
                 ORDER BY benchgate.microseconds(run_at) DESC, id DESC))
             FROM jsonb_array_elements_text(ancestors) WITH ORDINALITY a (ancestor, place)
             ORDER BY a.place;
     ELSE
         OPEN candidates NO SCROLL FOR
             SELECT id FROM benchgate.runs
-            WHERE repo_id = repo_key AND run_at < older_than AND is_baseline AND set_aside_at IS NULL
+            WHERE repo_id = repo_key AND run_at < older_than
+              AND is_baseline AND set_aside_at IS NULL
               AND (only_branch IS NULL OR branch = only_branch OR event = 'release')
               AND (sha = except_sha) IS NOT TRUE
             ORDER BY run_at DESC, id DESC;
@@ -72,7 +73,8 @@ DECLARE
     runs_with_samples CONSTANT int := 3;
     further_candidates CONSTANT int := 5 * run_limit;
     candidates refcursor := benchgate.open_candidates(repo_key, lineage);
-    ids int[] := ARRAY(SELECT generate_series(lower(span), upper(span) - 1) FROM unnest(wanted) span);
+    ids int[] := ARRAY(
+        SELECT generate_series(lower(span), upper(span) - 1) FROM unnest(wanted) span);
     counts int[] := array_fill(0, ARRAY[upper(wanted) - lower(wanted)], ARRAY[lower(wanted)]);
     room int := run_limit;
     patience int;
@@ -117,8 +119,8 @@ BEGIN
         workflows := array_remove(workflows, coalesce(run.workflow, ''));
         run_keys := run_keys || ARRAY(
             SELECT id FROM benchgate.runs
-            WHERE repo_id = repo_key AND run_id = run.run_id AND is_baseline AND set_aside_at IS NULL
-              AND sha IS NOT DISTINCT FROM run.sha);
+            WHERE repo_id = repo_key AND run_id = run.run_id AND sha IS NOT DISTINCT FROM run.sha
+              AND is_baseline AND set_aside_at IS NULL);
     END LOOP;
     CLOSE candidates;
     RETURN run_keys;
@@ -134,8 +136,8 @@ DECLARE
     lineage jsonb := $1 -> 'lineage';
     run_limit int := $1 ->> 'run_limit';
     widen_below int := $1 ->> 'widen_below';
-    latest int[] := benchgate.latest_runs(repo_key, lineage,
-                                          ARRAY(SELECT jsonb_array_elements_text($1 -> 'workflows')));
+    latest int[] := benchgate.latest_runs(
+        repo_key, lineage, ARRAY(SELECT jsonb_array_elements_text($1 -> 'workflows')));
     blocks benchgate.block[] := benchgate.pack_whole(repo_key, latest);
     upload_ids int[] := benchgate.uploads_of(repo_key, latest);
     suite jsonb;
@@ -155,7 +157,8 @@ BEGIN
             EXIT WHEN widened = 1 AND host_ids <@ searched;
             searched := host_ids;
             nearest := benchgate.pack_nearest(repo_key, lineage, wanted, host_ids,
-                                              suite ->> 'benchmark_version', run_limit, widen_below);
+                                              suite ->> 'benchmark_version', run_limit,
+                                              widen_below);
             blocks := array_cat(blocks, nearest.blocks);
             upload_ids := array_cat(upload_ids, nearest.upload_ids);
             wanted := nearest.short;
@@ -164,7 +167,7 @@ BEGIN
     RETURN benchgate.rows_reply(repo_key, upload_ids, blocks);
 END $$;
 COMMENT ON FUNCTION benchgate.read_baseline IS
-    'The past of the series under test: {repo, lineage, suites, workflows, run_limit, widen_below}.';
+    'The past of some series: {repo, lineage, suites, workflows, run_limit, widen_below}.';
 
 CREATE FUNCTION benchgate.matching_series(repo_key int, filter jsonb) RETURNS int[]
 LANGUAGE plpgsql STABLE AS $$
@@ -211,4 +214,4 @@ BEGIN
         WHERE b.better IS NOT NULL OR NOT directed_only));
 END $$;
 COMMENT ON FUNCTION benchgate.read_history IS
-    'Matching rows of the nearest runs: {repo, lineage, like, directed_only, with_meta, run_limit}.';
+    'Rows of the nearest runs: {repo, lineage, like, directed_only, with_meta, run_limit}.';

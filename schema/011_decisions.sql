@@ -90,7 +90,7 @@ CREATE TABLE benchgate.verdicts (
 );
 CREATE INDEX ON benchgate.verdicts (repo_id, sha);
 COMMENT ON TABLE benchgate.verdicts IS
-    'A JSON report of the gate. Its results lie apart, so that listing verdicts need not read them.';
+    'A JSON report of the gate. Its results lie apart, so that a listing need not read them.';
 
 -- The default compression would take longer than the gate does.
 DO $$

@@ -22,8 +22,8 @@ LEFT JOIN benchgate.metas own ON (own.repo_id, own.id) = (m.repo_id, m.meta_id)
 LEFT JOIN benchgate.metas file ON (file.repo_id, file.id) = (m.repo_id, m.file_id);
 
 COMMENT ON VIEW benchgate.perf_results IS
-    'One metric of one benchmark in one run. Unique on repo, run_id, run_attempt, source, scenario, '
-    'runtime and metric.';
+    'One metric of one benchmark in one run. Unique on repo, run_id, run_attempt, source, '
+    'scenario, runtime and metric.';
 COMMENT ON COLUMN benchgate.perf_results.sha IS
     'The commit that was measured: on a pull request, often a test merge.';
 COMMENT ON COLUMN benchgate.perf_results.head_sha IS
@@ -32,7 +32,8 @@ COMMENT ON COLUMN benchgate.perf_results.dirty IS 'Tracked files had uncommitted
 COMMENT ON COLUMN benchgate.perf_results.run_at IS
     'When the job reported. Jobs of one run differ, so group by run_id and run_attempt instead.';
 COMMENT ON COLUMN benchgate.perf_results.source IS 'The harness.';
-COMMENT ON COLUMN benchgate.perf_results.name IS 'The benchmark''s exact name, with its parameters.';
+COMMENT ON COLUMN benchgate.perf_results.name IS
+    'The benchmark''s exact name, with its parameters.';
 COMMENT ON COLUMN benchgate.perf_results.scenario IS 'The name''s slug, which never changes.';
 COMMENT ON COLUMN benchgate.perf_results.runtime IS
     'What ran the benchmark, followed by "@" and the variant if there is one.';

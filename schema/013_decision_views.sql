@@ -14,7 +14,8 @@ COMMENT ON VIEW benchgate.perf_verdicts IS
     'What the gate concluded about a commit. The highest verdict_id of a sha and context stands.';
 COMMENT ON COLUMN benchgate.perf_verdicts.context IS 'The name of the check.';
 COMMENT ON COLUMN benchgate.perf_verdicts.verdict IS 'pass, fail, inconclusive or no-baseline.';
-COMMENT ON COLUMN benchgate.perf_verdicts.compared IS 'How many of the total series had both sides.';
+COMMENT ON COLUMN benchgate.perf_verdicts.compared IS
+    'How many of the total series had both sides.';
 COMMENT ON COLUMN benchgate.perf_verdicts.policy IS
     'The text of the benchgate.ini that applied; null for the defaults.';
 COMMENT ON COLUMN benchgate.perf_verdicts.report IS 'The gate''s whole JSON report.';

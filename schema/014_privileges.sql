@@ -69,7 +69,8 @@ BEGIN
     END LOOP;
 
     FOR relation IN
-        SELECT oid FROM benchgate.own_relations() c WHERE relkind = 'v' AND NOT benchgate.is_guarded(c)
+        SELECT oid FROM benchgate.own_relations() c
+        WHERE relkind = 'v' AND NOT benchgate.is_guarded(c)
     LOOP
         IF current_setting('server_version_num')::int >= 150000 THEN
             EXECUTE format('ALTER VIEW %s SET (security_invoker = true)', relation);
@@ -188,4 +189,5 @@ END $$;
 COMMENT ON FUNCTION benchgate.refresh_access IS
     'Brings the public view and all privileges up to date. Every migration ends with it.';
 
-INSERT INTO benchgate.grants SELECT rolname, 'owner', '*' FROM pg_roles WHERE rolname = 'service_role';
+INSERT INTO benchgate.grants
+SELECT rolname, 'owner', '*' FROM pg_roles WHERE rolname = 'service_role';

@@ -7,7 +7,8 @@ BEGIN
         'migrations', ARRAY(SELECT name FROM benchgate.migrations ORDER BY name),
         'server_version', current_setting('server_version'),
         'role', benchgate.caller(),
-        'read_only', pg_is_in_recovery() OR current_setting('default_transaction_read_only')::boolean,
+        'read_only', pg_is_in_recovery()
+                     OR current_setting('default_transaction_read_only')::boolean,
         'reads', benchgate.granted_repos('reader'),
         'writes', benchgate.granted_repos('writer'),
         'owns', benchgate.granted_repos('owner'),

@@ -74,7 +74,7 @@ static void add_migrations(struct buf *out)
         "    RAISE 'its schema is newer than this program' USING HINT = 'upgrade benchgate';\n"
         "END IF; END $$;\n",
         strings_join(&scratch, &names, ","));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < names.count; i++)
         buf_printf(out,
                    "\nDO $step$ BEGIN\n"
                    "INSERT INTO benchgate.migrations VALUES ('%s') ON CONFLICT DO NOTHING;\n"

@@ -115,13 +115,29 @@ static long version_in(struct arena *arena, const char *folder)
     return number ? strtol(number, NULL, 10) : 0;
 }
 
+static const char *best_of(struct arena *arena, const struct strings *folders, long version)
+{
+    const char *best = NULL;
+    long best_version = OLDEST_VERSION - 1;
+
+    for (size_t i = 0; i < folders->count; i++) {
+        long found = version_in(arena, folders->items[i]);
+
+        if (found > best_version && (version == 0 || found == version)) {
+            best = folders->items[i];
+            best_version = found;
+        }
+    }
+    return best;
+}
+
+/* The system's comes first: PATH may lead into a home that root's stand-in cannot enter. */
 const char *postgres_program_folder(struct arena *arena, long version)
 {
     static const char *const usual[] = { "/usr/lib/postgresql/*/bin", "/usr/pgsql-*/bin",
                                          "/usr/libexec/postgresql*", "/usr/local/pgsql/bin" };
-    struct strings folders = text_split(arena, text_or(env_text("PATH"), ""), ':');
-    const char *best = NULL;
-    long best_version = OLDEST_VERSION - 1;
+    struct strings on_path = text_split(arena, text_or(env_text("PATH"), ""), ':');
+    struct strings installed = { 0 };
 
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
         glob_t found;
@@ -129,16 +145,11 @@ const char *postgres_program_folder(struct arena *arena, long version)
         if (glob(usual[i], 0, NULL, &found) != 0)
             continue;
         for (size_t f = 0; f < found.gl_pathc; f++)
-            strings_add(arena, &folders, arena_strdup(arena, found.gl_pathv[f]));
+            strings_add(arena, &installed, arena_strdup(arena, found.gl_pathv[f]));
         globfree(&found);
     }
-    for (size_t i = 0; i < folders.count; i++) {
-        long found = version_in(arena, folders.items[i]);
 
-        if (found > best_version && (version == 0 || found == version)) {
-            best = folders.items[i];
-            best_version = found;
-        }
-    }
-    return best;
+    const char *best = best_of(arena, &installed, version);
+
+    return best ? best : best_of(arena, &on_path, version);
 }

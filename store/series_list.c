@@ -14,11 +14,18 @@ size_t series_list_add(struct arena *arena, struct series_list *list, const stru
     return list->count;
 }
 
+static bool same_kind(const struct row *a, const struct row *b)
+{
+    return text_equal(a->metric, b->metric) && text_equal(a->runtime, b->runtime) &&
+           text_equal(a->source, b->source);
+}
+
 static void put_kinds(struct json_writer *json, const struct series_list *list)
 {
     struct arena scratch = { 0 };
     struct map numbers = { 0 };
     struct buf places = { 0 };
+    size_t number = 0;
 
     buf_add_char(&places, '{');
     json_open_array(json, "kinds");
@@ -26,8 +33,9 @@ static void put_kinds(struct json_writer *json, const struct series_list *list)
         const struct row *row = list->rows[i];
         const char *kind[] = { row->source, row->runtime, row->metric };
         size_t known = numbers.count;
-        size_t number = key_intern(&scratch, &numbers, kind, COUNT_OF(kind));
 
+        if (i == 0 || !same_kind(row, list->rows[i - 1]))
+            number = key_intern(&scratch, &numbers, kind, COUNT_OF(kind));
         if (number == known)
             json_put_strings(json, NULL, &(struct strings){ kind, COUNT_OF(kind) });
         buf_add(&places, i ? "," : "");

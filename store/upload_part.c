@@ -54,6 +54,7 @@ struct part {
     const struct row *previous;
     size_t upload_place;
     size_t file_place;
+    size_t unit_place;
     const struct samples *previous_samples; /* of this upload */
 };
 
@@ -191,10 +192,13 @@ static size_t file_place(struct part *part, const struct report_file *file)
 
 static size_t unit_place(struct part *part, const char *unit)
 {
+    if (part->previous && text_equal(part->previous->unit, unit))
+        return part->unit_place;
+
     struct json_writer json = start_item(part);
 
     json_put_string(&json, NULL, unit);
-    return unit ? place_of(part, UNITS, &part->units, part->item.data) : 0;
+    return part->unit_place = unit ? place_of(part, UNITS, &part->units, part->item.data) : 0;
 }
 
 static size_t meta_place(struct part *part, const char *meta)
