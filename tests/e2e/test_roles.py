@@ -131,6 +131,19 @@ def test_an_owner_changes_its_repositories_only_and_grants_nothing(site):
         "only the schema's owner can migrate\nhint: connect as \"keeper\"\n")
 
 
+def test_the_upkeep_commands_follow_the_levels(site):
+    exported = site.run("reader", "export").stdout
+    assert OURS in exported and THEIRS not in exported
+    assert "sort" in site.run("reader", "query", "latest", "--repo", OURS).stdout
+    for words in (["set-aside", "a", "--reason", "noisy", "--repo", OURS],
+                  ["set-aside", "a", "--undo", "--repo", OURS],
+                  ["prune", "--pull-requests", "--yes", "--repo", OURS],
+                  ["import", site.benchgate.write("export.jsonl", exported)]):
+        site.run("reader", *words, status=3)
+        site.run("maintainer", *words)
+    site.run("maintainer", "set-aside", "a", "--undo", "--repo", THEIRS, status=3)
+
+
 @pytest.mark.parametrize("role", ["stranger", "anon", "authenticated"])
 def test_nothing_is_granted_unasked(site, role):
     assert "permission denied for schema benchgate" in site.gate(role, OURS, status=3).stderr
