@@ -63,6 +63,26 @@ def test_a_tool_continues_the_series_of_its_report(benchgate, tool, benches, rep
     assert row_of(rows, rows[0]["name"], metric)["value"] == value
 
 
+@pytest.mark.parametrize("tool, bench, report, policy", [
+    ("pytest", ("test_sums.py::test_sum[100]", 4e6, "iter/sec"), "pytest-benchmark/results.json",
+     ""),
+    ("go", ("BenchmarkFill", 30, "ns/op", "2 procs"), "go/results.txt",
+     "[alias package]\nfrom = Benchmark*\nto = example.com/demo/text.Benchmark*\n"),
+])
+def test_an_imported_history_is_the_first_uploads_baseline(benchgate, db, git, tool, bench, report,
+                                                           policy):
+    entries = []
+    for day in range(8):
+        entries.append(entry(tool, [(bench[0], bench[1] * (1 + day % 3 / 100), *bench[2:])]))
+        entries[-1]["commit"]["id"] = git.commit()
+        entries[-1]["date"] += day * 86400000
+    benchgate("import", save(benchgate, suite=entries), "--host", "ci")
+    git.commit("slower", {"benchgate.ini": policy})
+    benchgate("ingest", FIXTURES / report, "--host", "ci")
+    results = benchgate("gate", "--format", "json", status=1).json["results"]
+    assert [result["base_runs"] for result in results if result["status"] == "regressed"] == [8]
+
+
 def test_a_pull_requests_entry_is_marked_as_one(benchgate):
     url = "https://github.com/example/demo/pull/12/commits/a1"
     (row,) = benchgate.read(save(benchgate, suite=[entry("cargo", [("a", 1, "ns/iter")], url)]))
