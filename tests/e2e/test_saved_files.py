@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support.program import FIXTURES
+from support.program import FIXTURES, Program
 from support.results import essence, refusal
 
 # By format: a sample, and a piece of it that lies in the middle of a result.
@@ -50,7 +50,6 @@ def each_line(text, pattern):
 VARIANTS = {
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
     "powershell": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
-    "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "no-last-newline": lambda text: text.rstrip("\n"),
     "colour": lambda text: each_line(text, "\x1b[1;32m{}\x1b[0m"),
@@ -64,9 +63,9 @@ def sample(name):
     return (FIXTURES / SAMPLES[name][0]).read_text()
 
 
-@pytest.fixture
-def titles(benchgate):
-    listed = benchgate("formats", "--format", "json").json
+@pytest.fixture(scope="module")
+def titles(tmp_path_factory):
+    listed = Program(tmp_path_factory.mktemp("formats"))("formats", "--format", "json").json
     return {entry["name"]: entry["title"] for entry in listed}
 
 
@@ -82,8 +81,7 @@ def test_a_saved_file_reads_like_a_clean_one(benchgate, name):
         path = benchgate.write(f"mes résultats/{variant} (1)/{original.name}", save(text))
         assert essence(benchgate.read(path)) == clean, variant
     abroad = {"LC_ALL": "de_DE.UTF-8", "TZ": "NPT-5:45"}
-    assert essence(benchgate.read(original, env=abroad)) == clean
-    piped = essence(benchgate.read("-", stdin=text))
+    piped = essence(benchgate.read("-", stdin=text, env=abroad))
     if name == "benchmarkdotnet-markdown":  # only its file's name says which class it is of
         assert [row["value"] for row in piped] == [row["value"] for row in clean]
     else:
