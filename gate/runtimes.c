@@ -64,7 +64,7 @@ static struct field gather(struct arena *arena, const struct rows *rows,
 
         size_t benchmark = map_intern(arena, &benchmarks, row_key(&key, &nameless, KEY_BENCHMARK));
 
-        if (benchmark == field.benchmark_count)
+        if (benchmark >= field.benchmark_count)
             *ARENA_PUSH(arena, field.benchmarks, field.benchmark_count) = (struct benchmark){ 0 };
         if (row_is_failure(row)) {
             field.benchmarks[benchmark].failed[side] = row;
@@ -75,7 +75,7 @@ static struct field gather(struct arena *arena, const struct rows *rows,
         size_t index =
             map_intern(arena, &pairings, row_key(&key, &nameless, KEY_METRIC | KEY_VERSION));
 
-        if (index == field.pairing_count)
+        if (index >= field.pairing_count)
             ARENA_PUSH(arena, field.pairings, field.pairing_count)->benchmark = benchmark;
 
         struct series_rows *own = &field.pairings[index].sides[side];

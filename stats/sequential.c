@@ -32,6 +32,7 @@ static double widest_reach(void)
  */
 static double winnings(struct differences differences, double centre, double side)
 {
+    const size_t bet_count = COUNT_OF(bets);
     double total = 0;
 
     for (size_t k = 0; k < COUNT_OF(bets); k++) {
@@ -52,7 +53,7 @@ static double winnings(struct differences differences, double centre, double sid
         }
         total += ldexp(stake, exponent);
     }
-    return total / (double)COUNT_OF(bets);
+    return total / (double)bet_count;
 }
 
 static bool is_shown(struct differences differences, double bound, double side, double level)
