@@ -24,7 +24,7 @@ Q := $(if $(V),,@)
 find = $(if $(wildcard $(1)),$(sort $(shell find $(wildcard $(1)) -name '$(2)')))
 SOURCES := $(filter-out cli/main.c,$(call find,$(LAYERS),*.c))
 EMBEDDED := $(call find,schema sql,*.sql) $(call find,$(LAYERS),*.css) $(call find,$(LAYERS),*.js)
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(BUILD)/commands.o
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 LIBRARY := $(BUILD)/libbenchgate.a
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
@@ -57,13 +57,6 @@ $(BUILD)/file-list: FORCE
 
 $(BUILD)/embedded_files.c: scripts/embed $(EMBEDDED) $(BUILD)/file-list
 	$(Q)scripts/embed $(sort $(EMBEDDED)) >$@
-
-COMMANDS := $(basename $(notdir $(wildcard cli/commands/*.c)))
-$(BUILD)/commands.c: $(BUILD)/file-list
-	$(Q)(echo '#include "cli/command.h"'; \
-	for c in $(COMMANDS); do echo "extern const struct command $${c}_command;"; done; \
-	echo 'const struct command *const commands[] = {'; \
-	for c in $(COMMANDS); do echo "&$${c}_command,"; done; echo 'NULL };') >$@
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_SUPPORT) $(LIBRARY)
 	$(Q)$(LINK) -o $@ $^ $(LIBRARY_LINKS) -lcmocka

@@ -5,7 +5,7 @@
 #include "cli/console.h"
 #include "gate/runs.h"
 
-enum { HISTORY_COMMITS = 20000 };
+enum { MOST_COMMITS = 20000, USUAL_COMMITS_PER_RUN = 2 };
 
 const char *lineage_base_branch(const struct environment *environment, const struct policy *policy)
 {
@@ -22,6 +22,28 @@ const char *lineage_branch_tip(struct arena *arena, const char *branch)
     if (!remote || !local || text_equal(remote, local))
         return remote;
     return text_equal(git_merge_base(arena, remote, local), remote) ? local : remote;
+}
+
+/* Most commits are measured, so a long history is walked only if its start has too few runs. */
+static bool read_by_ancestry(struct context *context, struct history_query *query, const char *tip,
+                             struct ancestry *ancestry, struct rows *out, struct error *err)
+{
+    size_t limits[] = { USUAL_COMMITS_PER_RUN * query->run_limit, MOST_COMMITS };
+
+    for (size_t i = limits[0] < MOST_COMMITS ? 0 : 1; i < COUNT_OF(limits); i++) {
+        if (!ancestry_find(context, tip, limits[i], ancestry, err))
+            return false;
+        *out = (struct rows){ 0 };
+        query->lineage.ancestors = ancestry->shas;
+        if (!ancestry->is_complete && !context->shared.overrides.sha)
+            return true;
+        if (!store_read_history(context->store, context->arena, query, out, err))
+            return false;
+        if (ancestry->shas.count < limits[i] ||
+            runs_of(context->arena, out).count >= query->run_limit)
+            return true;
+    }
+    return true;
 }
 
 static bool read_by_time(struct context *context, struct history_query *query, const char *branch,
@@ -63,11 +85,7 @@ bool lineage_read_history(struct context *context, struct history_query *query, 
 
     *out = (struct rows){ 0 };
     query->lineage = (struct lineage){ .repo = environment->run.repo, .branch = branch };
-    if (tip && !ancestry_find(context, tip, HISTORY_COMMITS, &ancestry, err))
-        return false;
-    query->lineage.ancestors = ancestry.shas;
-    if ((ancestry.is_complete || flags->sha) &&
-        !store_read_history(store, context->arena, query, out, err))
+    if (tip && !read_by_ancestry(context, query, tip, &ancestry, out, err))
         return false;
     if (out->count == 0 && !flags->sha && !read_by_time(context, query, branch, out, err))
         return false;

@@ -159,7 +159,7 @@ struct verdict gate_judge(struct arena *arena, const struct trial *trial)
     struct runs head = runs_of(arena, trial->head);
 
     series_find_past(arena, &set, trial->base, policy);
-    series_choose_gated(arena, &set, policy, false);
+    series_choose_gated(arena, &set, policy);
 
     struct suites suites = suites_arrange(arena, &set, &past, &head, policy);
 

@@ -177,7 +177,7 @@ void gaps_add_missing(struct arena *arena, const struct trial *trial, struct ver
     struct census census = { .arena = arena };
     struct map counted = { 0 };
 
-    series_choose_gated(arena, &set, trial->policy, false);
+    series_choose_gated(arena, &set, trial->policy);
     count_head(&census, trial->head);
     for (size_t i = 0; i < set.count; i++) {
         const struct series *series = &set.items[i];

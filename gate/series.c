@@ -34,14 +34,6 @@ const char *row_key(struct buf *key, const struct row *row, unsigned fields)
     return key->data;
 }
 
-const char *series_key(struct arena *arena, const struct row *row)
-{
-    struct buf key = { 0 };
-
-    row_key(&key, row, KEY_METRIC | KEY_VERSION | KEY_HOST);
-    return buf_finish(&key, arena);
-}
-
 static void add_row(struct arena *arena, struct series_rows *rows, const struct row *row)
 {
     *ARENA_PUSH(arena, rows->items, rows->count) = row;
@@ -209,8 +201,7 @@ static bool is_better_centre(const struct series *series, const struct series *r
     return metric_central_rank(series->row->metric) < metric_central_rank(rival->row->metric);
 }
 
-void series_choose_gated(struct arena *arena, struct series_set *set, const struct policy *policy,
-                         bool every_directed)
+void series_choose_gated(struct arena *arena, struct series_set *set, const struct policy *policy)
 {
     struct arena scratch = { 0 };
     struct map benchmarks = { 0 };
@@ -233,8 +224,8 @@ void series_choose_gated(struct arena *arena, struct series_set *set, const stru
     for (size_t i = 0; i < set->count; i++) {
         const struct row *row = set->items[i].row;
         const struct series *centre = centres[benchmark_of[i]];
-        bool by_default = every_directed || row_is_always_gated(row) ||
-                          (centre && text_equal(centre->row->metric, row->metric));
+        bool by_default =
+            row_is_always_gated(row) || (centre && text_equal(centre->row->metric, row->metric));
 
         set->items[i].treatment = policy_treatment(arena, policy, row, by_default);
     }

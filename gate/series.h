@@ -45,9 +45,6 @@ enum {
 /* Overwrites `key` with text that is equal exactly for rows that agree in those fields. */
 const char *row_key(struct buf *key, const struct row *row, unsigned fields);
 
-/* The key of one series on one host. */
-const char *series_key(struct arena *arena, const struct row *row);
-
 /* Groups the rows, failures apart, as the series' `head`. */
 struct series_set series_collect(struct arena *arena, const struct rows *rows);
 
@@ -55,9 +52,8 @@ struct series_set series_collect(struct arena *arena, const struct rows *rows);
 void series_find_past(struct arena *arena, struct series_set *set, const struct rows *base,
                       const struct policy *policy);
 
-/* Sets each series' treatment. `every_directed` gates by default all that have a direction. */
-void series_choose_gated(struct arena *arena, struct series_set *set, const struct policy *policy,
-                         bool every_directed);
+/* Sets each series' treatment. */
+void series_choose_gated(struct arena *arena, struct series_set *set, const struct policy *policy);
 
 /* Whether the metric is gated by default even when it is not its benchmark's central one. */
 bool row_is_always_gated(const struct row *row);

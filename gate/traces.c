@@ -210,7 +210,7 @@ struct traces traces_of(struct arena *arena, const struct rows *history,
 
     struct traces traces = { .moment_count = number_moments(&gathering) };
 
-    series_choose_gated(arena, &set, policy, false);
+    series_choose_gated(arena, &set, policy);
     for (size_t i = 0; i < set.count; i++)
         gather(&gathering, &set.items[i], policy);
     for (size_t i = 0; i < gathering.pooled_count; i++)
