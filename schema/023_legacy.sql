@@ -63,9 +63,11 @@ BEGIN
     RETURN json_build_object(
         'items', page,
         'after', CASE last_item ->> 'is_last' WHEN 'false' THEN last_item ->> 'run_id' END,
-        'stored', ARRAY(SELECT json_build_array(repo, run_id, run_attempt::text, source, scenario,
-                                                runtime, metric)
-                        FROM benchgate.perf_results WHERE run_id = ANY (run_ids)));
+        'stored', ARRAY(
+            SELECT json_build_array(r.repo, r.run_id, r.run_attempt::text, source, scenario, runtime,
+                                    metric)
+            FROM benchgate.perf_runs r, benchgate.run_results(r.repo, r.run_id, r.run_attempt)
+            WHERE r.run_id = ANY (run_ids)));
 END $$;
 COMMENT ON FUNCTION benchgate.read_legacy_page IS
     'Some runs of js2il''s table, and the keys that benchgate has for those runs already: {after}.';

@@ -47,3 +47,12 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION benchgate.measured_sha IS
     'The one measured commit that begins so. None, or several, is an error.';
+
+-- Until a new repository's tables are analysed, a plain join reads every run once for each wanted one.
+-- OFFSET 0 keeps the planner from making that join.
+CREATE FUNCTION benchgate.run_results(repo text, run_id text, run_attempt int)
+RETURNS SETOF benchgate.perf_results LANGUAGE sql STABLE AS $$
+    SELECT * FROM benchgate.perf_results p
+    WHERE p.repo = $1 AND p.run_id = $2 AND p.run_attempt = $3 OFFSET 0
+$$;
+COMMENT ON FUNCTION benchgate.run_results IS 'The rows of perf_results that one run has.';

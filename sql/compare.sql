@@ -20,7 +20,7 @@ WITH sides (side, commit_sha) AS MATERIALIZED (
     VALUES ('base', benchgate.measured_sha(:'repo', :'base')),
            ('head', benchgate.measured_sha(:'repo', :'head'))
 ), measured AS MATERIALIZED (
-    SELECT side, repo, run_id, run_attempt
+    SELECT side, run_id AS id, run_attempt AS attempt
     FROM sides JOIN benchgate.perf_runs ON commit_sha IN (sha, head_sha)
     WHERE repo = :'repo' AND NOT dirty AND set_aside_at IS NULL
 ), pairs AS (
@@ -29,9 +29,8 @@ WITH sides (side, commit_sha) AS MATERIALIZED (
            percentile_cont(0.5) WITHIN GROUP (ORDER BY value) FILTER (WHERE side = 'head') AS head,
            count(*) FILTER (WHERE side = 'base') AS base_runs,
            count(*) FILTER (WHERE side = 'head') AS head_runs
-    FROM measured JOIN benchgate.perf_results USING (repo, run_id, run_attempt)
-    WHERE repo = :'repo'
-      AND (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
+    FROM measured, benchgate.run_results(:'repo', id, attempt)
+    WHERE (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
       AND benchgate.matches(source, :'source') AND benchgate.matches(runtime, :'runtime')
       AND benchgate.matches_metric(metric, :'metric') AND benchgate.matches(host, :'host')
     GROUP BY source, name, runtime, metric, host, unit, benchmark_version

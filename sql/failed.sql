@@ -13,15 +13,14 @@
 \if :{?runs} \else \set runs '30' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT repo, run_id, run_attempt, run_at AS began_at FROM benchgate.perf_runs
+    SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
     WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
     ORDER BY run_at DESC LIMIT :'runs'::int
 ), outcomes AS (
     SELECT source, name, runtime, began_at, sha, run_id, metric = 'error' AS failed,
            CASE metric WHEN 'error' THEN meta ->> 'error' END AS message
-    FROM recent JOIN benchgate.perf_results USING (repo, run_id, run_attempt)
-    WHERE repo = :'repo'
-      AND (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
+    FROM recent, benchgate.run_results(:'repo', id, attempt)
+    WHERE (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
       AND benchgate.matches(source, :'source') AND benchgate.matches(runtime, :'runtime')
 )
 SELECT source, name, runtime,

@@ -8,15 +8,14 @@
 \if :{?runs} \else \set runs '100' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT repo, run_id, run_attempt, run_at AS began_at FROM benchgate.perf_runs
+    SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
     WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
     ORDER BY run_at DESC LIMIT :'runs'::int
 ), setups AS (
     SELECT DISTINCT began_at, run_id, run_attempt, sha, workflow, variant, host, os_release,
            nullif(concat_ws(' ', github_image_os, github_image_version), '') AS image,
            runtime, runtime_version
-    FROM recent JOIN benchgate.perf_results USING (repo, run_id, run_attempt)
-    WHERE repo = :'repo'
+    FROM recent, benchgate.run_results(:'repo', id, attempt)
 ), facts AS (
     SELECT began_at, run_id, run_attempt, sha, workflow, variant, what,
            string_agg(DISTINCT fact, ', ' ORDER BY fact) AS after

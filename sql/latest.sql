@@ -17,15 +17,14 @@
 \if :{?runs} \else \set runs '20' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT repo, run_id, run_attempt, run_at AS began_at FROM benchgate.perf_runs
+    SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
     WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
     ORDER BY run_at DESC LIMIT :'runs'::int
 )
 SELECT DISTINCT ON (source, name, runtime, metric, host)
        source, name, runtime, metric, host, value, unit, stddev, n, run_at, sha, run_id
-FROM recent JOIN benchgate.perf_results USING (repo, run_id, run_attempt)
-WHERE repo = :'repo'
-  AND (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
+FROM recent, benchgate.run_results(:'repo', id, attempt)
+WHERE (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
   AND benchgate.matches(source, :'source') AND benchgate.matches(runtime, :'runtime')
   AND benchgate.matches_metric(metric, :'metric') AND benchgate.matches(host, :'host')
 ORDER BY source, name, runtime, metric, host, began_at DESC, run_attempt DESC;

@@ -18,7 +18,7 @@
 \if :{?runs} \else \set runs '20' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT repo, run_id, run_attempt, run_at AS began_at FROM benchgate.perf_runs
+    SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
     WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
     ORDER BY run_at DESC LIMIT :'runs'::int
 ), rivals AS (
@@ -26,8 +26,8 @@ WITH recent AS MATERIALIZED (
            run_attempt, began_at, count(*) OVER together AS runtime_count,
            CASE better WHEN 'lower' THEN value / nullif(min(value) OVER together, 0)
                        ELSE max(value) OVER together / nullif(value, 0) END AS times_best
-    FROM recent JOIN benchgate.perf_results USING (repo, run_id, run_attempt)
-    WHERE repo = :'repo' AND better IS NOT NULL
+    FROM recent, benchgate.run_results(:'repo', id, attempt)
+    WHERE better IS NOT NULL
       AND (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
       AND benchgate.matches(source, :'source') AND benchgate.matches(runtime, :'runtime')
       AND benchgate.matches_metric(metric, :'metric') AND benchgate.matches(host, :'host')

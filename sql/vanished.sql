@@ -14,7 +14,7 @@
 \if :{?runs} \else \set runs '30' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT repo, run_id, run_attempt, workflow AS run_workflow,
+    SELECT run_id AS id, run_attempt AS attempt, workflow AS run_workflow,
            min(run_at) OVER (PARTITION BY run_id) AS began_at
     FROM benchgate.perf_runs
     WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
@@ -22,14 +22,13 @@ WITH recent AS MATERIALIZED (
 ), last_seen AS (
     SELECT DISTINCT ON (source, name, runtime)
            source, name, runtime, workflow, began_at, sha, run_id
-    FROM recent JOIN benchgate.perf_results USING (repo, run_id, run_attempt)
-    WHERE repo = :'repo'
-      AND (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
+    FROM recent, benchgate.run_results(:'repo', id, attempt)
+    WHERE (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
       AND benchgate.matches(source, :'source') AND benchgate.matches(runtime, :'runtime')
     ORDER BY source, name, runtime, began_at DESC
 )
 SELECT source, name, runtime, workflow, seen.began_at AS last_run_at, sha AS last_sha,
-       seen.run_id AS last_run_id, count(DISTINCT later.run_id) AS runs_missed
+       seen.run_id AS last_run_id, count(DISTINCT later.id) AS runs_missed
 FROM last_seen seen
 JOIN recent later ON later.began_at > seen.began_at AND run_workflow IS NOT DISTINCT FROM workflow
 GROUP BY source, name, runtime, workflow, seen.began_at, sha, seen.run_id

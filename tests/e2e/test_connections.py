@@ -54,7 +54,8 @@ def free_port():
 def make_certificate(stem):
     subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
                     "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=127.0.0.1",
-                    "-keyout", f"{stem}.key", "-out", f"{stem}.crt"], check=True, capture_output=True)
+                    "-keyout", f"{stem}.key", "-out", f"{stem}.crt"],
+                   check=True, capture_output=True)
     if SERVER_USER:
         shutil.chown(f"{stem}.key", SERVER_USER)
 
@@ -91,7 +92,7 @@ def test_tls_and_a_password(benchgate, guarded):
     ({"mode": "disable"}, 3, "no pg_hba.conf entry"),
     ({"trusted": "stranger"}, 3, "certificate verify failed"),
     ({"password": PASSWORD}, 2, "error: ")])
-def test_a_refusal_gives_its_cause_and_never_the_password(benchgate, guarded, change, status, cause):
+def test_a_refusal_gives_its_cause_and_no_password(benchgate, guarded, change, status, cause):
     outcome = benchgate("db", "status", "--db", url_of(guarded, **change), status=status)
     assert cause in outcome.stderr
     assert not any(part in outcome.stdout + outcome.stderr for part in ("s3cret", "%word", "p@ss"))

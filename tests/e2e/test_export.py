@@ -1,11 +1,15 @@
 """Export and import: everything comes back, and a bad file changes nothing."""
 import gzip
 import json
+import os
+import pty
+import subprocess
 
 import pytest
 
 from support.archive import add_decisions, contents, fill
 from support.made_up import json_lines, measurement
+from support.program import BINARY
 
 
 @pytest.fixture
@@ -129,6 +133,16 @@ def test_a_failed_export_leaves_the_old_file(benchgate, db):
     benchgate("export", "--output", path, "--repo", "no/such", status=2)
     assert [(file.name, file.read_text()) for file in benchgate.folder.iterdir()] == [
         ("backup.jsonl", "old")]
+
+
+def test_progress_shows_on_a_terminal_only(benchgate, small):
+    screen, terminal = pty.openpty()
+    subprocess.run([BINARY, "export"], env=benchgate.env, cwd=benchgate.folder, check=True,
+                   stdout=subprocess.DEVNULL, stderr=terminal)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert b"exported 2 of 2 rows" in shown.read(4096)
+    assert " of 2 rows" not in benchgate("export").stderr
 
 
 def test_ingest_reads_the_rows_of_an_export(benchgate, small):

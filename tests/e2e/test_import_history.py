@@ -40,7 +40,8 @@ def test_a_data_js_is_the_next_gates_baseline(benchgate, db, git):
     assert "no machine is named for 12 rows, so this one's class is assumed" in outcome.stderr
     assert db.query("SELECT DISTINCT branch, in_baseline FROM perf_results") == [
         {"branch": "main", "in_baseline": True}]
-    assert db.value("SELECT parents FROM benchgate.perf_commits WHERE sha = %s", shas[5]) == [shas[4]]
+    assert db.value("SELECT parents FROM benchgate.perf_commits WHERE sha = %s",
+                    shas[5]) == [shas[4]]
 
     report = gate_on(benchgate, benches(150), "--better", "lower")
     assert (report["verdict"], report["results"][0]["base_runs"]) == ("fail", 12)
@@ -48,7 +49,8 @@ def test_a_data_js_is_the_next_gates_baseline(benchgate, db, git):
 
 def test_importing_again_adds_only_new_entries_even_on_another_machine(benchgate, db):
     shas = [digit * 40 for digit in "123"]
-    first = benchgate("import", "-", "--host", "runner", "--branch", "trunk", stdin=data_js(shas[:2]))
+    first = benchgate("import", "-", "--host", "runner", "--branch", "trunk",
+                      stdin=data_js(shas[:2]))
     assert 'warning: the history is of repository "acme/upstream"' in first.stderr
     before = contents(db)
     assert benchgate("import", "-", stdin=data_js(shas[:2])).stdout == (
@@ -126,8 +128,9 @@ def test_the_other_sources_get_the_series_of_a_fresh_ingest(benchgate, db, legac
     benchgate("import", "--legacy-table")
     benchgate.write("new/prime.json", {"results": {
         "jroc": {"passes": 9, "passesPerSecond": 1.8, "compileDuration": 70}}})
-    benchgate.write("new/mitata.json", {"runs": [{"runtime": "node", "iterations": 1, "benchmarks": [
-        {"name": "numeric loop", "avgNs": 5, "totalNs": 5}]}]})
+    benchgate.write("new/mitata.json", {"runs": [{
+        "runtime": "node", "iterations": 1,
+        "benchmarks": [{"name": "numeric loop", "avgNs": 5, "totalNs": 5}]}]})
     assert series(db.query("TABLE benchgate.perf_results")) == series(
         benchgate.read("new", "--config", JS2IL_CONFIG))
 

@@ -29,7 +29,8 @@ def run_of(day):
                 {"name": "flaky", "metric": "error", "value": 1, "meta": {"error": f"boom {day}"}})
     return [{"repo": "acme/app", "run_id": f"r{day}", "sha": sha(day), "branch": "main",
              "run_at": f"2024-03-0{day}T12:00:00Z", "run_url": f"https://example.com/{day}",
-             "host": "ci", "github_image_version": "v1" if day < 5 else "v2", **row} for row in rows]
+             "host": "ci", "github_image_version": "v1" if day < 5 else "v2", **row}
+            for row in rows]
 
 
 @pytest.fixture(scope="module")

@@ -119,8 +119,27 @@ def test_an_export_ignores_new_rows_and_notices_lost_ones(benchgate, api, projec
     assert benchgate("export").stdout == before
     api.inject(meanwhile("prune", "--pull-requests", "--older-than", "0d", "--yes"), after=2)
     outcome = benchgate("export", status=3)
-    assert complaint(outcome, api)[0] == "error: rows were pruned or replaced while they were exported"
+    assert complaint(outcome, api)[0] == (
+        "error: rows were pruned or replaced while they were exported")
     assert '"end"' not in outcome.stdout
+
+
+def test_js2ils_table_is_read_whole_or_not_at_all(benchgate, api, project):
+    project.query("""
+        DROP VIEW public.perf_results;
+        CREATE TABLE public.perf_results AS
+        SELECT 1::bigint AS run_id, 1 AS run_attempt, 'mitata' AS source, 's' || n AS scenario,
+               'node' AS runtime, 'avg_ns' AS metric, n / 3::float8 AS value, now() AS run_at
+        FROM generate_series(1, 1001) n;
+        ALTER TABLE public.perf_results ENABLE ROW LEVEL SECURITY""")
+    benchgate("db", "grant", "anon", "--as", "reader", "--repo", "*", "--db", project.url)
+    hidden = benchgate("import", "--legacy-table", "--dry-run", env=PUBLIC, status=3)
+    assert "row-level security" in hidden.stderr
+    assert benchgate("import", "--legacy-table").stdout == "imported 1001 rows\n"
+    assert project.value("SELECT min(value) FROM benchgate.perf_results") == 1 / 3
+    renaming = benchgate("import", "--legacy-table", "--rename-table", status=2)
+    assert complaint(renaming, api)[1] == (
+        "hint: connect as the table's owner, with --db postgres://...")
 
 
 def test_analysts_can_get_the_view(benchgate, api):
@@ -142,14 +161,16 @@ def test_the_publishable_key_reads_only_where_it_was_let_and_never_writes(
         "hint: the key in SUPABASE_PUBLISHABLE_KEY is a public one: it never writes, and reads "
         'only after "benchgate db grant anon --as reader --repo OWNER/NAME"')
     benchgate("db", "grant", "anon", "--as", "reader", "--repo", "acme/open", "--db", project.url)
-    assert benchgate("gate", "--repo", "acme/open", "--format=json", env=PUBLIC).json["compared"] == 6
+    report = benchgate("gate", "--repo", "acme/open", "--format", "json", env=PUBLIC).json
+    assert report["compared"] == 6
     benchgate("gate", "--repo", "acme/closed", env=PUBLIC, status=3)
     benchgate("ingest", "-", "--repo", "acme/open", stdin=ROWS, env=PUBLIC, status=3)
     assert stored(project) == 12
 
 
 def test_a_legacy_key_with_a_line_break_works(benchgate, api, project):
-    benchgate("ingest", "-", stdin=ROWS, env={"SUPABASE_SERVICE_ROLE_KEY": jwt("service_role") + "\n"})
+    benchgate("ingest", "-", stdin=ROWS,
+              env={"SUPABASE_SERVICE_ROLE_KEY": jwt("service_role") + "\n"})
     assert stored(project) == 1200
 
 

@@ -11,7 +11,8 @@ def aged(benchgate, db):
     old = {"run_at": "2020-01-01T00:00:00Z"}
     runs = {"old-main": old, "new-main": {}, "new-pr": {"pr": 1}, "accepted-pr": {**old, "pr": 2},
             "elsewhere": {**old, "pr": 3, "repo": "acme/other"},
-            **{f"old-pr-{number}": {**old, "pr": 3, "meta": {"of": number}} for number in range(60)}}
+            **{f"old-pr-{number}": {**old, "pr": 3, "meta": {"of": number}}
+               for number in range(60)}}
     benchgate("ingest", "-", stdin=json_lines(
         [measurement("parse", 2, samples=[1, 2, 3], run_id=run_id, sha="a" * 40,
                      **{"repo": "acme/app", **fields}) for run_id, fields in runs.items()]))

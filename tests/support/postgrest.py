@@ -46,7 +46,8 @@ def apply_settings(cursor, settings):
 def find_function(cursor, schema, name, given):
     """The function that takes these named arguments, or else the whole body as one unnamed."""
     cursor.execute(
-        """SELECT coalesce(proargnames, '{}'), proargtypes::regtype[]::text[], provolatile, proconfig
+        """SELECT coalesce(proargnames, '{}'), proargtypes::regtype[]::text[], provolatile,
+                  proconfig
            FROM pg_proc WHERE pronamespace = to_regnamespace(%s) AND proname = %s""",
         (schema, name))
     for names, types, volatility, settings in cursor.fetchall():
