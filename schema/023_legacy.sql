@@ -64,9 +64,13 @@ BEGIN
         'items', page,
         'after', CASE last_item ->> 'is_last' WHEN 'false' THEN last_item ->> 'run_id' END,
         'stored', ARRAY(
-            SELECT json_build_array(r.repo, r.run_id, r.run_attempt::text, source, scenario, runtime,
-                                    metric)
-            FROM benchgate.perf_runs r, benchgate.run_results(r.repo, r.run_id, r.run_attempt)
+            SELECT json_build_array(repo.name, r.run_id, r.run_attempt::text, s.source, s.scenario,
+                                    s.runtime, s.metric)
+            FROM benchgate.repos repo JOIN benchgate.runs r ON r.repo_id = repo.id,
+                 LATERAL (SELECT series_id FROM benchgate.measurements
+                          WHERE repo_id = r.repo_id AND run_key = r.id OFFSET 0) m,
+                 LATERAL (SELECT * FROM benchgate.series
+                          WHERE repo_id = r.repo_id AND id = m.series_id LIMIT 1) s
             WHERE r.run_id = ANY (run_ids)));
 END $$;
 COMMENT ON FUNCTION benchgate.read_legacy_page IS

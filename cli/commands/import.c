@@ -143,7 +143,7 @@ static bool run(struct context *context, const void *given, struct error *err)
             console_warning("the import stopped part of the way; running it again completes it");
         return false;
     }
-    if (importer.store && !store_end(importer.store, arena, err))
+    if (!importer_finish(&importer, err))
         return false;
     report(&importer, options);
     return true;

@@ -11,9 +11,13 @@ struct importer {
     struct store *store; /* NULL to read and count without storing */
     const char *branch;  /* --branch */
     bool replace;
+    const char *first_repo; /* that got any rows */
     size_t seen[RECORD_KIND_COUNT];
     size_t added[RECORD_KIND_COUNT];
 };
+
+/* Ends the transaction, if anything was to be stored. */
+bool importer_finish(struct importer *importer, struct error *err);
 
 /* Uploads rows, and commits of `repo`, and counts the rows. */
 bool importer_upload(struct importer *importer, const struct rows *rows, const char *repo,

@@ -137,6 +137,7 @@ def test_js2ils_table_is_read_whole_or_not_at_all(benchgate, api, project):
     assert "row-level security" in hidden.stderr
     assert benchgate("import", "--legacy-table").stdout == "imported 1001 rows\n"
     assert project.value("SELECT min(value) FROM benchgate.perf_results") == 1 / 3
+    assert project.value("SELECT reltuples FROM pg_class WHERE relname = 'measurements'") == 1001
     renaming = benchgate("import", "--legacy-table", "--rename-table", status=2)
     assert complaint(renaming, api)[1] == (
         "hint: connect as the table's owner, with --db postgres://...")
