@@ -64,6 +64,8 @@ def test_the_commands_work_on_a_new_project_and_say_what_they_do_directly(
     assert report == work.gate("--db", project.url)
     assert benchgate("history", "parse").stdout == benchgate(
         "history", "parse", "--db", project.url).stdout
+    benchgate("report", "--html", "report.html", status=(0, 1))
+    assert "Supabase" in benchgate("doctor", status=(0, 2)).stdout
     benchgate("accept", "--reason", "intended")
     assert work.gate()["verdict"] == "pass"
     benchgate("set-aside", "run-1", "--reason", "swapping")
