@@ -14,7 +14,10 @@ enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 1 << 20, FIRST_CAPACITY = 4 };
 enum { EXIT_OUT_OF_MEMORY = 2 };
 
 /* AddressSanitizer can only see an overrun if each allocation is a block of its own. */
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 enum { SHARES_BLOCKS = false };
 #else
 enum { SHARES_BLOCKS = true };

@@ -13,5 +13,5 @@ fuzz-programs: $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 fuzz:
 	@scripts/deps build fuzz
 	@$(MAKE) $(JOBS) BUILD=$(FUZZ_BUILD) CC=clang SANITIZE=address,undefined \
-		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__' fuzz-programs
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' fuzz-programs
 	@tests/fuzz/run $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
