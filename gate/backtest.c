@@ -22,20 +22,12 @@ struct log {
     double *detectables;
 };
 
-/* Where to look up what came after a flag. */
-struct bookmark {
-    size_t series;
-    size_t next_entry;
-};
-
 struct replaying {
     struct arena *arena;
     struct backtest *out;
     struct map by_key;
     struct log *logs; /* one for each of out->series */
     size_t log_count;
-    struct bookmark *bookmarks; /* one for each flag, in order */
-    size_t bookmark_count;
     struct buf key;
 };
 
@@ -62,14 +54,17 @@ static void append(struct arena *arena, double **numbers, size_t count, double n
     *ARENA_PUSH(arena, *numbers, count) = number;
 }
 
-/* Gives the series' index. */
+static const char *key_of(struct replaying *state, const struct row *row)
+{
+    return row_key(&state->key, row, KEY_METRIC | KEY_VERSION | KEY_HOST);
+}
+
+/* Gives the number of commits at which the series has now been compared. */
 static size_t log_result(struct replaying *state, const struct result *result)
 {
     struct arena *arena = state->arena;
     const struct finding *finding = &result->finding;
-    size_t index =
-        map_intern(arena, &state->by_key,
-                   row_key(&state->key, result->row, KEY_METRIC | KEY_VERSION | KEY_HOST));
+    size_t index = map_intern(arena, &state->by_key, key_of(state, result->row));
 
     if (index == state->out->series_count) {
         (void)ARENA_PUSH(arena, state->out->series, state->out->series_count);
@@ -86,7 +81,7 @@ static size_t log_result(struct replaying *state, const struct result *result)
     series->regressed += finding->status == STATUS_REGRESSED;
     series->suspect += finding->status == STATUS_SUSPECT;
     series->noise_assumed = finding->noise_assumed;
-    return index;
+    return series->commits;
 }
 
 static bool decides(const struct result *result, enum outcome outcome)
@@ -110,19 +105,16 @@ static void note_verdict(struct replaying *state, const struct verdict *verdict,
 
     for (size_t i = 0; i < verdict->count; i++) {
         const struct result *result = &verdict->results[i];
-        struct bookmark bookmark = { SIZE_MAX, 0 };
+        bool is_compared = !isnan(result->finding.base) && !isnan(result->finding.head);
+        size_t entries = is_compared ? log_result(state, result) : 0;
 
-        if (!isnan(result->finding.base) && !isnan(result->finding.head)) {
-            bookmark.series = log_result(state, result);
-            bookmark.next_entry = out->series[bookmark.series].commits;
-        }
         if (!decides(result, verdict->outcome))
             continue;
         struct flag *flag = ARENA_PUSH(arena, stop.flags, stop.flag_count);
 
-        *flag = (struct flag){ .row = result->row, .finding = result->finding };
+        *flag =
+            (struct flag){ .row = result->row, .finding = result->finding, .compared = entries };
         flag->finding.reason = arena_strdup(arena, result->finding.reason);
-        *ARENA_PUSH(arena, state->bookmarks, state->bookmark_count) = bookmark;
     }
     out->commits += verdict->outcome != OUTCOME_NO_BASELINE;
     out->failed += verdict->outcome == OUTCOME_FAIL;
@@ -132,29 +124,30 @@ static void note_verdict(struct replaying *state, const struct verdict *verdict,
 }
 
 /* A change lasted if the next commits stayed nearer to it than to what it was compared with. */
-static enum hindsight look_ahead(const struct replaying *state, struct bookmark bookmark,
-                                 const struct finding *finding)
+static enum hindsight look_ahead(struct replaying *state, const struct flag *flag)
 {
-    if (bookmark.series == SIZE_MAX)
+    const struct finding *finding = &flag->finding;
+    size_t series;
+
+    if (flag->compared == 0 || !state->logs ||
+        !map_get(&state->by_key, key_of(state, flag->row), &series))
         return HINDSIGHT_UNKNOWN;
-    size_t remaining = state->out->series[bookmark.series].commits - bookmark.next_entry;
+    size_t remaining = state->out->series[series].commits - flag->compared;
     size_t count = remaining < HINDSIGHT_COMMITS ? remaining : HINDSIGHT_COMMITS;
     double later[HINDSIGHT_COMMITS];
 
     if (count < LEAST_HINDSIGHT)
         return HINDSIGHT_UNKNOWN;
     for (size_t i = 0; i < count; i++)
-        later[i] = state->logs[bookmark.series].values[bookmark.next_entry + i];
+        later[i] = state->logs[series].values[flag->compared + i];
     double level = stats_select_median(later, count);
 
     return fabs(level - finding->head) < fabs(level - finding->base) ? HINDSIGHT_LASTED
                                                                      : HINDSIGHT_PASSED;
 }
 
-static void add_hindsight(const struct replaying *state)
+static void add_hindsight(struct replaying *state)
 {
-    size_t next_bookmark = 0;
-
     for (size_t i = 0; i < state->out->stop_count; i++) {
         struct stop *stop = &state->out->stops[i];
         size_t passed = 0;
@@ -162,7 +155,7 @@ static void add_hindsight(const struct replaying *state)
         for (size_t j = 0; j < stop->flag_count; j++) {
             struct flag *flag = &stop->flags[j];
 
-            flag->hindsight = look_ahead(state, state->bookmarks[next_bookmark++], &flag->finding);
+            flag->hindsight = look_ahead(state, flag);
             passed += flag->hindsight == HINDSIGHT_PASSED;
         }
         state->out->failed_in_vain +=

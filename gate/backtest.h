@@ -23,6 +23,7 @@ enum hindsight { HINDSIGHT_UNKNOWN, HINDSIGHT_LASTED, HINDSIGHT_PASSED };
 struct flag {
     const struct row *row;
     struct finding finding;
+    size_t compared; /* its series' comparisons up to this one; 0 if it had no value to compare */
     enum hindsight hindsight;
 };
 

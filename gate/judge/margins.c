@@ -27,8 +27,8 @@ static const double beyond_suspect = 1.25;
 static const double least_at_once = 8;
 static const double most_at_once = 30;
 /* A short, quiet record may be luck, so the other series' moves count too, less as it grows. */
-static const double beyond_others = 4;
-static const double others_count_until = 20; /* commits */
+static const double beyond_others = 5;
+static const double others_count_until = 24; /* commits */
 static const double most_from_others = 0.6;
 
 /* A whole suite is one test rather than many, so its bars do not depend on its size. */

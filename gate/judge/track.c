@@ -155,11 +155,10 @@ static void read_head(struct track *track, size_t head_count)
 
         track->head_values[run] = row ? row->value : NAN;
         track->head_scores[run] = track_score(track, track->head_values[run]);
-        if (row) {
-            track->newest = row;
-            track->head_runs++;
-        }
+        track->head_runs += row != NULL;
     }
+    for (size_t run = head_count; !track->newest; run--)
+        track->newest = track->series->head[run - 1];
 }
 
 /* Harnesses count allocations, where they only sample other uses of memory. */
