@@ -1,5 +1,9 @@
 -- The results. Ids count from 1 within a repository and are given under its lock.
 -- A name can be longer than an index entry, so indexes hold hashes; queries compare the text too.
+--
+-- While a table is tiny, any index that begins with repo_id looks as good as the right one, and a
+-- plan made then serves a whole import. So each secondary index has a predicate, even one that is
+-- always true, which confines it to queries on its own column.
 
 CREATE TABLE benchgate.commits (
     repo_id int NOT NULL REFERENCES benchgate.repos,
@@ -33,13 +37,13 @@ CREATE TABLE benchgate.runs (
     set_aside_by text,
     set_aside_reason text,
     PRIMARY KEY (repo_id, id),
-    UNIQUE (repo_id, run_id, run_attempt),
     CHECK ((set_aside_at IS NULL) = (set_aside_reason IS NULL))
 );
-CREATE INDEX ON benchgate.runs (repo_id, sha);
+CREATE UNIQUE INDEX ON benchgate.runs (repo_id, run_id, run_attempt) WHERE run_id IS NOT NULL;
+CREATE INDEX ON benchgate.runs (repo_id, sha) WHERE sha IS NOT NULL;
 CREATE INDEX ON benchgate.runs (repo_id, head_sha) WHERE head_sha IS NOT NULL;
 CREATE INDEX ON benchgate.runs (repo_id, pr) WHERE pr IS NOT NULL;
-CREATE INDEX ON benchgate.runs (repo_id, run_at);
+CREATE INDEX ON benchgate.runs (repo_id, run_at) WHERE run_at IS NOT NULL;
 COMMENT ON TABLE benchgate.runs IS 'One attempt of a CI run, with all its jobs, on one commit.';
 COMMENT ON COLUMN benchgate.runs.is_baseline IS
     'Neither of a pull request nor of a dirty tree. One that is set aside stays out regardless.';
@@ -62,9 +66,9 @@ CREATE TABLE benchgate.hosts (
     runner_arch text,
     github_image_os text,
     github_image_version text,
-    PRIMARY KEY (repo_id, id),
-    UNIQUE (repo_id, fingerprint)
+    PRIMARY KEY (repo_id, id)
 );
+CREATE UNIQUE INDEX ON benchgate.hosts (repo_id, fingerprint) WHERE fingerprint IS NOT NULL;
 COMMENT ON TABLE benchgate.hosts IS
     'A description of a machine. Those that share a label are comparable.';
 
@@ -82,7 +86,7 @@ CREATE TABLE benchgate.uploads (
     FOREIGN KEY (repo_id, run_key) REFERENCES benchgate.runs ON DELETE CASCADE,
     FOREIGN KEY (repo_id, host_id) REFERENCES benchgate.hosts
 );
-CREATE INDEX ON benchgate.uploads (repo_id, run_key, run_at);
+CREATE INDEX ON benchgate.uploads (repo_id, run_key, run_at) WHERE run_key IS NOT NULL;
 COMMENT ON TABLE benchgate.uploads IS
     'What the rows that one job sent have in common: their run, machine and versions.';
 
@@ -107,8 +111,10 @@ CREATE TABLE benchgate.series (
     PRIMARY KEY (repo_id, id)
 );
 CREATE UNIQUE INDEX series_identity ON benchgate.series
-    (repo_id, benchgate.hash(name), benchgate.kind_hash(source, runtime, metric));
-CREATE INDEX series_scenario ON benchgate.series (repo_id, benchgate.hash(scenario));
+    (repo_id, benchgate.hash(name), benchgate.kind_hash(source, runtime, metric))
+    WHERE name IS NOT NULL;
+CREATE INDEX series_scenario ON benchgate.series (repo_id, benchgate.hash(scenario))
+    WHERE scenario IS NOT NULL;
 COMMENT ON TABLE benchgate.series IS
     'One metric of one benchmark on one runtime. Within a source, name and scenario pair for good.';
 
@@ -118,7 +124,8 @@ CREATE TABLE benchgate.metas (
     meta jsonb NOT NULL,
     PRIMARY KEY (repo_id, id)
 );
-CREATE INDEX metas_content ON benchgate.metas (repo_id, benchgate.hash(meta::text));
+CREATE INDEX metas_content ON benchgate.metas (repo_id, benchgate.hash(meta::text))
+    WHERE meta IS NOT NULL;
 COMMENT ON TABLE benchgate.metas IS
     'A source''s own details, or a report''s name and checksum, kept once for all its rows.';
 
@@ -131,7 +138,7 @@ CREATE TABLE benchgate.sample_sets (
     PRIMARY KEY (repo_id, id),
     FOREIGN KEY (repo_id, run_key) REFERENCES benchgate.runs ON DELETE CASCADE
 );
-CREATE INDEX ON benchgate.sample_sets (repo_id, run_key);
+CREATE INDEX ON benchgate.sample_sets (repo_id, run_key) WHERE run_key IS NOT NULL;
 COMMENT ON TABLE benchgate.sample_sets IS
     'Raw samples, which a median and a mean share. They lie apart to keep measurements narrow.';
 
@@ -156,3 +163,11 @@ COMMENT ON TABLE benchgate.measurements IS 'The value of one series in one run.'
 COMMENT ON COLUMN benchgate.measurements.sample_set_id IS 'The set may have been pruned.';
 COMMENT ON COLUMN benchgate.measurements.file_id IS
     'The row of metas that holds report_file and report_sha256.';
+
+-- Statistics taken of a few rows would have the planner believe that repo_id picks out just one.
+ALTER TABLE benchgate.commits ALTER repo_id SET (n_distinct = 1);
+ALTER TABLE benchgate.runs ALTER repo_id SET (n_distinct = 1);
+ALTER TABLE benchgate.uploads ALTER repo_id SET (n_distinct = 1);
+ALTER TABLE benchgate.series ALTER repo_id SET (n_distinct = 1);
+ALTER TABLE benchgate.metas ALTER repo_id SET (n_distinct = 1);
+ALTER TABLE benchgate.sample_sets ALTER repo_id SET (n_distinct = 1);

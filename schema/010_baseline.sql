@@ -182,9 +182,10 @@ BEGIN
         SELECT id FROM (
             SELECT * FROM benchgate.series WHERE repo_id = repo_key AND exact IS NULL
             UNION ALL SELECT * FROM benchgate.series
-            WHERE repo_id = repo_key AND benchgate.hash(name) = benchgate.hash(exact)
+            WHERE repo_id = repo_key AND benchgate.hash(name) = benchgate.hash(exact) AND name = exact
             UNION ALL SELECT * FROM benchgate.series
-            WHERE repo_id = repo_key AND benchgate.hash(scenario) = benchgate.hash(exact)) s
+            WHERE repo_id = repo_key AND benchgate.hash(scenario) = benchgate.hash(exact)
+              AND scenario = exact) s
         WHERE source LIKE source_like AND runtime LIKE runtime_like AND metric LIKE metric_like
           AND (scenario LIKE scenario_like OR name LIKE scenario_like));
 END $$;

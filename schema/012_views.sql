@@ -98,7 +98,8 @@ CROSS JOIN LATERAL (
     SELECT m.unit, m.better, r.run_at FROM benchgate.runs r, LATERAL (
         SELECT * FROM benchgate.measurements
         WHERE repo_id = s.repo_id AND run_key = r.id AND series_id = s.id LIMIT 1) m
-    WHERE r.repo_id = s.repo_id ORDER BY r.run_at DESC LIMIT 1) latest;
+    WHERE r.repo_id = s.repo_id AND r.run_at > '-infinity' -- which admits the index on it
+    ORDER BY r.run_at DESC LIMIT 1) latest;
 
 COMMENT ON VIEW benchgate.perf_series IS 'One metric of one benchmark on one runtime.';
 COMMENT ON COLUMN benchgate.perf_series.unit IS 'In its latest run. Each row keeps its own.';

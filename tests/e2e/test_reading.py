@@ -80,13 +80,13 @@ def test_a_pattern_has_no_wildcards_but_its_own(benchgate, upload):
     assert len(history(benchgate, "x?1")) == 3
 
 
-def measurements_read(db):
+def rows_read(db, tables="measurements"):
     """The server adds a session's counts when it ends."""
     faults.wait_until(lambda: not faults.sessions(db))
     return db.value("""
-        SELECT seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes i
-                               WHERE i.relid = t.relid)
-        FROM pg_stat_user_tables t WHERE relname = 'measurements'""")
+        SELECT sum(seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes i
+                                   WHERE i.relid = t.relid))
+        FROM pg_stat_user_tables t WHERE relname LIKE %s""", tables)
 
 
 @pytest.mark.parametrize("analyzed", [False, True])
@@ -97,10 +97,10 @@ def test_the_work_does_not_grow_with_what_is_stored(benchgate, db, upload, base_
         db.query("ANALYZE")
 
     def cost_of(action):
-        before = measurements_read(db)
+        before = rows_read(db)
         action()
-        faults.wait_until(lambda: measurements_read(db) > before)
-        return measurements_read(db) - before
+        faults.wait_until(lambda: rows_read(db) > before)
+        return rows_read(db) - before
 
     def upload_twice():
         for _ in range(2):
@@ -109,3 +109,15 @@ def test_the_work_does_not_grow_with_what_is_stored(benchgate, db, upload, base_
     assert cost_of(upload_twice) < 5 * len(names)
     assert cost_of(lambda: base_runs(1000)) < 2 * 100 * len(names)
     assert cost_of(lambda: history(benchgate, "case-3")) < 2 * 100 * len(names)
+
+
+@pytest.mark.parametrize("analyzed", [False, True])
+def test_many_runs_in_a_nearly_empty_database_take_linear_work(db, upload, analyzed):
+    runs = 500
+    upload([0], samples=[1, 2], meta={"run": 0})
+    if analyzed:
+        db.query("ANALYZE")
+    for _ in range(2):
+        upload(range(1, runs), lambda number: ["a", f"only-{number}"], samples=[1, 2])
+    faults.wait_until(lambda: rows_read(db) >= runs)
+    assert rows_read(db, "%") < 100 * runs
