@@ -34,6 +34,25 @@ END $$;
 COMMENT ON FUNCTION benchgate.stage IS
     'Keeps a part of an upload: {repo, token, number} and its lists.';
 
+-- Without statistics a query on the views can take minutes, and autovacuum comes late to a database
+-- that was just filled, and never to its smallest tables.
+CREATE FUNCTION benchgate.analyze_if_grown() RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    too_few_pages CONSTANT int := 30;
+    growth CONSTANT int := 4;
+BEGIN
+    PERFORM FROM pg_class WHERE oid = 'benchgate.measurements'::regclass
+        AND pg_relation_size(oid) / current_setting('block_size')::int
+            > too_few_pages + growth * relpages::bigint;
+    IF FOUND THEN
+        ANALYZE (SKIP_LOCKED) benchgate.repos, benchgate.runs, benchgate.hosts, benchgate.uploads,
+                              benchgate.series, benchgate.measurements;
+    END IF;
+END $$;
+COMMENT ON FUNCTION benchgate.analyze_if_grown IS
+    'Refreshes the planner''s statistics if the measurements have far outgrown them.';
+
 -- The planner settings here and on the reading functions make every look-up an index probe on its
 -- whole key. Left to its statistics, which know nothing yet of a new repository or of the rows that
 -- this very call adds, the planner would scan a table once for each row. For the same reason a list
@@ -79,6 +98,7 @@ BEGIN
         WHERE token = upload_token AND staged_by = benchgate.caller();
     END IF;
     PERFORM benchgate.drop_old_parts();
+    PERFORM benchgate.analyze_if_grown();
     RETURN jsonb_build_object('stored', stored, 'replaced', replaced);
 END $$;
 COMMENT ON FUNCTION benchgate.upload IS

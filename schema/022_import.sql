@@ -131,16 +131,4 @@ END $$;
 COMMENT ON FUNCTION benchgate.hosts_of_runs IS
     'The host of each of the runs that is stored and has only one: {repo, run_ids}.';
 
-CREATE FUNCTION benchgate.refresh_statistics(jsonb) RETURNS jsonb
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-    PERFORM benchgate.authorize($1 ->> 'repo', 'writer');
-    ANALYZE (SKIP_LOCKED) benchgate.repos, benchgate.runs, benchgate.uploads, benchgate.hosts,
-                          benchgate.series, benchgate.measurements;
-    RETURN '{}';
-END $$;
-COMMENT ON FUNCTION benchgate.refresh_statistics IS
-    'Tells the planner of a large import, so that the first queries need not wait for autovacuum: '
-    '{repo}.';
-
-INSERT INTO benchgate.writer_functions VALUES ('hosts_of_runs'), ('refresh_statistics');
+INSERT INTO benchgate.writer_functions VALUES ('hosts_of_runs');

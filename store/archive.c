@@ -89,13 +89,3 @@ bool store_hosts_of_runs(struct store *store, struct arena *arena, const char *r
     *hosts = json_object(reply, "hosts");
     return true;
 }
-
-void store_refresh_statistics(struct store *store, struct arena *arena, const char *repo)
-{
-    struct error ignored = { 0 };
-    const cJSON *reply;
-
-    if (!request_send(store, arena, "refresh_statistics", request_start(arena, repo), &reply,
-                      &ignored))
-        error_clear(&ignored);
-}

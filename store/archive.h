@@ -45,9 +45,6 @@ bool store_import_records(struct store *store, struct arena *arena, const char *
 bool store_hosts_of_runs(struct store *store, struct arena *arena, const char *repo,
                          const struct strings *run_ids, const cJSON **hosts, struct error *err);
 
-/* After a large import into `repo`. It only speeds up queries, so a failure is ignored. */
-void store_refresh_statistics(struct store *store, struct arena *arena, const char *repo);
-
 /* Whether the calls between store_begin and store_end are one transaction: not over REST. */
 bool store_has_transactions(const struct store *store);
 bool store_begin(struct store *store, struct arena *arena, struct error *err);

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "store/upload.h"
 
-enum { LINKED_COMMITS = 2000, ROWS_WORTH_ANALYSING = 1000 };
+enum { LINKED_COMMITS = 2000 };
 
 static void show_progress(size_t rows_sent, size_t row_count)
 {
@@ -28,20 +28,12 @@ bool importer_upload(struct importer *importer, const struct rows *rows, const c
         return false;
     }
     importer->added[RECORD_ROW] += outcome.stored + outcome.replaced;
-    if (rows->count && !importer->first_repo)
-        importer->first_repo = arena_strdup(importer->context->arena, rows->items[0].run->repo);
     return true;
 }
 
 bool importer_finish(struct importer *importer, struct error *err)
 {
-    struct arena *arena = importer->context->arena;
-
-    if (importer->store && !store_end(importer->store, arena, err))
-        return false;
-    if (importer->added[RECORD_ROW] >= ROWS_WORTH_ANALYSING)
-        store_refresh_statistics(importer->store, arena, importer->first_repo);
-    return true;
+    return !importer->store || store_end(importer->store, importer->context->arena, err);
 }
 
 bool importer_link_commits(struct importer *importer, const char *repo, const char *sha,

@@ -11,7 +11,6 @@ struct importer {
     struct store *store; /* NULL to read and count without storing */
     const char *branch;  /* --branch */
     bool replace;
-    const char *first_repo; /* that got any rows */
     size_t seen[RECORD_KIND_COUNT];
     size_t added[RECORD_KIND_COUNT];
 };

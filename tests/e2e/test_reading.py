@@ -38,8 +38,8 @@ def base_runs(benchgate):
 
 def test_each_series_gets_its_own_nearest_runs(upload, base_runs):
     def names_in(number):
-        return ["always", *["at-times"] * (number % 2 == 0), *["long-ago"] * (number in (1, 2, 240)),
-                *["young"] * (number >= 235), *["new"] * (number == 240)]
+        return ["always", *["at-times"] * (number % 2 == 0), *["young"] * (number >= 235),
+                *["long-ago"] * (number in (1, 2, 240)), *["new"] * (number == 240)]
 
     upload(range(241), names_in)
     assert base_runs(240) == {"always": 100, "at-times": 100, "long-ago": 2, "young": 5, "new": 0}
@@ -121,3 +121,8 @@ def test_many_runs_in_a_nearly_empty_database_take_linear_work(db, upload, analy
         upload(range(1, runs), lambda number: ["a", f"only-{number}"], samples=[1, 2])
     faults.wait_until(lambda: rows_read(db) >= runs)
     assert rows_read(db, "%") < 100 * runs
+
+
+def test_the_planner_knows_of_a_large_upload_at_once(db, upload):
+    upload(range(100), lambda _: map(str, range(50)))
+    assert db.value("SELECT reltuples FROM pg_class WHERE oid = 'benchgate.runs'::regclass") == 100
