@@ -39,7 +39,7 @@ COMMENT ON FUNCTION benchgate.stage IS
 CREATE FUNCTION benchgate.analyze_if_grown() RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
-    too_few_pages CONSTANT int := 30;
+    too_few_pages CONSTANT int := 5;
     growth CONSTANT int := 4;
 BEGIN
     PERFORM FROM pg_class WHERE oid = 'benchgate.measurements'::regclass
