@@ -15,6 +15,7 @@ static const double welch_level = 0.005;
 
 enum {
     WELCH_RUNS = 3,
+    FEW_SAMPLES = 20,
     RESAMPLES = 400 /* a deviation, unlike an interval's ends, is known to 4% from these */
 };
 
@@ -38,6 +39,22 @@ static struct sampled_run samples_of(const struct row *row)
                                  row->samples.launch_count };
 }
 
+/* The standard error of the mean logarithm; infinite unless the samples are few and independent. */
+static double error_of_few(const struct samples *samples)
+{
+    double logs[FEW_SAMPLES];
+
+    if (samples->count > FEW_SAMPLES ||
+        (samples->launch_count > 1 && samples->launch_count < samples->count))
+        return INFINITY;
+    for (size_t i = 0; i < samples->count; i++) {
+        if (samples->values[i] <= 0)
+            return INFINITY;
+        logs[i] = log(samples->values[i]);
+    }
+    return stats_stddev(logs, samples->count) / sqrt((double)samples->count);
+}
+
 /* The relative deviation of two rows' ratio that comes from their samples; NaN without them. */
 static double bootstrap_error(const struct row *base, const struct row *head)
 {
@@ -48,7 +65,11 @@ static double bootstrap_error(const struct row *base, const struct row *head)
         (struct sampled_side){ &runs[0], 1 }, (struct sampled_side){ &runs[1], 1 },
         (struct resampling){ .resamples = RESAMPLES, .seed = 1, .confidence = 0.95 });
 
-    return estimate.ratio > 0 ? estimate.sd / estimate.ratio : NAN;
+    if (!(estimate.ratio > 0) || isnan(estimate.sd))
+        return NAN;
+    /* The median of a few samples jumps from one to the next, which overstates its error. */
+    return fmin(estimate.sd / estimate.ratio,
+                hypot(error_of_few(&base->samples), error_of_few(&head->samples)));
 }
 
 static double standard_error(const struct track *track, const struct row *row)
