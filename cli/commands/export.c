@@ -152,7 +152,7 @@ static const struct export_options defaults = { 0 };
 const struct command export_command = {
     .name = "export",
     .summary = "write out everything that is stored",
-    .usage = "[--output FILE] [options]",
+    .usage = "[--output FILE] [OPTION...]",
     .description = "Writes rows, commits, runs, acceptances, verdicts and profiles as JSON\n"
                    "Lines, from which \"import\" restores them exactly. It covers every\n"
                    "repository that the role may read, or the one that --repo names.",

@@ -165,7 +165,7 @@ static const OPTIONS defaults = { 0 };
 const struct command import_command = {
     .name = "import",
     .summary = "bring in an export, or another tool's history",
-    .usage = "FILE... [options]\n--legacy-table [--rename-table] [options]",
+    .usage = "FILE... [OPTION...]\n--legacy-table [--rename-table] [OPTION...]",
     .description = "Takes what \"export\" wrote, a github-action-benchmark data.js, or rows that\n"
                    "name their own commits; \"-\" is standard input. A history that names no\n"
                    "machine gets this one's class, or --host. Repeating it changes nothing.",

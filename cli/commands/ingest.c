@@ -221,7 +221,7 @@ static const OPTIONS defaults = { .format = "text" };
 const struct command ingest_command = {
     .name = "ingest",
     .summary = "store benchmark results, with their commit and host",
-    .usage = "PATH... [options]\n--source NAME [--input PATH] [options]",
+    .usage = "PATH... [OPTION...]\n--source NAME [--input PATH] [OPTION...]",
     .description = "Reads files, folders, gzip and standard input (\"-\"), recognises each\n"
                    "harness by content, and stores all the rows in one transaction. Repeating\n"
                    "it changes nothing. If the database fails, the rows are saved to a file\n"

@@ -147,7 +147,7 @@ static const struct query_options defaults = { .format = "text" };
 const struct command query_command = {
     .name = "query",
     .summary = "run a ready SQL query, or list them",
-    .usage = "[NAME [KEY=VALUE...]] [options]",
+    .usage = "[NAME [KEY=VALUE...]] [OPTION...]",
     .description = "Runs one of the analysts' queries; with no name, lists them and their\n"
                    "parameters. The parameter \"repo\" defaults to the current repository.\n"
                    "It needs a Postgres connection: a REST address cannot run SQL.",

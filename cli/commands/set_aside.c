@@ -63,7 +63,7 @@ static const OPTIONS defaults = { 0 };
 const struct command set_aside_command = {
     .name = "set-aside",
     .summary = "keep a bad run out of baselines, without deleting it",
-    .usage = "RUN_ID --reason TEXT [options]\nRUN_ID --undo [options]",
+    .usage = "RUN_ID --reason TEXT [OPTION...]\nRUN_ID --undo [OPTION...]",
     .description = "The gate and the history commands then pass over the run. Its rows stay in\n"
                    "perf_results, with the reason. \"benchgate query runs\" lists the run ids.",
     .examples = "benchgate set-aside 9120031 --reason \"the runner was swapping\"\n"
