@@ -114,7 +114,10 @@ static bool start_at_named(struct context *context, const struct provenance *hea
 
     const char *fork_point = merge_base(context, tip ? tip : base->branch, tip, head->sha);
 
-    if (!branch_tip && tip && fork_point && !text_equal(fork_point, tip))
+    if (text_equal(fork_point, head->sha) && !head->dirty)
+        strings_note(arena, &base->notes, "%s has the commit under test, so the base is its parent",
+                     named);
+    else if (!branch_tip && tip && fork_point && !text_equal(fork_point, tip))
         strings_note(
             arena, &base->notes,
             "%s is not an ancestor of the commit under test, so the base is their merge base",

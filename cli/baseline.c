@@ -69,21 +69,61 @@ static bool read_rows(struct context *context, struct baseline_query query, stru
 
 static bool is_of_branch(const struct row *row, const void *branch)
 {
-    return !row->run->branch || text_equal(row->run->branch, branch) ||
-           (!branch &&
-            (text_equal(row->run->branch, "main") || text_equal(row->run->branch, "master")));
+    return !row->run->branch || text_equal(row->run->branch, branch);
+}
+
+struct own_commits {
+    const char *branch;
+    struct map shas; /* those that the branch itself measured */
+};
+
+static bool is_own_or_alone(const struct row *row, const void *data)
+{
+    const struct own_commits *own = data;
+
+    return is_of_branch(row, own->branch) || !map_get(&own->shas, row->run->sha, NULL);
+}
+
+/* A new branch starts at the base's commit, but may have been measured with untracked files. */
+static void prefer_own_runs(struct arena *arena, const char *branch, struct rows *rows)
+{
+    struct runs runs = runs_of(arena, rows);
+    struct own_commits own = { .branch = branch };
+    bool has_others = false;
+
+    for (size_t i = 0; i < runs.count; i++) {
+        if (text_equal(runs.items[i]->branch, branch))
+            map_put(arena, &own.shas, runs.items[i]->sha, i);
+        else
+            has_others |= runs.items[i]->branch != NULL;
+    }
+    if (has_others)
+        *rows = rows_filter(arena, rows, is_own_or_alone, &own);
 }
 
 static bool read_by_ancestry(struct context *context, struct baseline_query query,
                              struct base_commit *base, struct rows *out, struct error *err)
 {
+    struct arena *arena = context->arena;
+
     query.lineage.ancestors = base->ancestry.shas;
     if (!read_rows(context, query, out, err))
         return false;
-    if (base->is_guess)
-        *out = rows_filter(context->arena, out, is_of_branch, base->branch);
-    if (base->is_guess && out->count)
-        strings_note(context->arena, &base->notes,
+    if (!base->is_guess) {
+        prefer_own_runs(arena, base->branch, out);
+        return true;
+    }
+    rows_sort_by_commit(arena, out, &base->ancestry.shas);
+    if (!base->branch && out->count && out->items[0].run->branch) {
+        base->branch = out->items[0].run->branch;
+        strings_note(arena, &base->notes,
+                     "the base branch is taken to be %s, which has the oldest runs; base_branch "
+                     "under [gate] in benchgate.ini can name it",
+                     base->branch);
+    }
+    *out = rows_filter(arena, out, is_of_branch, base->branch);
+    if (out->count)
+        strings_note(arena, &base->notes,
                      "the merge base is not known, so the baseline starts at the nearest ancestor "
                      "that %s measured",
                      text_or(base->branch, "the base branch"));

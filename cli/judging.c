@@ -1,5 +1,6 @@
 #include "cli/judging.h"
 
+#include "base/timestamp.h"
 #include "cli/base_policy.h"
 #include "cli/baseline.h"
 #include "cli/console.h"
@@ -65,15 +66,17 @@ static void describe_base(struct arena *arena, const struct base_commit *base,
 bool judge_commit(struct context *context, const char *base_ref, const struct strings *paths,
                   struct judgement *out, struct error *err)
 {
-    bool is_stored = !paths || paths->count == 0;
+    bool has_paths = paths && paths->count;
     struct policy policy;
     struct base_commit base;
-    struct trial trial = { .base = &out->base, .head = &out->head, .policy = &policy };
+    struct trial trial = {
+        .base = &out->base, .head = &out->head, .policy = &policy, .is_stored = true
+    };
 
     *out = (struct judgement){ 0 };
     if (!context_policy(context, &policy, err) ||
-        !(is_stored ? read_commit_under_test(context, &out->head, err)
-                    : read_unstored(context, paths, &out->head, err)))
+        !(has_paths ? read_unstored(context, paths, &out->head, err)
+                    : read_commit_under_test(context, &out->head, err)))
         return false;
 
     const struct environment *environment = context->environment;
@@ -90,7 +93,12 @@ bool judge_commit(struct context *context, const char *base_ref, const struct st
     selection.overrides = (struct overrides){ 0 };
     if ((selection.source || selection.runtime) && policy.alias_count == 0)
         out->base = rows_filter(context->arena, &out->base, row_is_selected, &selection);
-    trial.is_one_job = !is_stored || is_narrowed(&context->shared);
+    trial.is_one_job = has_paths || is_narrowed(&context->shared);
+    if (out->run.dirty && !has_paths)
+        strings_note(context->arena, &base.notes,
+                     "the results are of the uncommitted changes as they were at %s",
+                     timestamp_text(context->arena,
+                                    out->run.run_at - out->run.run_at % MICROSECONDS_PER_SECOND));
     out->config = policy.config;
     out->verdict = gate_judge(context->arena, &trial);
     describe_base(context->arena, &base, &out->verdict);

@@ -83,10 +83,15 @@ struct placed_acceptances acceptances_place(struct arena *arena, const struct ac
     return placed;
 }
 
+struct selector acceptance_selector(const struct acceptance *acceptance)
+{
+    return (struct selector){ acceptance->source, acceptance->scenario, acceptance->runtime,
+                              acceptance->metric };
+}
+
 static bool covers(const struct acceptance *acceptance, const struct row *row)
 {
-    struct selector selector = { acceptance->source, acceptance->scenario, acceptance->runtime,
-                                 acceptance->metric };
+    struct selector selector = acceptance_selector(acceptance);
 
     return selector_matches(&selector, row);
 }
@@ -155,19 +160,23 @@ void acceptances_excuse(struct arena *arena, const struct placed_acceptances *pl
                         struct result *result)
 {
     struct finding *finding = &result->finding;
+    const struct series_rows *past = &result->past;
     const struct acceptance *latest = NULL;
     double allowed = 1;
 
-    if (!result_is_flagged(result) || result->past.count == 0)
-        return;
-    for (size_t i = 0; i < placed->count; i++) {
-        if (applies(placed, i, result->row) &&
-            !has_change(placed, i, result->past.items[result->past.count - 1]->run)) {
+    for (size_t i = 0; past->count && i < placed->count; i++) {
+        if (!applies(placed, i, result->row))
+            continue;
+        if (!has_change(placed, i, past->items[past->count - 1]->run)) {
             latest = placed->items[i].acceptance;
             allowed *= latest->max_ratio;
+        } else if (!has_change(placed, i, past->items[0]->run)) {
+            finding->reason =
+                arena_printf(arena, "%s; runs before acceptance %lld count at its new level",
+                             finding->reason, (long long)placed->items[i].acceptance->id);
         }
     }
-    if (!latest)
+    if (!latest || !result_is_flagged(result))
         return;
 
     double tolerance = isnan(finding->noise) ? 0 : fmin(2 * finding->noise, LARGEST_TOLERANCE);

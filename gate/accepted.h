@@ -16,6 +16,8 @@ struct placed_acceptances {
     struct map distances; /* by SHA: 0 for the commit under test, and more for each one before */
 };
 
+struct selector acceptance_selector(const struct acceptance *acceptance);
+
 /*
  * Keeps the acceptances that belong to the run under test or to one of `lineage`, which is that
  * run's commit and its ancestors, nearest first.

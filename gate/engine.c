@@ -7,6 +7,7 @@
 #include "gate/cpu_models.h"
 #include "gate/gaps.h"
 #include "gate/levels.h"
+#include "gate/next_step.h"
 #include "gate/remarks.h"
 #include "gate/suites.h"
 
@@ -171,7 +172,8 @@ struct verdict gate_judge(struct arena *arena, const struct trial *trial)
     cpu_models_pool(arena, &verdict);
     gaps_add_failures(arena, trial, &verdict);
     gaps_add_missing(arena, trial, &verdict);
-    verdict_finish(arena, &verdict);
+    verdict_finish(&verdict);
+    verdict.next_step = next_step_for(&verdict, trial->is_stored);
     remarks_add(arena, &set, policy, &verdict);
     policy_check_use(arena, policy, trial->base, trial->head, &verdict.warnings);
     return verdict;

@@ -10,6 +10,7 @@ struct trial {
     const struct rows *head; /* the runs of the commit under test, oldest first */
     const struct policy *policy;
     struct placed_acceptances acceptances;
+    bool is_stored;  /* the baseline is from the database, so `accept` and `ingest` can help */
     bool is_one_job; /* the head is one job's output, so the other jobs are not absent */
     /* Takes the place of judge_suite, for runs that were paired on one machine; may be NULL. */
     struct finding *(*judge)(struct arena *arena, const struct suite *suite, void *data);

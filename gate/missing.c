@@ -150,6 +150,18 @@ static void add_missing(struct arena *arena, const struct series *series, const 
     result->finding.base_runs = series->head.count;
 }
 
+/* Series that are new only in their host were measured, so they are not missing as well. */
+static struct map series_without_past(struct census *census, const struct verdict *verdict)
+{
+    struct map keys = { 0 };
+
+    for (size_t i = 0; i < verdict->count; i++)
+        if (verdict->results[i].finding.status == STATUS_NEW)
+            map_intern(census->arena, &keys,
+                       row_key(&census->key, verdict->results[i].row, KEY_METRIC));
+    return keys;
+}
+
 static void name_absent_jobs(const struct census *census, const struct policy *policy,
                              struct verdict *verdict)
 {
@@ -176,6 +188,7 @@ void gaps_add_missing(struct arena *arena, const struct trial *trial, struct ver
     struct series_set set = series_collect(arena, &expected);
     struct census census = { .arena = arena };
     struct map counted = { 0 };
+    struct map moved = series_without_past(&census, verdict);
 
     series_choose_gated(arena, &set, trial->policy);
     count_head(&census, trial->head);
@@ -185,6 +198,7 @@ void gaps_add_missing(struct arena *arena, const struct trial *trial, struct ver
         size_t known = counted.count;
 
         if (series->treatment.action == ACTION_IGNORE || (trial->is_one_job && !job->ran) ||
+            map_get(&moved, row_key(&census.key, series->row, KEY_METRIC), NULL) ||
             map_intern(arena, &counted, key_in_job(&census, job, series->row, KEY_METRIC)) < known)
             continue;
         job->series++;

@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/metric.h"
+
+#define IMPLAUSIBLE_RATIO 0.02
 
 /* Notes that name a series are cut off here, so that a large suite cannot bury the rest. */
 enum { MOST_NOTES = 20 };
@@ -51,6 +54,33 @@ static void note_caveat(struct arena *arena, const struct row *row, struct strin
                      json_string(meta, "caveat"));
 }
 
+/* A history holds many runs in one file, but with values of their own. */
+static bool is_same_file(const struct row *a, const struct row *b)
+{
+    return a != b && a->value == b->value && a->file && b->file && a->file->sha256 &&
+           text_equal(a->file->sha256, b->file->sha256);
+}
+
+/* Results that are too good, or too alike, to be what they seem. */
+static void note_oddities(struct arena *arena, const struct result *result, struct strings *notes)
+{
+    const struct row *head = result->row;
+
+    if (is_same_file(result->past.items[result->past.count - 1], head))
+        strings_note(arena, notes,
+                     "%s is byte for byte the base's report; were the benchmarks run again?",
+                     head->file->name);
+    if (is_same_file(result->head.items[0], head))
+        strings_note(arena, notes,
+                     "two runs under test are the same file, %s, which is no new evidence",
+                     head->file->name);
+    if (result->finding.status == STATUS_IMPROVED && unit_lookup(head->unit).kind == UNIT_TIME &&
+        result->finding.ratio < IMPLAUSIBLE_RATIO)
+        strings_note(arena, notes,
+                     "\"%s\" takes almost no time now; check that it still does its work",
+                     head->name);
+}
+
 static void note_differences(struct arena *arena, const struct result *result,
                              struct strings *notes)
 {
@@ -64,6 +94,7 @@ static void note_differences(struct arena *arena, const struct result *result,
                 notes);
     note_change(arena, "the runner image's version", base->host->github_image_version,
                 head->host->github_image_version, notes);
+    note_oddities(arena, result, notes);
     note_caveat(arena, head, notes);
     note_caveat(arena, base, notes);
 }

@@ -89,7 +89,7 @@ static int compare_results(const void *a, const void *b)
     return order;
 }
 
-static size_t counting(const struct verdict *verdict, enum status status)
+size_t verdict_counting(const struct verdict *verdict, enum status status)
 {
     size_t count = 0;
 
@@ -98,43 +98,23 @@ static size_t counting(const struct verdict *verdict, enum status status)
     return count;
 }
 
-static bool lacks_required_series(const struct verdict *verdict)
+static enum outcome outcome_of(const struct verdict *verdict)
 {
-    for (size_t i = 0; i < verdict->count; i++)
-        if (verdict->results[i].is_required && !verdict->results[i].warn_only)
-            return true;
-    return false;
-}
+    for (size_t i = 0; i < verdict->count; i++) {
+        const struct result *result = &verdict->results[i];
 
-static void decide(struct arena *arena, struct verdict *verdict)
-{
-    verdict->outcome = OUTCOME_FAIL;
-    if (counting(verdict, STATUS_FAILED)) {
-        verdict->next_step = "mend the benchmark that failed, and run it again";
-    } else if (counting(verdict, STATUS_REGRESSED)) {
-        verdict->next_step = "mend the slowdown or, if it is intended, record that with "
-                             "\"benchgate accept --reason TEXT\"";
-    } else if (lacks_required_series(verdict)) {
-        verdict->next_step = "restore the missing benchmark, or give its new name an [alias]";
-    } else if (counting(verdict, STATUS_SUSPECT)) {
-        verdict->outcome = OUTCOME_INCONCLUSIVE;
-        verdict->next_step = "measure this commit again (re-run the job, or ingest another run "
-                             "with --repeat) and gate again: that confirms or clears each suspect";
-    } else if (verdict->compared == 0) {
-        verdict->outcome = OUTCOME_NO_BASELINE;
-        verdict->next_step = "measure the base with the same benchmarks on the same kind of host";
-    } else if (verdict->absent_jobs.count) {
-        verdict->outcome = OUTCOME_INCONCLUSIVE;
-        verdict->next_step = arena_printf(
-            arena, "run the absent job%s and gate again, or set allow_partial = true under [gate]",
-            text_plural(verdict->absent_jobs.count));
-    } else {
-        verdict->outcome = OUTCOME_PASS;
-        verdict->next_step = NULL;
+        if (!result->warn_only &&
+            (result->finding.status <= STATUS_REGRESSED || result->is_required))
+            return OUTCOME_FAIL;
     }
+    if (verdict_counting(verdict, STATUS_SUSPECT))
+        return OUTCOME_INCONCLUSIVE;
+    if (verdict->compared == 0)
+        return OUTCOME_NO_BASELINE;
+    return verdict->absent_jobs.count ? OUTCOME_INCONCLUSIVE : OUTCOME_PASS;
 }
 
-void verdict_finish(struct arena *arena, struct verdict *verdict)
+void verdict_finish(struct verdict *verdict)
 {
     if (verdict->count)
         qsort(verdict->results, verdict->count, sizeof *verdict->results, compare_results);
@@ -147,7 +127,7 @@ void verdict_finish(struct arena *arena, struct verdict *verdict)
         verdict->by_status[finding->status]++;
         verdict->compared += !isnan(finding->base) && !isnan(finding->head);
     }
-    decide(arena, verdict);
+    verdict->outcome = outcome_of(verdict);
 }
 
 /* The worst result of a status, as " (parse, ×1.52)". */
@@ -174,7 +154,7 @@ const char *verdict_sentence(struct arena *arena, const struct verdict *verdict)
 
     for (enum status status = 0; status < STATUS_UNCHANGED; status++) {
         bool is_alarm = status <= STATUS_SUSPECT;
-        size_t count = is_alarm ? counting(verdict, status) : verdict->by_status[status];
+        size_t count = is_alarm ? verdict_counting(verdict, status) : verdict->by_status[status];
 
         warned += verdict->by_status[status] - count;
         if (count)
@@ -189,8 +169,9 @@ const char *verdict_sentence(struct arena *arena, const struct verdict *verdict)
 
     bool is_empty = verdict->compared == 0 && verdict->outcome != OUTCOME_FAIL;
     const char *opening = is_empty                           ? "nothing was compared"
-                          : verdict->outcome == OUTCOME_PASS ? "no regression"
-                                                             : "";
+                          : verdict->outcome != OUTCOME_PASS ? ""
+                          : warned                           ? "nothing that fails"
+                                                             : "no regression";
 
     return arena_printf(arena, "%s%s%s; compared %zu of %zu series", opening,
                         *opening && parts.count ? ", " : "", strings_join(arena, &parts, ", "),

@@ -61,8 +61,11 @@ double result_worsening(const struct result *result);
 /* Whether the result is regressed or suspect. */
 bool result_is_flagged(const struct result *result);
 
-/* Orders and counts the results, and sets the outcome and the next step from them. */
-void verdict_finish(struct arena *arena, struct verdict *verdict);
+/* Orders and counts the results, and sets the outcome from them. */
+void verdict_finish(struct verdict *verdict);
+
+/* The results of a status that count toward the outcome. */
+size_t verdict_counting(const struct verdict *verdict, enum status status);
 
 const char *outcome_name(enum outcome outcome);
 const char *status_name(enum status status);

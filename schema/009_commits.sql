@@ -39,7 +39,10 @@ SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off
 SET work_mem = '64MB' AS $$
 DECLARE
     repo_key int := benchgate.readable_repo($1 ->> 'repo');
-    full_sha text := benchgate.resolve_sha(repo_key, $1 ->> 'sha');
+    full_sha text := coalesce(
+        (SELECT sha FROM benchgate.runs WHERE repo_id = repo_key AND pr = ($1 ->> 'pr')::int
+         ORDER BY benchgate.microseconds(run_at) DESC, id DESC LIMIT 1),
+        benchgate.resolve_sha(repo_key, $1 ->> 'sha'));
     run_keys int[] := ARRAY(
         SELECT id FROM benchgate.runs
         WHERE repo_id = repo_key AND sha = full_sha AND set_aside_at IS NULL
@@ -50,7 +53,8 @@ BEGIN
                                 benchgate.pack_whole(repo_key, run_keys));
 END $$;
 COMMENT ON FUNCTION benchgate.read_commit IS
-    'The rows of the runs that measured a commit or have it as their head: {repo, sha}.';
+    'The rows of the runs that measured a commit or have it as their head: {repo, sha}, or '
+    '{repo, pr} for the newest commit of a pull request.';
 
 CREATE FUNCTION benchgate.read_ancestors(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp

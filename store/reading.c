@@ -31,6 +31,15 @@ bool store_read_commit(struct store *store, struct arena *arena, const char *rep
     return read_rows(store, arena, "read_commit", request, repo, out, err);
 }
 
+bool store_read_pull_request(struct store *store, struct arena *arena, const char *repo, int pr,
+                             struct rows *out, struct error *err)
+{
+    struct json_writer *request = request_start(arena, repo);
+
+    json_put_integer(request, "pr", pr);
+    return read_rows(store, arena, "read_commit", request, repo, out, err);
+}
+
 static void put_lineage(struct json_writer *json, struct arena *arena,
                         const struct lineage *lineage, size_t run_limit)
 {

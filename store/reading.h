@@ -12,6 +12,10 @@
 bool store_read_commit(struct store *store, struct arena *arena, const char *repo, const char *sha,
                        struct rows *out, struct error *err);
 
+/* The same for the commit of a pull request's newest run. */
+bool store_read_pull_request(struct store *store, struct arena *arena, const char *repo, int pr,
+                             struct rows *out, struct error *err);
+
 /* Up to `limit` commits that uploads recorded: `sha`, then its ancestors, breadth first. */
 bool store_read_ancestors(struct store *store, struct arena *arena, const char *repo,
                           const char *sha, size_t limit, struct commits *out, struct error *err);

@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/judging.h"
+#include "gate/accepted.h"
 #include "gate/report/phrases.h"
 #include "store/decisions.h"
 
@@ -110,8 +111,7 @@ static bool accept_as_measured(struct context *context, const struct acceptance 
                                struct acceptances *out, struct error *err)
 {
     struct arena *arena = context->arena;
-    struct selector selector = { wanted->source, wanted->scenario, wanted->runtime,
-                                 wanted->metric };
+    struct selector selector = acceptance_selector(wanted);
     struct judgement judgement;
 
     if (!judge_commit(context, NULL, NULL, &judgement, err))
@@ -140,27 +140,46 @@ static bool accept_as_measured(struct context *context, const struct acceptance 
                            "changed in benchgate.ini");
 }
 
-/* A commit that was measured for a pull request stands for that request, unless --sha names it. */
+static void check_pattern(const struct acceptance *wanted, const struct rows *rows)
+{
+    struct selector selector = acceptance_selector(wanted);
+
+    for (size_t i = 0; i < rows->count; i++)
+        if (selector_matches(&selector, &rows->items[i]))
+            return;
+    console_warning("the pattern matches no series of commit %.10s", rows->items[0].run->sha);
+}
+
+/* A commit that was measured for a pull request stands for that request. */
 static bool choose_subject(struct context *context, struct acceptance *wanted, struct error *err)
 {
     const struct environment *environment = context->environment;
+    struct provenance run = environment->run;
     struct error unmeasured = { 0 };
     struct rows rows;
 
-    wanted->pr = environment->overrides.sha ? environment->overrides.pr : environment->run.pr;
-    if (wanted->pr)
-        return true;
-    if (!environment->run.sha)
-        return error_set(err, ERROR_USAGE,
-                         "there is no commit here: name one with --sha, or use --pr");
-    wanted->sha = environment->run.sha;
+    if (environment->overrides.sha)
+        run.pr = environment->overrides.pr;
     if (read_commit_under_test(context, &rows, &unmeasured)) {
-        const struct provenance *measured = rows.items[rows.count - 1].run;
+        int pr = run.pr;
 
-        wanted->pr = measured->pr;
-        wanted->sha = measured->pr ? NULL : measured->sha;
+        run = *rows.items[rows.count - 1].run;
+        run.pr = pr ? pr : run.pr;
+        check_pattern(wanted, &rows);
     }
     error_clear(&unmeasured);
+    wanted->pr = run.pr;
+    wanted->sha = run.pr ? NULL : run.sha;
+    if (!run.pr && !run.sha)
+        return error_set(err, ERROR_USAGE,
+                         "there is no commit here: name one with --sha, or use --pr");
+    if (!run.pr && run.dirty) {
+        error_record(err, ERROR_INPUT, "cannot accept a slowdown of uncommitted changes");
+        return error_hint(err, "commit them and ingest the results again, or use --pr");
+    }
+    if (!run.pr)
+        console_note(
+            "this is tied to one commit, which a rebase would replace; --pr N outlasts that");
     return true;
 }
 

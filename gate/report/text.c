@@ -5,6 +5,9 @@
 #include "base/table.h"
 #include "gate/report/phrases.h"
 
+/* An unchanged series that looks this much worse is shown with its reason. */
+#define SURPRISING_RATIO 1.1
+
 enum { NAME_COLUMNS = 70, MOST_QUIET_ROWS = 30 };
 
 static enum colour colour_of(const struct result *result)
@@ -62,8 +65,9 @@ static void add_results(struct arena *arena, const struct verdict *verdict, bool
         const struct result *result = &verdict->results[i];
         enum status status = result->finding.status;
         bool is_quiet = status >= STATUS_NEW || status == STATUS_MISSING;
-        bool is_news = status != STATUS_UNCHANGED &&
-                       !(is_quiet && text_equal(result->finding.reason, last_reason));
+        bool is_news =
+            (status != STATUS_UNCHANGED || result_worsening(result) > SURPRISING_RATIO) &&
+            !(is_quiet && text_equal(result->finding.reason, last_reason));
 
         if (is_quiet && !everything && shown[status] == MOST_QUIET_ROWS)
             continue;

@@ -78,3 +78,26 @@ def test_there_must_be_a_reason_and_something_to_accept(project, benchgate):
             in benchgate("accept", status=2).stderr)
     assert (f"error: commit {sha[:10]} has no such slowdown to accept\n"
             in benchgate("accept", "--reason", "why", status=2).stderr)
+
+
+def test_naming_a_request_takes_its_commit_whatever_is_checked_out(project, benchgate, git):
+    project.grow(5)
+    git("checkout", "-q", "-b", "seven")
+    project.advance(SLOWED, "--pr", "7")
+    assert next_request(project, git, {"sort": 3}) == {"sort": "regressed"}
+    benchgate("accept", "--pr", "7", "--reason", "why")
+    assert statuses(project.gate("--pr", "7", status=0)) == {"parse": "accepted"}
+    assert statuses(project.gate(status=1)) == {"sort": "regressed"}
+    assert ('error: no results are stored for pull request 9 of "'
+            in benchgate("gate", "--pr", "9", status=2).stderr)
+
+
+def test_an_acceptance_that_would_do_nothing_is_pointed_out(project, benchgate, git):
+    git.commit(files={"code": "fast"})
+    sha = project.grow(3)[-1]
+    assert (f"warning: the pattern matches no series of commit {sha[:10]}\n" in benchgate(
+        "accept", "--scenario", "prase", "--ratio", "2", "--reason", "why").stderr)
+    benchgate.write("code", "slow")
+    project.measure(SLOWED)
+    assert ("error: cannot accept a slowdown of uncommitted changes\n"
+            in benchgate("accept", "--reason", "why", status=2).stderr)

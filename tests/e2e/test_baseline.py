@@ -208,3 +208,39 @@ def test_a_pull_request_that_changes_the_policy_says_so(project, git):
     project.measure(DOUBLED, "--pr", "3")
     assert ("this pull request changes the policy in benchgate.ini, and is judged by the changed "
             "one" in project.gate(status=0)["notes"])
+
+
+def test_a_branch_measured_at_the_bases_commit_does_not_move_the_baseline(project, git):
+    project.advance()
+    git("checkout", "-q", "-b", "with-untracked-files")
+    project.measure(DOUBLED)
+    git("checkout", "-q", "-b", "feature")
+    project.advance(DOUBLED)
+    assert by_name(project.gate(status=1))["parse"]["base_runs"] == 1
+
+
+def test_a_default_branch_of_any_name_is_found(project, git):
+    git("checkout", "-q", "-b", "develop")
+    shas = [project.advance(), project.advance()]
+    assert base_shas(project.gate(status=0)) == shas[:1]
+    git("checkout", "-q", "-b", "feature")
+    project.advance(DOUBLED)
+    project.advance(DOUBLED)
+    assert base_shas(project.gate(status=1)) == shas
+
+
+def test_a_report_that_was_not_measured_again_is_pointed_out(project, benchgate, git):
+    benchgate.write("results.jsonl", json_lines(noisy_run(1)))
+    for _ in range(2):
+        git.commit()
+        benchgate("ingest", "results.jsonl")
+    benchgate("ingest", "results.jsonl", "--repeat", "2")
+    assert project.gate()["notes"][:2] == [
+        "results.jsonl is byte for byte the base's report; were the benchmarks run again?",
+        "two runs under test are the same file, results.jsonl, which is no new evidence"]
+
+
+def test_options_that_match_no_stored_result_say_what_there_is(project, benchgate):
+    project.advance()
+    assert benchgate("gate", "--runtime", "node", status=2).stderr.endswith(
+        " match the options\nhint: it has custom on runtime default and host ci\n")

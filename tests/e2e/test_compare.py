@@ -80,7 +80,8 @@ def test_a_run_that_lacks_most_series_is_inconclusive(benchgate):
 
 def test_other_hosts_are_compared_only_when_declared_alike(benchgate):
     base, head = noisy_run(1), noisy_run(2, {"parse": 2}, host="laptop")
-    assert judged(benchgate, base, head)["verdict"] == "no-baseline"
+    report = judged(benchgate, base, head)
+    assert (report["verdict"], report["total"], report["absent_jobs"]) == ("no-baseline", 6, [])
     assert judged(benchgate, base, head, "--host", "any")["verdict"] == "fail"
 
 
@@ -160,3 +161,14 @@ def test_a_rerun_on_a_model_too_noisy_to_judge_does_not_clear_what_it_also_shows
     base = [row for run in range(25) for row in on_model("new", run)]
     head = on_model("new", 90, {"parse": 1.2}) + on_model("rare", 91, {"parse": 1.2})
     assert judged(benchgate, base, head)["verdict"] == "fail"
+
+
+def test_work_that_vanished_is_pointed_out(benchgate):
+    report = judged(benchgate, [measurement("a", 500)], [measurement("a", 0)])
+    assert '"a" takes almost no time now; check that it still does its work' in report["notes"]
+
+
+def test_the_next_step_fits_the_cause(benchgate):
+    undirected = [measurement("a", 5, unit="widgets")]
+    assert judged(benchgate, undirected, undirected)["next_step"].startswith("no metric is gated")
+    assert "accept" not in judged(benchgate, noisy_run(1), noisy_run(2, {"sort": 3}))["next_step"]

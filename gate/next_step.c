@@ -1,0 +1,55 @@
+#include "gate/next_step.h"
+
+static const struct result *worst_counting(const struct verdict *verdict, enum status status)
+{
+    for (size_t i = 0; i < verdict->count; i++)
+        if (verdict->results[i].finding.status == status && !verdict->results[i].warn_only)
+            return &verdict->results[i];
+    return NULL;
+}
+
+static const char *after_fail(const struct verdict *verdict, bool is_stored)
+{
+    const struct result *regressed = worst_counting(verdict, STATUS_REGRESSED);
+
+    if (verdict_counting(verdict, STATUS_FAILED))
+        return "mend the benchmark that failed, and run it again";
+    if (!regressed)
+        return "restore the missing benchmark, or give its new name an [alias]";
+    if (text_equal(regressed->finding.method, "budget"))
+        return "get back within the budget, or change it in benchgate.ini";
+    if (!is_stored)
+        return "mend the slowdown or, if it is intended, allow it with a [rule]";
+    return "mend the slowdown or, if it is intended, run \"benchgate accept --reason TEXT\"; if "
+           "the "
+           "runner was at fault, clean re-runs outvote it";
+}
+
+static const char *after_inconclusive(const struct verdict *verdict, bool is_stored)
+{
+    if (!verdict_counting(verdict, STATUS_SUSPECT))
+        return "run what is absent and judge again, or set allow_partial = true under [gate]";
+    if (!is_stored)
+        return "measure the head again and compare with both runs (a folder of them, with --runs): "
+               "that confirms or clears each suspect";
+    return "measure this commit again (re-run the job, or ingest another run with --repeat) and "
+           "gate "
+           "again: that confirms or clears each suspect";
+}
+
+const char *next_step_for(const struct verdict *verdict, bool is_stored)
+{
+    if (verdict->outcome == OUTCOME_FAIL)
+        return after_fail(verdict, is_stored);
+    if (verdict->outcome == OUTCOME_INCONCLUSIVE)
+        return after_inconclusive(verdict, is_stored);
+    if (verdict->outcome == OUTCOME_PASS)
+        return NULL;
+    if (verdict->count == 0)
+        return "no metric is gated: give one a direction, with its unit, --better or a [rule], and "
+               "check that the policy does not ignore them all";
+    return is_stored
+               ? "ingest the same benchmarks on the base branch, with no tracked file edited, "
+                 "on the same kind of host"
+               : "measure the base with the same benchmarks on the same kind of host";
+}
