@@ -3,45 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/platform.h"
+
 #define DIGITS "0123456789"
-
-/* Patterns for a slug between hyphens, so that "-x-" is the word x. The first match wins. */
-struct spelling {
-    const char *pattern;
-    const char *normal;
-};
-
-static const struct spelling platforms[] = {
-    { "*-darwin*", "darwin" },  { "*-macos*", "darwin" },    { "*-mac-os-*", "darwin" },
-    { "*-osx-*", "darwin" },    { "-os-x-*", "darwin" },     { "*-linux*", "linux" },
-    { "*-windows*", "win32" },  { "*-win32-*", "win32" },    { "*-freebsd*", "freebsd" },
-    { "*-ubuntu*", "linux" },   { "*-debian*", "linux" },    { "*-fedora*", "linux" },
-    { "*-centos*", "linux" },   { "*-rhel*", "linux" },      { "*-alpine*", "linux" },
-    { "*-opensuse*", "linux" }, { "*-nixos*", "linux" },     { "*-manjaro*", "linux" },
-    { "*-pop-os-*", "linux" },  { "*-almalinux*", "linux" },
-};
-
-static const struct spelling architectures[] = {
-    { "-x64-*", "x64" },    { "-x86-64-*", "x64" },    { "-amd64-*", "x64" },
-    { "-arm64*", "arm64" }, { "-aarch64-*", "arm64" }, { "-arm-8-", "arm64" },
-    { "-x86-*", "ia32" },   { "-i?86-*", "ia32" },     { "-386-", "ia32" },
-    { "-32bit-", "ia32" },  { "-32-bit-", "ia32" },    { "-64bit-", "x64" },
-    { "-64-bit-", "x64" },  { "-armv*", "arm" },       { "-ppc64le-*", "ppc64" },
-};
-
-static const char *respell(struct arena *arena, const char *text, const struct spelling *table,
-                           size_t count)
-{
-    if (text_is_empty(text))
-        return NULL;
-
-    const char *words = arena_printf(arena, "-%s-", text_slug(arena, text));
-
-    for (size_t i = 0; i < count; i++)
-        if (text_matches(table[i].pattern, words))
-            return table[i].normal;
-    return NULL;
-}
 
 static const char *known_slug(struct arena *arena, const char *text)
 {
@@ -58,10 +22,10 @@ void host_normalise(struct arena *arena, struct host *host)
     const char *platform = NULL;
 
     for (size_t i = 0; i < COUNT_OF(clues) && !platform; i++)
-        platform = respell(arena, clues[i], platforms, COUNT_OF(platforms));
+        platform = platform_named_in(arena, clues[i]);
     host->os_platform =
         text_or(platform, known_slug(arena, text_or(host->os_platform, host->os_type)));
-    host->os_arch = text_or(respell(arena, arch, architectures, COUNT_OF(architectures)),
+    host->os_arch = text_or(architecture_named_in(arena, arch),
                             known_slug(arena, arch));
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/platform.h"
 #include "base/row_fields.h"
 #include "base/utf8.h"
 #include "ingester/harvest.h"
@@ -328,6 +329,15 @@ bool reader_follow(struct reader *reader, const char *path, struct error *err)
 
     harvest->depth--;
     return ok;
+}
+
+void reader_system(struct reader *reader, const char *os, const char *arch)
+{
+    struct host *host = &reader->host;
+
+    host->os_platform = text_or(platform_named_in(reader->scratch, os), host->os_platform);
+    host->os_type = text_or(system_named_in(reader->scratch, os), host->os_type);
+    host->os_arch = text_or(architecture_named_in(reader->scratch, arch), host->os_arch);
 }
 
 struct reader *reading_start(struct reading *reading, struct arena *scratch, const struct input *in)

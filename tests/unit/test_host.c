@@ -37,6 +37,9 @@ static void systems_and_architectures_have_one_spelling(void **state)
         { "Microsoft Windows NT 6.2.9200.0", "64-bit", "windows-x64" },
         { "win32", "X86", "windows-ia32" },
         { "macOS Catalina 10.15.4 (19E287) [Darwin 19.4.0]", "aarch64", "darwin-arm64" },
+        { "Red Hat Enterprise 9", "armv7l", "linux-arm" },
+        { "x86_64-pc-windows-msvc", "x86_64-pc-windows-msvc", "windows-x64" },
+        { "openSUSE Leap", "ppc64le", "linux-ppc64" },
         { "Plan9", "riscv64", "plan9-riscv64" },
         { NULL, NULL, "unknown" },
     };
