@@ -25,8 +25,7 @@ void host_normalise(struct arena *arena, struct host *host)
         platform = platform_named_in(arena, clues[i]);
     host->os_platform =
         text_or(platform, known_slug(arena, text_or(host->os_platform, host->os_type)));
-    host->os_arch = text_or(architecture_named_in(arena, arch),
-                            known_slug(arena, arch));
+    host->os_arch = text_or(architecture_named_in(arena, arch), known_slug(arena, arch));
 }
 
 static void blank_out(char *text, const char *unwanted)

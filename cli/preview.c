@@ -6,6 +6,7 @@
 #include "base/escape.h"
 #include "base/map.h"
 #include "base/number.h"
+#include "base/numbering.h"
 #include "base/row_csv.h"
 #include "base/row_json.h"
 #include "base/table.h"
@@ -20,32 +21,19 @@ static bool is_same_benchmark(const struct row *a, const struct row *b)
            text_equal(a->source, b->source) && text_equal(a->run->run_id, b->run->run_id);
 }
 
-static void benchmark_key(struct buf *key, const struct row *row)
-{
-    const char *parts[] = { row->source, row->scenario, row->runtime };
-
-    buf_set_length(key, 0);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        buf_add(key, parts[i]);
-        buf_add_char(key, ' ');
-    }
-}
-
 const char *preview_counts(struct arena *arena, const struct rows *rows)
 {
+    enum { KEY_WIDTH = 3 };
     struct arena scratch = { 0 };
-    struct map benchmarks = { 0 };
-    struct buf key = { 0 };
+    struct numbering benchmarks = numbering_start(&scratch, KEY_WIDTH, rows->count);
     size_t failed = 0;
 
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
-        if (row == rows->items || !is_same_benchmark(row, row - 1)) {
-            benchmark_key(&key, row);
-            map_intern(&scratch, &benchmarks, key.data);
-        }
+        const char *key[KEY_WIDTH] = { row->source, row->scenario, row->runtime };
+
+        numbering_of(&benchmarks, key);
         failed += row_is_failure(row);
     }
-    buf_release(&key);
     arena_release(&scratch);
     return arena_printf(arena, "%zu row%s of %zu benchmark%s%s", rows->count,
                         text_plural(rows->count), benchmarks.count, text_plural(benchmarks.count),

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/numbering.h"
+
 enum { MOST_NAMES_REPORTED = 5 };
 
 static bool *find_superseded(struct harvest *harvest)
@@ -46,40 +48,15 @@ void identity_choose_exports(struct harvest *harvest)
     }
 }
 
-/* Numbers lists of texts in order of first sight. */
-struct numbering {
-    struct arena arena;
-    struct map map;
-    struct buf key;
-};
-
-static size_t number_of(struct numbering *numbering, const char *const *parts, size_t count)
-{
-    buf_set_length(&numbering->key, 0);
-    for (size_t i = 0; i < count; i++) {
-        size_t length = parts[i] ? strlen(parts[i]) : 0;
-        char *end = buf_reserve(&numbering->key, length + 1);
-
-        memcpy(end, parts[i] ? parts[i] : "", length);
-        end[length] = '\xFF'; /* which no UTF-8 text has */
-        buf_set_length(&numbering->key, numbering->key.length + length + 1);
-    }
-    return map_intern(&numbering->arena, &numbering->map, numbering->key.data);
-}
-
-static void numbering_release(struct numbering *numbering)
-{
-    buf_release(&numbering->key);
-    arena_release(&numbering->arena);
-}
-
 /* A run that has no id will get one from its commit. */
-static size_t number_of_run(struct numbering *runs, const struct provenance *run)
+static size_t number_of_run(struct arena *arena, struct map *runs, const struct provenance *run)
 {
-    const char *attempt = arena_printf(&runs->arena, "%d", run->run_attempt ? run->run_attempt : 1);
-    const char *parts[] = { run->repo, run->run_id, attempt, run->run_id ? NULL : run->sha };
+    /* No UTF-8 text has the byte that parts them. */
+    const char *key = arena_printf(
+        arena, "%s\xFF%s\xFF%d\xFF%s", text_or(run->repo, ""), text_or(run->run_id, ""),
+        run->run_attempt ? run->run_attempt : 1, run->run_id ? "" : text_or(run->sha, ""));
 
-    return number_of(runs, parts, COUNT_OF(parts));
+    return map_intern(arena, runs, key);
 }
 
 /* The spans' indexes, with those of each run together and in their order. */
@@ -94,20 +71,19 @@ static struct run_order order_by_run(struct arena *arena, const struct row *rows
     struct run_order order = { ARENA_ARRAY(arena, size_t, spans->count),
                                ARENA_ARRAY(arena, size_t, spans->count) };
     size_t *starts = ARENA_ARRAY(arena, size_t, spans->count + 1);
-    struct numbering runs = { 0 };
+    struct map runs = { 0 };
 
     for (size_t i = 0; i < spans->count; i++) {
         const struct provenance *run = rows[spans->items[i].first].run;
         bool is_same = i && run == rows[spans->items[i - 1].first].run;
 
-        order.run_of[i] = is_same ? order.run_of[i - 1] : number_of_run(&runs, run);
+        order.run_of[i] = is_same ? order.run_of[i - 1] : number_of_run(arena, &runs, run);
         starts[order.run_of[i] + 1]++;
     }
-    for (size_t run = 1; run < runs.map.count; run++)
+    for (size_t run = 1; run < runs.count; run++)
         starts[run] += starts[run - 1];
     for (size_t i = 0; i < spans->count; i++)
         order.indexes[starts[order.run_of[i]]++] = i;
-    numbering_release(&runs);
     return order;
 }
 
@@ -131,16 +107,19 @@ static bool number_repeats(struct harvest *harvest, const struct spans *spans,
         size_t run;
         size_t times;
     };
-    struct numbering keys = { 0 };
-    struct sighting *sightings = ARENA_ARRAY(&keys.arena, struct sighting, spans->count);
-    struct run_order order = order_by_run(&keys.arena, harvest->out->rows.items, spans);
+    enum { KEY_WIDTH = 4 };
+    struct arena scratch = { 0 };
+    struct numbering keys = numbering_start(&scratch, KEY_WIDTH, spans->count);
+    struct sighting *sightings = ARENA_ARRAY(&scratch, struct sighting, spans->count);
+    struct run_order order = order_by_run(&scratch, harvest->out->rows.items, spans);
     size_t known_repeats = repeated->count;
 
     for (size_t i = 0; i < spans->count; i++) {
         const struct span *span = &spans->items[order.indexes[i]];
         struct row *row = &harvest->out->rows.items[span->first];
-        const char *parts[] = { row->source, row->name, row->runtime, row->metric };
-        struct sighting *seen = &sightings[number_of(&keys, parts, span->is_benchmark ? 3 : 4)];
+        const char *key[KEY_WIDTH] = { row->source, row->name, row->runtime,
+                                       span->is_benchmark ? NULL : row->metric };
+        struct sighting *seen = &sightings[numbering_of(&keys, key)];
         size_t run = order.run_of[order.indexes[i]];
 
         *seen = (struct sighting){ run, seen->run == run ? seen->times + 1 : 1 };
@@ -149,7 +128,7 @@ static bool number_repeats(struct harvest *harvest, const struct spans *spans,
         if (seen->times > 1)
             add_number(harvest->arena, row, span->count, seen->times);
     }
-    numbering_release(&keys);
+    arena_release(&scratch);
     return repeated->count > known_repeats;
 }
 
@@ -173,9 +152,11 @@ static void give_slugs(struct arena *arena, struct rows *rows)
         const char *name;
         bool is_contested;
     };
-    struct numbering slugs = { 0 };
-    struct claim *claims = ARENA_ARRAY(&slugs.arena, struct claim, rows->count);
-    size_t *claim_of = ARENA_ARRAY(&slugs.arena, size_t, rows->count);
+    enum { KEY_WIDTH = 3 };
+    struct arena scratch = { 0 };
+    struct numbering slugs = numbering_start(&scratch, KEY_WIDTH, rows->count);
+    struct claim *claims = ARENA_ARRAY(&scratch, struct claim, rows->count);
+    size_t *claim_of = ARENA_ARRAY(&scratch, size_t, rows->count);
 
     for (size_t i = 0; i < rows->count; i++) {
         struct row *row = &rows->items[i];
@@ -184,9 +165,9 @@ static void give_slugs(struct arena *arena, struct rows *rows)
             row->scenario =
                 i && row->name == row[-1].name ? row[-1].scenario : text_slug(arena, row->name);
 
-        const char *parts[] = { row->run->repo, row->source, row->scenario };
+        const char *key[KEY_WIDTH] = { row->run->repo, row->source, row->scenario };
 
-        claim_of[i] = number_of(&slugs, parts, COUNT_OF(parts));
+        claim_of[i] = numbering_of(&slugs, key);
 
         struct claim *claim = &claims[claim_of[i]];
 
@@ -202,7 +183,7 @@ static void give_slugs(struct arena *arena, struct rows *rows)
             row->scenario =
                 arena_printf(arena, "%s-%08" PRIx32, row->scenario, (uint32_t)(hash ^ hash >> 32));
     }
-    numbering_release(&slugs);
+    arena_release(&scratch);
 }
 
 void identity_settle(struct harvest *harvest)
