@@ -2,7 +2,6 @@
 
 #include "cli/console.h"
 #include "explain/profile_json.h"
-#include "store/profiles.h"
 
 bool profiles_collect(struct context *context, const struct strings *paths,
                       const struct strings *assignments, const struct rows *rows,
@@ -52,31 +51,37 @@ bool profiles_configure(struct context *context, struct ownership *ownership, st
            ownership_configure(context->arena, config, ownership, err);
 }
 
-bool profiles_store(struct context *context, const struct attachments *attachments, bool replace,
-                    struct error *err)
+bool profiles_restore(struct arena *arena, const struct ingested *input,
+                      struct attachments *attachments, struct error *err)
+{
+    if (input->profile_count == 0)
+        return true;
+
+    struct benchmarks benchmarks = benchmarks_gather(arena, &input->rows);
+
+    for (size_t i = 0; i < input->profile_count; i++)
+        if (!attach_saved(arena, &benchmarks, &input->rows.items[input->profiles[i].row],
+                          input->profiles[i].content, attachments, err))
+            return false;
+    return true;
+}
+
+bool profiles_pack(struct context *context, const struct attachments *attachments,
+                   struct profile_uploads *out, struct error *err)
 {
     struct arena *arena = context->arena;
-    struct profile_upload *uploads = ARENA_ARRAY(arena, struct profile_upload, attachments->count);
     struct ownership ownership = { 0 };
-    struct store *store;
-    size_t count = 0;
-    size_t written;
 
-    if (attachments->count == 0)
-        return true;
-    if (!profiles_configure(context, &ownership, err) || !context_store(context, &store, err))
+    *out = (struct profile_uploads){ 0 };
+    if (attachments->count && !profiles_configure(context, &ownership, err))
         return false;
     for (size_t i = 0; i < attachments->count; i++) {
         const struct attachment *attachment = &attachments->items[i];
 
         if (attachment->row)
-            uploads[count++] =
+            *ARENA_PUSH(arena, out->items, out->count) =
                 (struct profile_upload){ attachment->row, attachment->profile.kind,
                                          profile_to_json(arena, &attachment->profile, &ownership) };
     }
-    if (!store_put_profiles(store, arena, uploads, count, replace, &written, err))
-        return error_wrap(err, "stored the rows, but not their profiles");
-    if (written)
-        buf_printf(&context->out, "stored %zu profile%s\n", written, text_plural(written));
     return true;
 }

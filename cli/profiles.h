@@ -4,6 +4,7 @@
 
 #include "cli/judging.h"
 #include "explain/studies.h"
+#include "store/profiles.h"
 
 /*
  * Reads the profiles that `assignments` name as SCENARIO=FILE, and those that lie among `paths`,
@@ -16,9 +17,13 @@ bool profiles_collect(struct context *context, const struct strings *paths,
 /* Says which benchmark each profile goes with, and which have none and will not be stored. */
 void profiles_announce(struct arena *arena, const struct attachments *attachments);
 
-/* Stores those that have a benchmark, after their rows. It is safe to repeat. */
-bool profiles_store(struct context *context, const struct attachments *attachments, bool replace,
-                    struct error *err);
+/* Adds the profiles that were saved among the input's rows. They yield to those already there. */
+bool profiles_restore(struct arena *arena, const struct ingested *input,
+                      struct attachments *attachments, struct error *err);
+
+/* Puts those that have a benchmark in the form in which they are stored. */
+bool profiles_pack(struct context *context, const struct attachments *attachments,
+                   struct profile_uploads *out, struct error *err);
 
 /* Adds the patterns of benchgate.ini to `ownership`. */
 bool profiles_configure(struct context *context, struct ownership *ownership, struct error *err);

@@ -39,7 +39,7 @@ static const struct option input_options[] = {
     TEXT_OPTION("benchmark-version", SHARED, benchmark_version, "V",
                 "the suite's version; a new one starts new series"),
     CHOICE_OPTION("better", SHARED, better, "lower|higher",
-                  "the direction where input and unit give none"),
+                  "the direction of custom metrics that state none"),
     END_OF_OPTIONS,
 };
 

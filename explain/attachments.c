@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/json_parse.h"
+#include "explain/profile_json.h"
 
 /* Also ends a loop of symbolic links. */
 enum { FOLDER_DEPTH_LIMIT = 4, CHOICES_NAMED = 5 };
@@ -91,6 +93,22 @@ bool attach_named(struct arena *arena, const struct benchmarks *benchmarks, cons
         return error_set(err, ERROR_INPUT, "scenario \"%s\" was given two %s profiles", wanted,
                          attachment.profile.kind);
     add(arena, attachments, &attachment);
+    return true;
+}
+
+bool attach_saved(struct arena *arena, const struct benchmarks *benchmarks, const struct row *row,
+                  const char *content, struct attachments *attachments, struct error *err)
+{
+    const struct row *latest = benchmark_main_row(benchmarks_find(arena, benchmarks, row));
+    bool is_latest = text_equal(latest->run->run_id, row->run->run_id);
+    struct attachment attachment = { .row = is_latest ? latest : row };
+    const cJSON *object;
+
+    if (!json_parse(arena, content, strlen(content), &object, err) ||
+        !profile_from_json(arena, row->file->name, object, &attachment.profile, err))
+        return false;
+    if (!is_taken(attachments, &attachment))
+        add(arena, attachments, &attachment);
     return true;
 }
 

@@ -24,6 +24,10 @@ struct attachments {
 bool attach_named(struct arena *arena, const struct benchmarks *benchmarks, const char *assignment,
                   struct attachments *attachments, struct error *err);
 
+/* Adds a profile in its stored form, unless the row's benchmark has one of that kind already. */
+bool attach_saved(struct arena *arena, const struct benchmarks *benchmarks, const struct row *row,
+                  const char *content, struct attachments *attachments, struct error *err);
+
 /* Adds the files with a profile's ending in and below a folder, or beside benchprof's results. */
 bool find_profile_files(struct arena *arena, const char *path, struct strings *files,
                         struct error *err);

@@ -6,11 +6,13 @@
 #include "base/words.h"
 #include "ingester/documents.h"
 #include "ingester/harvest.h"
+#include "ingester/lookalikes.h"
 
 struct dispatch {
     struct harvest *harvest;
     struct arena arena;
     struct input in;
+    struct prose prose;
     const char *checksum;
     const struct report_file *file;
     struct reading **readings;
@@ -129,6 +131,7 @@ static bool read_document(struct dispatch *dispatch, const struct document *docu
         dispatch->blamed = format;
         return json_blame(&document->cursor, dispatch->in.text, err);
     }
+    prose_leave_out(&dispatch->prose, &dispatch->in, document);
     if (!is_wanted(dispatch->harvest, format)) {
         dispatch->unwanted = format;
         return true;
@@ -198,6 +201,25 @@ static bool read_text(struct dispatch *dispatch, struct error *err)
     return true;
 }
 
+/*
+ * A log may hold one harness's JSON and another's console lines. The lines of a harness whose JSON
+ * is there only repeat it.
+ */
+static bool read_prose(struct dispatch *dispatch, struct error *err)
+{
+    struct strings sources = { 0 };
+
+    for (size_t i = 0; i < dispatch->reading_count; i++)
+        if (dispatch->readings[i]->format->source)
+            strings_add(&dispatch->arena, &sources, dispatch->readings[i]->format->source);
+    prose_replace_input(&dispatch->prose, &dispatch->in);
+    for (const struct format *const *format = formats; *format; format++)
+        if ((*format)->source && !strings_contain(&sources, (*format)->source) &&
+            !offer_text(dispatch, *format, err))
+            return false;
+    return true;
+}
+
 #define JSON_ENDINGS "json|jsonl|ndjson"
 #define TEXT_ENDINGS JSON_ENDINGS "|csv|tsv|xml|md|txt"
 
@@ -227,16 +249,19 @@ static bool refuse_unrecognised(struct dispatch *dispatch, struct error *err)
     error_record(err, ERROR_INPUT, "%s; expected the output of %s",
                  is_empty ? "it is empty" : "it holds no benchmark results",
                  text_or(source, "a benchmark harness, or rows with scenario, metric and value"));
-    return error_hint(err, "\"benchgate formats\" lists the formats and how to produce each");
+    return error_hint(err, "%s", text_or(lookalike_of_text(in->text), FORMATS_HINT));
 }
 
 static bool read_input(struct dispatch *dispatch, struct bytes bytes, struct error *err)
 {
     if (!input_decode(&dispatch->arena, bytes, &dispatch->in, err)) {
+        const char *advice = lookalike_of_path(dispatch->in.name);
+
         dispatch->is_not_results = !is_named_as(dispatch, TEXT_ENDINGS);
-        return false;
+        return advice && error_hint(err, "%s", advice);
     }
-    if (!read_documents(dispatch, err) || (!dispatch->reading_count && !read_text(dispatch, err)))
+    if (!read_documents(dispatch, err) ||
+        !(dispatch->reading_count ? read_prose : read_text)(dispatch, err))
         return false;
     return dispatch->reading_count || refuse_unrecognised(dispatch, err);
 }
@@ -268,6 +293,7 @@ enum read_outcome harvest_bytes(struct harvest *harvest, struct input in, struct
         blame_input(in.name, dispatch.blamed, err);
     for (size_t i = 0; i < dispatch.reading_count; i++)
         reading_release(dispatch.readings[i]);
+    buf_release(&dispatch.prose.text);
     arena_release(&dispatch.arena);
     return ok ? READ_DONE : dispatch.is_not_results ? READ_NOT_RESULTS : READ_FAILED;
 }

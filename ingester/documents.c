@@ -113,3 +113,30 @@ bool documents_next(struct documents *documents, struct arena *arena, struct doc
     }
     return false;
 }
+
+/* The lines of documents are counted only when words follow, so that plain JSON costs nothing. */
+static void add_prose(struct prose *prose, const struct input *in, const char *end)
+{
+    const char *start = in->text + prose->resumes;
+
+    if (skip_any(start, " \t\n") >= end)
+        return;
+    for (const char *at = in->text + prose->copied; at < start; at++)
+        if (*at == '\n')
+            buf_add_char(&prose->text, '\n');
+    buf_add_bytes(&prose->text, start, (size_t)(end - start));
+    prose->copied = (size_t)(end - in->text);
+}
+
+void prose_leave_out(struct prose *prose, const struct input *in, const struct document *document)
+{
+    add_prose(prose, in, document->start);
+    prose->resumes = (size_t)(document->cursor.at - in->text);
+}
+
+void prose_replace_input(struct prose *prose, struct input *in)
+{
+    add_prose(prose, in, in->text + in->size);
+    in->text = buf_text(&prose->text);
+    in->size = prose->text.length;
+}

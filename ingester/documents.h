@@ -2,6 +2,7 @@
 #ifndef INGESTER_DOCUMENTS_H
 #define INGESTER_DOCUMENTS_H
 
+#include "base/buf.h"
 #include "base/json_parse.h"
 #include "ingester/input.h"
 
@@ -22,5 +23,17 @@ struct document {
 
 /* False at the end of the text. The whole walk takes linear time. */
 bool documents_next(struct documents *documents, struct arena *arena, struct document *out);
+
+/* The text outside chosen documents, with its lines numbered as in the file. Start with zeros. */
+struct prose {
+    struct buf text;
+    size_t copied;  /* the input before this offset is accounted for in `text` */
+    size_t resumes; /* where the last document ended */
+};
+
+/* Documents must come in order. */
+void prose_leave_out(struct prose *prose, const struct input *in, const struct document *document);
+/* Makes the input's text the prose, which must outlive its use. */
+void prose_replace_input(struct prose *prose, struct input *in);
 
 #endif

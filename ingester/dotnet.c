@@ -27,9 +27,9 @@ const char *dotnet_name(struct arena *arena, const char *prefix, const char *met
 }
 
 /* Only an exporter's own ending will do: "perf-report-1.json" and its like are separate runs. */
-static const char *stem_of_file(struct reader *reader)
+static const char *stem_of_file(struct reader *reader, const char *path)
 {
-    const char *name = path_base_name(text_or(reader->input->path, ""));
+    const char *name = path_base_name(text_or(path, ""));
 
     for (const char *end = name; (end = strstr(end, "-report")); end++) {
         size_t length = strlen(end) - (text_ends_with(end, ".gz") ? strlen(".gz") : 0);
@@ -44,16 +44,16 @@ static const char *stem_of_file(struct reader *reader)
     return NULL;
 }
 
-const char *dotnet_class_of_file(struct reader *reader)
+const char *dotnet_class_of_file(struct reader *reader, const char *path)
 {
-    const char *stem = stem_of_file(reader);
+    const char *stem = stem_of_file(reader, path);
 
     return stem && strpbrk(stem, CAPITALS) && !strpbrk(stem, "- ") ? stem : NULL;
 }
 
 void dotnet_claim_file(struct reader *reader, enum dotnet_export rank)
 {
-    const char *stem = stem_of_file(reader);
+    const char *stem = stem_of_file(reader, reader->input->path);
 
     if (stem)
         reader_export(reader, reader_sibling(reader, stem), (int)rank);

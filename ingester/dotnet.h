@@ -47,7 +47,7 @@ const char *dotnet_name(struct arena *arena, const char *prefix, const char *met
                         const struct dotnet_pairs *parameters);
 
 /* The class that a file named as BenchmarkDotNet names it reports on; else NULL. */
-const char *dotnet_class_of_file(struct reader *reader);
+const char *dotnet_class_of_file(struct reader *reader, const char *path);
 
 /* Claims the run that the file's folder and name stand for, if it has the usual name. */
 void dotnet_claim_file(struct reader *reader, enum dotnet_export rank);

@@ -26,8 +26,8 @@ struct format {
     /* Optional: runs after a file's last document, to use what reader_state has gathered. */
     bool (*finish_json)(struct reader *reader, struct error *err);
 
-    /* A file with no such document goes to every format that recognises it as text. */
-    bool is_whole_text; /* except that this one is asked first, and shares it with no other */
+    /* The rest of a file goes to every format of another source that recognises it as text. */
+    bool is_whole_text; /* except that this one is asked first, and only for a whole file */
     bool (*recognises_text)(const struct input *in);
     bool (*parse_text)(struct reader *reader, const struct input *in, struct error *err);
 

@@ -97,4 +97,7 @@ enum read_outcome harvest_bytes(struct harvest *harvest, struct input in, struct
 enum read_outcome harvest_whole_folder(struct harvest *harvest, const char *path,
                                        struct error *err);
 
+/* Finds the row of each saved profile that has none yet, once rows no longer move. */
+bool harvest_join_profiles(struct harvest *harvest, struct error *err);
+
 #endif

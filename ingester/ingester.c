@@ -5,12 +5,15 @@
 
 #include "base/sha256.h"
 #include "ingester/identity.h"
+#include "ingester/leftovers.h"
+#include "ingester/lookalikes.h"
 #include "ingester/naming.h"
 
 /* What there was before a file was read, so that a bad one leaves nothing behind. */
 struct mark {
     size_t rows;
     size_t commits;
+    size_t profiles;
     size_t warnings;
     size_t spans;
     size_t claims;
@@ -21,14 +24,16 @@ static struct mark mark_of(const struct harvest *harvest)
 {
     const struct ingested *out = harvest->out;
 
-    return (struct mark){ out->rows.count,      out->commits.count,   out->warnings.count,
-                          harvest->spans.count, harvest->claim_count, harvest->checksums.count };
+    return (struct mark){ out->rows.count,         out->commits.count,   out->profile_count,
+                          out->warnings.count,     harvest->spans.count, harvest->claim_count,
+                          harvest->checksums.count };
 }
 
 static void go_back(struct harvest *harvest, const struct mark *mark)
 {
     harvest->out->rows.count = mark->rows;
     harvest->out->commits.count = mark->commits;
+    harvest->out->profile_count = mark->profiles;
     harvest->out->warnings.count = mark->warnings;
     harvest->spans.count = mark->spans;
     harvest->claim_count = mark->claims;
@@ -68,25 +73,46 @@ static bool is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static bool read_file_in_folder(struct harvest *harvest, const char *path, struct error *err)
+static void pass_over(struct harvest *harvest, const char *path)
+{
+    strings_add(harvest->arena, &harvest->out->passed_over, arena_strdup(harvest->arena, path));
+}
+
+static bool read_found_file(struct harvest *harvest, const char *path, struct error *err)
 {
     struct mark mark = mark_of(harvest);
-    enum read_outcome outcome = READ_NOT_RESULTS;
+    enum read_outcome outcome =
+        is_regular_file(path) ? harvest_file(harvest, path, err) : READ_NOT_RESULTS;
 
-    if (!is_plainly_not_results(path_base_name(path)) && is_regular_file(path))
-        outcome = harvest_file(harvest, path, err);
     if (outcome == READ_NOT_RESULTS) {
         go_back(harvest, &mark);
         error_clear(err);
-        strings_add(harvest->arena, &harvest->out->passed_over, arena_strdup(harvest->arena, path));
+        pass_over(harvest, path);
     }
     return outcome != READ_FAILED || skip_or_fail(harvest, &mark, err);
+}
+
+/* Adds to `reports` a file that gave rows with no run of their own. */
+static bool read_file_in_folder(struct harvest *harvest, const char *path, struct strings *reports,
+                                struct error *err)
+{
+    const struct rows *rows = &harvest->out->rows;
+    size_t first = rows->count;
+
+    if (is_plainly_not_results(path_base_name(path)))
+        pass_over(harvest, path);
+    else if (!read_found_file(harvest, path, err))
+        return false;
+    if (rows->count > first && !rows->items[first].run->run_id)
+        strings_add(&harvest->scratch, reports, path);
+    return true;
 }
 
 static bool read_folder(struct harvest *harvest, const char *folder, struct error *err)
 {
     struct mark mark = mark_of(harvest);
     struct strings names;
+    struct strings reports = { 0 };
 
     if (!harvest_visit(harvest, folder))
         return true;
@@ -102,19 +128,48 @@ static bool read_folder(struct harvest *harvest, const char *folder, struct erro
 
         if (names.items[i][0] == '.' || text_equal(names.items[i], "node_modules"))
             continue;
-        if (!(path_is_folder(path) ? read_folder : read_file_in_folder)(harvest, path, err))
+        if (path_is_folder(path) ? !read_folder(harvest, path, err)
+                                 : !read_file_in_folder(harvest, path, &reports, err))
             return false;
     }
+
+    const char *warning = leftovers_warning(&harvest->scratch, folder, &reports);
+
+    if (warning)
+        strings_note(harvest->arena, &harvest->out->warnings, "%s", warning);
+    return true;
+}
+
+/* For a folder that had no reports. Takes the logs that were passed over from `first` on. */
+static bool read_logs(struct harvest *harvest, size_t first, struct error *err)
+{
+    struct strings *passed_over = &harvest->out->passed_over;
+    struct strings logs = { 0 };
+    size_t count = passed_over->count;
+
+    passed_over->count = first;
+    for (size_t i = first; i < count; i++)
+        if (text_ends_with(passed_over->items[i], ".log"))
+            strings_add(&harvest->scratch, &logs, passed_over->items[i]);
+        else
+            passed_over->items[passed_over->count++] = passed_over->items[i];
+    for (size_t i = 0; i < logs.count; i++)
+        if (!read_found_file(harvest, logs.items[i], err))
+            return false;
     return true;
 }
 
 static bool refuse_no_results(const struct harvest *harvest, const char *name, struct error *err)
 {
+    const struct strings *passed_over = &harvest->out->passed_over;
+    const char *advice = NULL;
+
+    for (size_t i = 0; i < passed_over->count && !advice; i++)
+        advice = lookalike_of_path(passed_over->items[i]);
     error_record(err, ERROR_INPUT,
-                 "found no results in \"%s\"; expected %s with at least one "
-                 "benchmark",
-                 name, text_or(harvest->options->source, "a report"));
-    return error_hint(err, "\"benchgate formats\" lists the formats and how to produce each");
+                 "found no results in \"%s\"; expected %s with at least one benchmark", name,
+                 text_or(harvest->options->source, "a report"));
+    return error_hint(err, "%s", text_or(advice, FORMATS_HINT));
 }
 
 /* A path that was named must give results, unless an earlier path has given them already. */
@@ -123,9 +178,13 @@ static bool read_path(struct harvest *harvest, const char *path, struct error *e
     struct mark mark = mark_of(harvest);
     size_t repeats = harvest->repeat_count;
     size_t skipped = harvest->out->skipped.count;
+    size_t passed_over = harvest->out->passed_over.count;
 
     if (path_is_folder(path)) {
         if (!read_folder(harvest, path, err))
+            return false;
+        if (harvest->out->rows.count == mark.rows && harvest->repeat_count == repeats &&
+            !read_logs(harvest, passed_over, err))
             return false;
     } else if (harvest_file(harvest, path, err) != READ_DONE) {
         return skip_or_fail(harvest, &mark, err);
@@ -176,24 +235,20 @@ static void apply_options(struct harvest *harvest, size_t first_row)
 }
 
 /* A row that has no direction although its unit implies one is descriptive on purpose. */
-static void apply_direction(struct harvest *harvest, size_t first_row)
+static void warn_of_undirected(struct harvest *harvest, size_t first_row)
 {
-    const struct row *undirected = NULL;
+    const struct rows *rows = &harvest->out->rows;
 
-    for (size_t i = first_row; i < harvest->out->rows.count && !undirected; i++) {
-        struct row *row = &harvest->out->rows.items[i];
-
+    for (const struct row *row = rows->items + first_row; row < rows->items + rows->count; row++) {
         if (row->better != BETTER_NONE || !source_is_free_form(row->source) ||
-            text_equal(row->metric, METRIC_ERROR) || unit_lookup(row->unit).better != BETTER_NONE)
+            row_is_failure(row) || unit_lookup(row->unit).better != BETTER_NONE)
             continue;
-        row->better = harvest->options->better;
-        undirected = row->better == BETTER_NONE ? row : NULL;
-    }
-    if (undirected)
         strings_note(harvest->arena, &harvest->out->warnings,
                      "metrics with no direction, such as \"%s\" of \"%s\", will not be gated; "
                      "--better lower or --better higher gives them one",
-                     undirected->metric, undirected->name);
+                     row->metric, row->name);
+        return;
+    }
 }
 
 static void count_files(struct harvest *harvest)
@@ -219,10 +274,11 @@ static bool finish(struct harvest *harvest, size_t first_row, struct error *err)
     if (harvest->out->rows.count == first_row)
         return error_set(err, ERROR_INPUT, "the input has no results");
     identity_choose_exports(harvest);
-    if (!naming_apply(harvest, err))
+    if (!harvest_join_profiles(harvest, err) || !naming_apply(harvest, err))
         return false;
     apply_options(harvest, first_row);
-    apply_direction(harvest, first_row);
+    if (harvest->options->better == BETTER_NONE)
+        warn_of_undirected(harvest, first_row);
     identity_settle(harvest);
     count_files(harvest);
     return true;

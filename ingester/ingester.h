@@ -2,6 +2,7 @@
 #ifndef INGESTER_INGESTER_H
 #define INGESTER_INGESTER_H
 
+#include "base/buf.h"
 #include "base/config.h"
 #include "base/row.h"
 
@@ -10,15 +11,24 @@ struct ingest_options {
     const char *runtime;
     const char *benchmark_version;
     const char *variant;         /* appended to each runtime, after "@" */
-    enum better better;          /* for metrics whose input and unit give no direction */
+    enum better better;          /* for free-form metrics whose input states none */
     const struct config *config; /* for its [naming] sections; may be NULL */
     bool keep_going;             /* a bad file becomes an entry of `skipped` */
+};
+
+/* A profile that was saved among rows. */
+struct saved_profile {
+    const char *benchmark; /* private */
+    size_t row;            /* the index of a row of its benchmark and run */
+    const char *content;   /* a JSON object, not yet checked */
 };
 
 /* A zeroed struct is empty; successive calls add to it. */
 struct ingested {
     struct rows rows;       /* with the provenance and host that the input itself states */
     struct commits commits; /* those that the input describes */
+    struct saved_profile *profiles;
+    size_t profile_count;
     struct strings warnings;
     struct strings skipped;     /* one error message for each bad file */
     struct strings passed_over; /* files in folders that are not results */
@@ -37,6 +47,9 @@ bool ingest_paths(struct arena *arena, const struct strings *paths,
 /* The same for one input in memory, which errors call `name`. */
 bool ingest_bytes(struct arena *arena, const char *name, const char *data, size_t size,
                   const struct ingest_options *options, struct ingested *out, struct error *err);
+
+/* A line for a file of rows, which reads back as a saved profile of the row's benchmark. */
+void saved_profile_add(struct buf *out, const struct row *row, const char *content);
 
 /* Where js2il's ingester looks for a source's results when given no path; else NULL. */
 const char *ingest_default_input(const char *source);

@@ -16,6 +16,18 @@ struct measure measure_custom(struct arena *arena, const char *name, double valu
     return (struct measure){ name, value, unit, BETTER_NONE };
 }
 
+struct measure measure_directed(struct reader *reader, const cJSON *entry, struct measure measure)
+{
+    const char *stated = json_string(entry, "better");
+    enum better better = BETTER_NONE;
+
+    if (!stated || !better_parse(stated, &better))
+        better = reader_given_direction(reader);
+    if (better != BETTER_NONE)
+        measure.better = better;
+    return measure;
+}
+
 void measure_write(struct reader *reader, struct measure measure)
 {
     reader_metric(reader, measure.metric, measure.value, measure.unit, measure.better);

@@ -176,6 +176,16 @@ void reader_metric(struct reader *reader, const char *metric, double value, cons
     add_metric(reader, metric, value, unit, better, NULL);
 }
 
+enum better reader_given_direction(struct reader *reader)
+{
+    return reader->reading->harvest->options->better;
+}
+
+void reader_metric_meta(struct reader *reader, const char *meta)
+{
+    reader->reading->benchmark.pattern.meta = arena_strdup(reader_arena(reader), meta);
+}
+
 static struct summary keep_summary(struct reader *reader, const struct summary *summary)
 {
     struct summary kept = *summary;

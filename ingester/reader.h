@@ -40,6 +40,12 @@ void reader_metric(struct reader *reader, const char *metric, double value, cons
 void reader_sampled(struct reader *reader, const char *metric, double value, const char *unit,
                     enum better better, const struct summary *summary);
 
+/* The direction that the caller gave for free-form metrics, if any. */
+enum better reader_given_direction(struct reader *reader);
+
+/* A JSON object or NULL as the meta of the rows that follow, in a benchmark that has no other. */
+void reader_metric_meta(struct reader *reader, const char *meta);
+
 /* median_ns and mean_ns with the samples, then stddev_ns, min_ns and max_ns: those known. */
 void reader_timing(struct reader *reader, const struct summary *ns);
 
@@ -62,6 +68,9 @@ bool reader_decline(struct reader *reader);
 
 /* A commit that the input describes. */
 void reader_commit(struct reader *reader, const struct commit *commit);
+
+/* A record that saved_profile_add wrote. Its benchmark's rows may come before or after it. */
+void reader_profile(struct reader *reader, const cJSON *record);
 
 /*
  * Says that the rows which follow, up to the document's end or the next call, are one export of the

@@ -141,6 +141,9 @@ static bool fill_in(struct draft *draft, struct error *err)
 
     double scale = convert_unit(draft);
 
+    if (!draft->states_better && row->better == BETTER_NONE && source_is_free_form(row->source) &&
+        !row_is_failure(row))
+        row->better = reader_given_direction(draft->reader);
     if ((draft->samples.count || draft->launch_sizes.count) && !add_samples(draft, scale, err))
         return false;
     return (isfinite(row->value) && !isinf(row->stddev)) ||

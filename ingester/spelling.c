@@ -127,7 +127,7 @@ static bool split_date(const char *at, struct written_date *date)
         at += letters;
         for (size_t k = 0; k < COUNT_OF(ordinals); k++)
             at += text_starts_with(at, ordinals[k]) ? 2 : 0;
-        if (date->parts[i] == 0 || (*at >= '0' && *at <= '9'))
+        if (date->parts[i] == 0 || *at == ':' || (*at >= '0' && *at <= '9'))
             return false;
     }
     date->rest = at + strspn(at, " ,T");
@@ -152,12 +152,24 @@ static bool add_time_of_day(struct buf *iso, const char *at)
     return digits > 0;
 }
 
+/* Spreadsheets shorten a year that comes last. "24-02-01" may as well start with one. */
+static bool has_short_year(const struct written_date *date, const char *text)
+{
+    return date->digits[0] < 4 && date->digits[2] == 2 &&
+           !(date->digits[0] && date->digits[1] && text[date->digits[0]] == '-');
+}
+
 static bool read_date(const char *text, bool is_day_first, int64_t *out)
 {
     struct written_date date;
 
     if (!split_date(text, &date))
         return false;
+
+    if (has_short_year(&date, text)) {
+        date.parts[2] += date.parts[2] < 70 ? 2000 : 1900;
+        date.digits[2] = 4;
+    }
 
     bool is_year_first = date.digits[0] == 4;
     bool is_month_second =
@@ -175,9 +187,36 @@ static bool read_date(const char *text, bool is_day_first, int64_t *out)
     return ok;
 }
 
-/* "20240501", "20240501T120000Z", and seconds, milliseconds or finer since 1970. */
+/* As date and git print it: "Thu Feb 1 10:00:00 UTC 2024", "Thu Feb 1 10:00:00 2024 +0100". */
+static bool read_year_after_clock(const char *text, int64_t *out)
+{
+    enum { WEEKDAY, MONTH, DAY, CLOCK, YEAR_AND_ZONE };
+    struct arena scratch = { 0 };
+    struct strings pieces = text_split(&scratch, text, ' ');
+    struct strings words = { 0 };
+    const char *year = "";
+    const char *zone = "";
+
+    for (size_t i = 0; i < pieces.count; i++)
+        if (*pieces.items[i])
+            strings_add(&scratch, &words, pieces.items[i]);
+    for (size_t i = YEAR_AND_ZONE; i < words.count; i++)
+        *(strspn(words.items[i], DIGITS) == 4 ? &year : &zone) = words.items[i];
+
+    bool ok = *year && words.count <= YEAR_AND_ZONE + 2 &&
+              read_date(arena_printf(&scratch, "%s %s %s %s %s%s", words.items[WEEKDAY],
+                                     words.items[MONTH], words.items[DAY], year, words.items[CLOCK],
+                                     zone),
+                        false, out);
+
+    arena_release(&scratch);
+    return ok;
+}
+
+/* "20240501", "20240501T120000Z", a spreadsheet's days, and seconds or finer since 1970. */
 static bool read_digits(const char *text, int64_t *out)
 {
+    enum { SPREADSHEET_DAY_OF_1970 = 25569 };
     size_t digits = strspn(text, DIGITS);
     double count;
 
@@ -197,6 +236,10 @@ static bool read_digits(const char *text, int64_t *out)
         buf_release(&iso);
         return ok;
     }
+    if (digits == 5 && number_parse(text, &count) && count < 1e5) {
+        *out = llround((count - SPREADSHEET_DAY_OF_1970) * 86400) * 1000000;
+        return true;
+    }
     if (digits < 9 || digits > 19 || !number_parse(text, &count) || count >= 1e19)
         return false;
     *out = llround(count * (count < 1e11 ? 1e6 : count < 1e14 ? 1e3 : count < 1e17 ? 1 : 1e-3));
@@ -208,7 +251,7 @@ enum spelling spelling_read_time(const char *text, unsigned habits, int64_t *out
     unsigned habit = habits & (DAY_FIRST | MONTH_FIRST);
     int64_t day_first;
 
-    if (timestamp_parse(text, out) || read_digits(text, out))
+    if (timestamp_parse(text, out) || read_digits(text, out) || read_year_after_clock(text, out))
         return SPELLING_VALID;
 
     bool fits_month_first = read_date(text, false, out);

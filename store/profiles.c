@@ -15,35 +15,47 @@ static void put_run(struct json_writer *json, const struct row *row)
     json_put_integer(json, "run_attempt", row->run->run_attempt);
 }
 
-bool store_put_profiles(struct store *store, struct arena *arena,
-                        const struct profile_upload *profiles, size_t count, bool replace,
-                        size_t *written, struct error *err)
+static const char *encode_uploads(struct arena *arena, const struct profile_uploads *profiles)
 {
     struct buf arguments = { 0 };
     struct json_writer json = { .out = &arguments };
-    const cJSON *reply;
 
-    *written = 0;
-    if (count == 0)
-        return true;
     json_open_object(&json, NULL);
-    json_put_string(&json, "repo", profiles->row->run->repo);
-    json_put_bool(&json, "replace", replace);
+    json_put_string(&json, "repo", profiles->items->row->run->repo);
     json_open_array(&json, "profiles");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < profiles->count; i++) {
+        const struct profile_upload *profile = &profiles->items[i];
+
         json_open_object(&json, NULL);
-        put_run(&json, profiles[i].row);
-        put_benchmark(&json, profiles[i].row);
-        json_put_string(&json, "kind", profiles[i].kind);
-        json_put_encoded(&json, "content", profiles[i].content);
+        put_run(&json, profile->row);
+        put_benchmark(&json, profile->row);
+        json_put_string(&json, "kind", profile->kind);
+        json_put_encoded(&json, "content", profile->content);
         json_close_object(&json);
     }
     json_close_array(&json);
     json_close_object(&json);
-    if (!store_call(store, arena, "put_profiles", buf_finish(&arguments, arena), &reply, err))
-        return false;
-    *written = (size_t)json_integer(reply, "written", 0);
-    return true;
+    return buf_finish(&arguments, arena);
+}
+
+bool store_check_profiles(struct store *store, struct arena *arena,
+                          const struct profile_uploads *profiles, struct error *err)
+{
+    const cJSON *reply;
+
+    return profiles->count == 0 ||
+           store_call(store, arena, "check_profiles", encode_uploads(arena, profiles), &reply, err);
+}
+
+bool store_put_profiles(struct store *store, struct arena *arena,
+                        const struct profile_uploads *profiles, size_t *written, struct error *err)
+{
+    const cJSON *reply = NULL;
+    bool ok = profiles->count == 0 || store_call(store, arena, "put_profiles",
+                                                 encode_uploads(arena, profiles), &reply, err);
+
+    *written = ok ? (size_t)json_integer(reply, "written", 0) : 0;
+    return ok;
 }
 
 static const char *encode_requests(struct arena *arena, const char *repo,

@@ -6,18 +6,24 @@
 #include "store/store.h"
 
 struct profile_upload {
-    const struct row *row; /* stored already; names the run and the benchmark */
+    const struct row *row; /* names the run and the benchmark */
     const char *kind;
     const char *content; /* a JSON object */
 };
 
-/*
- * Stores all of the profiles or none; they are of one repository. The same again changes nothing,
- * and other content for a stored one is an ERROR_INPUT unless `replace` is set.
- */
+/* All of one repository. */
+struct profile_uploads {
+    struct profile_upload *items;
+    size_t count;
+};
+
+/* To be asked before their rows are stored: other content for a stored one is an ERROR_INPUT. */
+bool store_check_profiles(struct store *store, struct arena *arena,
+                          const struct profile_uploads *profiles, struct error *err);
+
+/* Stores all or none, after their rows. The same again changes nothing; other content replaces. */
 bool store_put_profiles(struct store *store, struct arena *arena,
-                        const struct profile_upload *profiles, size_t count, bool replace,
-                        size_t *written, struct error *err);
+                        const struct profile_uploads *profiles, size_t *written, struct error *err);
 
 /* Rows of one benchmark in the runs that would do, oldest first. There is at least one. */
 struct profile_request {

@@ -134,7 +134,8 @@ static const char *write_unsent(struct arena *arena, const char *wanted, const s
     return NULL;
 }
 
-static void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload)
+static void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload,
+                        const struct profile_uploads *profiles)
 {
     struct buf text = { 0 };
     struct error err = { 0 };
@@ -143,11 +144,14 @@ static void save_unsent(struct arena *arena, const char *wanted, const struct up
         row_json_add(&text, &upload->rows.items[i]);
     for (size_t i = 0; i < upload->commits.count; i++)
         commit_json_add(&text, &upload->commits.items[i]);
+    for (size_t i = 0; i < profiles->count; i++)
+        saved_profile_add(&text, profiles->items[i].row, profiles->items[i].content);
 
     const char *path = write_unsent(arena, wanted, &text, &err);
 
     if (path)
-        console_note("saved the rows to \"%s\"; \"benchgate ingest%s\" takes that file later", path,
+        console_note("saved the rows%s to \"%s\"; \"benchgate ingest%s\" takes that file later",
+                     profiles->count ? " and profiles" : "", path,
                      upload->replace ? " --replace" : "");
     else
         console_warning("the rows are not saved: %s", err.message);
@@ -161,7 +165,7 @@ static void show_progress(size_t rows_sent, size_t row_count)
 }
 
 static void report_outcome(struct context *context, const struct rows *rows,
-                           const struct upload_outcome *outcome)
+                           const struct upload_outcome *outcome, size_t profile_count)
 {
     struct buf *out = &context->out;
 
@@ -172,10 +176,12 @@ static void report_outcome(struct context *context, const struct rows *rows,
         buf_printf(out, ": %zu new, %zu unchanged, %zu replaced", outcome->stored,
                    outcome->unchanged, outcome->replaced);
     buf_add_char(out, '\n');
+    if (profile_count)
+        buf_printf(out, "stored %zu profile%s\n", profile_count, text_plural(profile_count));
 }
 
 static bool store_rows(struct context *context, const OPTIONS *chosen, const struct ingested *input,
-                       struct error *err)
+                       const struct profile_uploads *profiles, struct error *err)
 {
     struct upload upload = { .rows = input->rows,
                              .commits = commits_to_record(context->arena, input),
@@ -184,15 +190,18 @@ static bool store_rows(struct context *context, const OPTIONS *chosen, const str
                              .progress = show_progress };
     struct upload_outcome outcome = { 0 };
     struct store *store;
+    size_t profile_count;
     bool ok = context_store(context, &store, err) &&
-              store_upload(store, context->arena, &upload, &outcome, err);
+              (chosen->replace || store_check_profiles(store, context->arena, profiles, err)) &&
+              store_upload(store, context->arena, &upload, &outcome, err) &&
+              store_put_profiles(store, context->arena, profiles, &profile_count, err);
 
     console_progress_done();
     console_warnings(&outcome.warnings);
     if (ok)
-        report_outcome(context, &input->rows, &outcome);
+        report_outcome(context, &input->rows, &outcome, profile_count);
     else if (err->kind == ERROR_OUTAGE || err->kind == ERROR_SERVICE)
-        save_unsent(context->arena, chosen->unsent, &upload);
+        save_unsent(context->arena, chosen->unsent, &upload, profiles);
     return ok;
 }
 
@@ -201,19 +210,21 @@ static bool run(struct context *context, const void *given, struct error *err)
     const OPTIONS *chosen = given;
     struct ingested input = { 0 };
     struct attachments profiles;
+    struct profile_uploads uploads;
     struct strings paths;
 
     if (!chosen->dry_run && !text_equal(chosen->format, "text"))
         return error_set(err, ERROR_USAGE, "--format %s needs --dry-run", chosen->format);
     if (!choose_paths(context, chosen, &paths, err) ||
         !read_and_stamp(context, chosen, &paths, &input, err) ||
-        !profiles_collect(context, &paths, &chosen->profiles, &input.rows, &profiles, err))
+        !profiles_collect(context, &paths, &chosen->profiles, &input.rows, &profiles, err) ||
+        !profiles_restore(context->arena, &input, &profiles, err))
         return false;
     profiles_announce(context->arena, &profiles);
     if (chosen->dry_run)
         return preview_rows(context, &input.rows, chosen->format, err);
-    return store_rows(context, chosen, &input, err) &&
-           profiles_store(context, &profiles, chosen->replace, err);
+    return profiles_pack(context, &profiles, &uploads, err) &&
+           store_rows(context, chosen, &input, &uploads, err);
 }
 
 static const OPTIONS defaults = { .format = "text" };

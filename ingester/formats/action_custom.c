@@ -39,7 +39,10 @@ static bool read_result(struct reader *reader, const cJSON *result, const char *
     if (!action_value(reader, name, result, &value, err))
         return false;
     action_begin(reader, name, result);
-    measure_write(reader, measure_in("value", value, json_string(result, "unit")));
+
+    struct measure measure = measure_in("value", value, json_string(result, "unit"));
+
+    measure_write(reader, measure_directed(reader, result, measure));
     return true;
 }
 

@@ -40,7 +40,9 @@ static void read_custom(struct reader *reader, struct entry *entry, const struct
 {
     struct measure measure = measure_in("value", result->value, result->unit);
 
-    if (measure.better == BETTER_NONE)
+    measure = measure_directed(reader, result->object, measure);
+    /* The choice of a custom tool states the direction. */
+    if (entry->tool->better != BETTER_NONE)
         measure.better = entry->tool->better;
     write_one(reader, result, measure);
 }

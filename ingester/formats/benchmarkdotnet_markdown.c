@@ -23,6 +23,7 @@ struct summary_header {
     struct dotnet_report report;
     struct dotnet_pairs job_runtimes;
     struct dotnet_pairs hoisted; /* columns that had one value in every row */
+    const char *class;           /* with its namespace; may be NULL */
     size_t line;                 /* where it starts; 0 once its table has come */
 };
 
@@ -177,7 +178,7 @@ static struct dotnet_case identify(struct reader *reader, const struct summary_h
         if (text_equal(header->job_runtimes.items[i].key, benchmark.job_id))
             benchmark.job_runtime = header->job_runtimes.items[i].value;
 
-    const char *class = text_or(dotnet_class_of_file(reader), benchmark.type);
+    const char *class = text_or(header->class, benchmark.type);
 
     if (space && benchmark.type)
         class = arena_printf(arena, "%s.%s", space, benchmark.type);
@@ -224,9 +225,19 @@ static bool read_table_line(struct reader *reader, struct table_walk *walk, cons
            read_row(reader, &walk->header, &walk->headings, &cells, err);
 }
 
+/* On the console a table does not name its class, but the list of exports above it does. */
+static const char *exported_class(struct reader *reader, const char *line)
+{
+    const char *path = text_trim(reader->scratch, line);
+    const char *backslash = strrchr(path, '\\');
+
+    return dotnet_class_of_file(reader, backslash ? backslash + 1 : path);
+}
+
 static bool parse(struct reader *reader, const struct input *in, struct error *err)
 {
-    struct table_walk walk = { 0 };
+    const char *class = dotnet_class_of_file(reader, in->path);
+    struct table_walk walk = { .header.class = class };
     struct lines lines = { .rest = in->text };
 
     dotnet_claim_file(reader, strstr(in->text, "```") ? EXPORT_GITHUB_TABLE : EXPORT_PLAIN_TABLE);
@@ -236,6 +247,12 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
         if (after_banner(line)) {
             walk = (struct table_walk){ 0 };
             start_header(reader, &walk.header, after_banner(line), lines.number);
+            walk.header.class = class;
+        } else if (text_starts_with(line, "  ") && text_ends_with(line, "-report-github.md")) {
+            class = exported_class(reader, line);
+        } else if (text_starts_with(line, "There are no benchmarks found")) {
+            walk.header.line = 0;
+            reader_warn(reader, "line %zu: BenchmarkDotNet found no benchmarks", lines.number);
         } else if (is_heading(reader->scratch, line, lines.rest)) {
             walk.headings = markdown_cells(reader->scratch, line);
             walk.is_interrupted = false;

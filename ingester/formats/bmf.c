@@ -47,34 +47,43 @@ static size_t ignore_mark(const char *name)
     return 0;
 }
 
+static const char *bounds_of(struct arena *arena, const cJSON *entry)
+{
+    static const char *const keys[] = { "lower_value", "upper_value" };
+    struct buf text = { 0 };
+    struct json_writer json = { .out = &text };
+
+    json_open_object(&json, NULL);
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (cJSON_IsNumber(json_member(entry, keys[i])))
+            json_put_number(&json, keys[i], json_number(entry, keys[i]));
+    json_close_object(&json);
+
+    const char *bounds = buf_finish(&text, arena);
+
+    return text_equal(bounds, "{}") ? NULL : bounds;
+}
+
 static bool read_benchmark(struct reader *reader, const cJSON *benchmark, struct error *err)
 {
-    static const char *const bounds[] = { "lower_value", "upper_value", NULL };
     const char *name = benchmark->string;
     size_t mark = ignore_mark(name);
 
     if (!cJSON_IsObject(benchmark))
         return error_set(err, ERROR_INPUT, "expected an object of measures");
     reader_begin(reader, arena_strndup(reader->scratch, name, strlen(name) - mark));
-    json_open_object(reader->meta, "bounds");
-    JSON_EACH (entry, benchmark) {
-        if (!json_member(entry, bounds[0]) && !json_member(entry, bounds[1]))
-            continue;
-        json_open_object(reader->meta, entry->string);
-        meta_copy(reader, entry, bounds);
-        json_close_object(reader->meta);
-    }
-    json_close_object(reader->meta);
     JSON_EACH (entry, benchmark) {
         double value = 0;
 
         if (!measure_read(reader, name, entry, "value", &value, err))
             return error_wrap(err, "measure \"%s\"", entry->string);
 
-        struct measure measure = measure_of(reader->scratch, entry->string, value);
+        struct measure measure =
+            measure_directed(reader, entry, measure_of(reader->scratch, entry->string, value));
 
         if (mark)
             measure.better = BETTER_NONE;
+        reader_metric_meta(reader, bounds_of(reader->scratch, entry));
         measure_write(reader, measure);
     }
     return true;

@@ -2,10 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <time.h>
 
 #include "ingester/format.h"
 #include "ingester/formats/criterion.h"
+#include "ingester/leftovers.h"
 
 enum {
     NAME_LEVELS = 3,
@@ -113,7 +114,6 @@ static bool read_result(struct reader *reader, struct arena *arena, struct resul
     const cJSON *sample = NULL;
     const char *name = NULL;
     struct summary ns;
-    struct stat status;
 
     if (!reader_load_json(reader, arena, identity, &benchmark, err) ||
         !reader_load_json(reader, arena, path_join(arena, result->folder, "estimates.json"),
@@ -127,7 +127,7 @@ static bool read_result(struct reader *reader, struct arena *arena, struct resul
         return error_wrap(err, "folder \"%s\"", result->folder);
 
     result->name = arena_strdup(reader->scratch, name);
-    result->written_at = stat(identity, &status) == 0 ? (double)status.st_mtime : 0;
+    result->written_at = file_written_at(identity);
     JSON_EACH (total, json_array(sample, "times"))
         result->seconds_measured += total->valuedouble / 1e9;
     reader_begin(reader, name);
@@ -151,9 +151,17 @@ static void warn_of_stale(struct reader *reader, struct result *results, size_t 
     struct strings names = { 0 };
     size_t fresh = 1;
 
-    if (count < 2)
+    if (count == 0)
         return;
     qsort(results, count, sizeof(*results), newest_first);
+
+    double age = (double)time(NULL) - results->written_at;
+
+    if (age >= LEFTOVER_SECONDS)
+        reader_warn(reader,
+                    "all results may be stale, the newest being %s old; delete the folder before "
+                    "running cargo bench",
+                    leftover_age(reader->scratch, age));
     while (fresh < count &&
            results[fresh - 1].written_at - results[fresh].written_at <
                PAUSE_SECONDS + PAUSE_MEASUREMENTS * results[fresh - 1].seconds_measured)

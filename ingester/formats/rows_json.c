@@ -1,4 +1,4 @@
-/* Our own rows as JSON Lines or a JSON array, with commits described among them. */
+/* Our own rows as JSON Lines or a JSON array, with commits and profiles among them. */
 #include "base/timestamp.h"
 #include "ingester/format.h"
 #include "ingester/row_cells.h"
@@ -8,6 +8,11 @@ static bool is_commit(const cJSON *record)
 {
     return json_string(record, "commit") && json_array(record, "parents") &&
            !json_member(record, "metric");
+}
+
+static bool is_profile(const cJSON *record)
+{
+    return json_array(json_object(record, "profile"), "stacks") && !json_member(record, "metric");
 }
 
 /* A record with a field too few must be refused, not taken for a line of some log. */
@@ -35,7 +40,7 @@ static bool recognises(const cJSON *document)
 {
     const cJSON *record = cJSON_IsArray(document) ? document->child : document;
 
-    return is_row(record) || is_commit(record);
+    return is_row(record) || is_commit(record) || is_profile(record);
 }
 
 static void read_commit(struct reader *reader, const cJSON *record)
@@ -61,6 +66,10 @@ static bool read_record(struct reader *reader, const cJSON *record, struct error
         return error_set(err, ERROR_INPUT, "it is not an object");
     if (is_commit(record)) {
         read_commit(reader, record);
+        return true;
+    }
+    if (is_profile(record)) {
+        reader_profile(reader, record);
         return true;
     }
 

@@ -59,6 +59,13 @@ def test_stale_results_are_named(benchgate):
         '"removed"; delete the folder before running cargo bench']
 
 
+def test_a_tree_that_is_all_stale(benchgate):
+    add_result(benchgate, "a", "a", age=13 * 3600 + 60)
+    assert read_with_warnings(benchgate, "tree")[1] == [
+        "tree: all results may be stale, the newest being 13 hours old; "
+        "delete the folder before running cargo bench"]
+
+
 def test_a_folder_above_the_tree_keeps_its_other_results(benchgate, tmp_path):
     shutil.copytree(CRITERION / "tree", tmp_path / "all/criterion")
     shutil.copy(FIXTURES / "hyperfine/results.json", tmp_path / "all")

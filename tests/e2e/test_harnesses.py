@@ -183,14 +183,14 @@ def test_bmf_ignored_benchmark_keeps_its_series_and_loses_its_direction(benchgat
     assert (row["name"], row["better"]) == ("parse", None)
 
 
-def test_custom_direction_is_the_units_else_the_flags_else_warned_of(benchgate):
+def test_custom_direction_is_the_flags_else_the_units_else_warned_of(benchgate):
     benchgate.write("custom.json", [{"name": "start", "unit": "ms", "value": "1.5"},
                                     {"name": "score", "unit": "points", "value": 7}])
     rows, warnings = read_with_warnings(benchgate, "custom.json")
     assert [(row["value"], row["better"]) for row in rows] == [(1.5e6, "lower"), (7, None)]
     assert len(warnings) == 1 and "will not be gated" in warnings[0]
     rows, warnings = read_with_warnings(benchgate, "custom.json", "--better", "higher")
-    assert ([row["better"] for row in rows], warnings) == (["lower", "higher"], [])
+    assert ([row["better"] for row in rows], warnings) == (["higher", "higher"], [])
 
 
 @pytest.mark.parametrize("name, old, new, message", [

@@ -65,13 +65,27 @@ def test_storing_is_repeatable_and_other_content_needs_replace(benchgate, git, d
     assert "profile" not in benchgate(*again).stdout
     benchgate.write("profile", folded(AFTER))
     run = db.value("SELECT run_id FROM benchgate.perf_profiles")
-    assert benchgate(*again, status=2).stderr.endswith(
+    benchgate.write("more.json", [{"scenario": "other", "metric": "t_ns", "value": 1}])
+    assert benchgate(*again, "more.json", "--run-id", run, status=2).stderr.endswith(
         f'run "{run}" already has another cpu profile of benchmark "ledger"\n'
         "hint: pass --replace to overwrite it\n")
+    assert db.value("SELECT count(*) FROM perf_results") == 2
     benchgate(*again, "--replace")
     assert db.query("SELECT scenario, kind, jsonb_array_length(content -> 'stacks') AS stacks "
                     "FROM benchgate.perf_profiles") == [
         {"scenario": "ledger", "kind": "cpu", "stacks": 2}]
+
+
+def test_an_outage_keeps_the_profiles(benchgate, git, db):
+    git.commit()
+    arguments = ("ingest", benchgate.write("r.json", results(100)), "--variant", "arm",
+                 "--profile", f"ledger={PROFILES / 'planted.perf.gz'}")
+    failed = benchgate(*arguments, "--unsent", "kept.jsonl",
+                       "--db", f"postgresql:///none?host={benchgate.folder}", status=3)
+    assert 'saved the rows and profiles to "kept.jsonl"' in failed.stderr
+    assert benchgate("ingest", "kept.jsonl").stdout.endswith("stored 1 profile\n")
+    assert "profile" not in benchgate(*arguments).stdout
+    assert db.value("SELECT runtime FROM benchgate.perf_profiles") == "default@arm"
 
 
 @pytest.mark.parametrize("assignment, message", [

@@ -1,0 +1,52 @@
+#include "ingester/lookalikes.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+struct lookalike {
+    const char *mark;
+    const char *hint;
+};
+
+#define SPREADSHEET_HINT "save the sheet as CSV"
+
+/* Each mark is a part of the text. */
+static const struct lookalike texts[] = {
+    { "\nRun on (", "this is Google Benchmark's console output; use --benchmark_out=results.json" },
+    { "Time (mean \u00B1", "this is hyperfine's console output; use --export-json results.json" },
+    { "(min \u2026 max)", "this is mitata's console output; use run({ format: 'json' })" },
+    { "# JMH version:", "this is JMH's console output; use -rf json" },
+    { "\"Benchmark\",\"Mode\",", "this is JMH's CSV; use -rf json" },
+    { "Name (time in ", "this is pytest-benchmark's table; use --benchmark-json=results.json" },
+    { "AnalyzeLaunchVariance", "this is BenchmarkDotNet's CSV; use its JSON or Markdown report" },
+    { "\"point_estimate\"", "this is one of criterion's files; pass its folder, target/criterion" },
+    { "heap profile: ", "this is a Go profile as text; save it without debug=1" },
+};
+
+/* Each mark is a pattern for the whole path. */
+static const struct lookalike paths[] = {
+    { "*.xlsx", SPREADSHEET_HINT },
+    { "*.xls", SPREADSHEET_HINT },
+    { "*.ods", SPREADSHEET_HINT },
+    { "*.zip", "unpack the archive, and pass the folder" },
+    { "*/benchmark.cbor", "cargo-criterion's folder cannot be read; use --message-format=json" },
+    { "*/estimates.json",
+      "only criterion's new/ folders are read; for a saved baseline, use critcmp --export NAME" },
+};
+
+const char *lookalike_of_text(const char *text)
+{
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (strstr(text, texts[i].mark))
+            return texts[i].hint;
+    return NULL;
+}
+
+const char *lookalike_of_path(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (text_matches(paths[i].mark, path))
+            return paths[i].hint;
+    return NULL;
+}
