@@ -53,10 +53,11 @@ static bool read_path(struct context *context, const struct looking_back *option
 }
 
 static bool read_store(struct context *context, const struct looking_back *options,
-                       struct rows *out, struct error *err)
+                       const char *scenario, struct rows *out, struct error *err)
 {
     struct history_query query = {
         .source = options->source,
+        .scenario = scenario,
         .runtime = options->runtime,
         .metric = options->metric,
         .host = options->host,
@@ -64,6 +65,31 @@ static bool read_store(struct context *context, const struct looking_back *optio
     };
 
     return lineage_read_history(context, &query, out, err);
+}
+
+static bool renames_benchmarks(const struct policy *policy)
+{
+    for (size_t i = 0; i < policy->alias_count; i++)
+        if (policy->aliases[i].field_offset == offsetof(struct row, name))
+            return true;
+    return false;
+}
+
+/* Reads no more than `choose` can pick from; if that is nothing, everything, to suggest names. */
+static bool read_matching(struct context *context, const struct looking_back *options,
+                          const struct policy *policy, const char *pattern, struct rows *out,
+                          struct error *err)
+{
+    const char *tries[] = { pattern, arena_printf(context->arena, "*%s*", pattern), NULL };
+    bool needs_all = options->with_suites || text_equal(pattern, "*") || renames_benchmarks(policy);
+
+    if (needs_all)
+        return read_store(context, options, NULL, out, err);
+    *out = (struct rows){ 0 };
+    for (size_t i = strpbrk(pattern, "*?\\") ? 1 : 0; i < COUNT_OF(tries) && out->count == 0; i++)
+        if (!read_store(context, options, tries[i], out, err))
+            return false;
+    return true;
 }
 
 static bool refuse_empty(const struct looking_back *options, const char *path, struct error *err)
@@ -162,7 +188,7 @@ bool look_back(struct context *context, const struct looking_back *options, stru
     if (!context_policy(context, &policy, err))
         return false;
     if (path ? !read_path(context, options, path, &rows, err)
-             : !read_store(context, options, &rows, err))
+             : !read_matching(context, options, &policy, pattern, &rows, err))
         return false;
 
     struct traces traces = traces_of(arena, &rows, &policy);

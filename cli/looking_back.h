@@ -13,6 +13,7 @@ struct looking_back {
     const char *metric;
     const char *host;
     int limit;
+    bool with_suites; /* also read the series not asked for, which tell the runner's noise */
 };
 
 #define LOOKING_BACK_USAGE "[PATTERN] [PATH] [OPTION...]"

@@ -187,7 +187,7 @@ BEGIN
             WHERE repo_id = repo_key AND benchgate.hash(scenario) = benchgate.hash(exact)
               AND scenario = exact) s
         WHERE source LIKE source_like AND runtime LIKE runtime_like AND metric LIKE metric_like
-          AND (scenario LIKE scenario_like OR name LIKE scenario_like));
+          AND (scenario ILIKE scenario_like OR name ILIKE scenario_like));
 END $$;
 COMMENT ON FUNCTION benchgate.matching_series IS 'The ids of the series that match LIKE patterns.';
 

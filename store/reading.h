@@ -53,7 +53,10 @@ struct baseline_query {
 bool store_read_baseline(struct store *store, struct arena *arena,
                          const struct baseline_query *query, struct rows *out, struct error *err);
 
-/* Patterns as text_matches takes them; NULL matches all. `scenario` is tried on the name too. */
+/*
+ * Patterns as text_matches takes them; NULL matches all. `scenario` is tried on the name too, and
+ * in any case if it has a wildcard.
+ */
 struct history_query {
     struct lineage lineage;
     const char *source;

@@ -6,7 +6,7 @@
 /* Fewer values fall into two ordered groups by chance too often for that to show anything. */
 enum { FEWEST_COMMITS = 12 };
 
-static const struct looking_back defaults = { .format = "text", .limit = 500 };
+static const struct looking_back defaults = { .format = "text", .limit = 500, .with_suites = true };
 
 static const struct option options[] = {
     CHOICE_OPTION("format", struct looking_back, format, "text|json", "how to print them"),

@@ -72,3 +72,24 @@ def test_the_store_gives_commit_order_whenever_runs_were_made(benchgate, db, git
     [change] = benchgate("changes", "--format", "json").json["changes"]
     assert (change["sha"], change["direction"]) == (shas[7], "worse")
     assert series["changes"][0]["ratio"] == change["ratio"]
+
+
+def test_a_pattern_reads_only_its_own_series_from_the_store(benchgate, db, git):
+    """Were the others read, their newer runs would use up the limit."""
+    shas = [git.commit() for _ in range(4)]
+    rows = history({"Parse Big": step(0, 1), "parse": step(0, 1), "sort": step(0, 1)}, runs=4,
+                   fields=lambda run: {"sha": shas[run]})
+    last_run = {"Parse Big": 2, "parse": 1, "sort": 4}
+    benchgate("ingest", benchgate.write("rows.jsonl", json_lines(
+        row for row in rows if int(row["run_id"]) <= last_run[row["name"]])))
+
+    def newest(pattern):
+        found = benchgate("history", pattern, "--limit", 1, "--format", "json").json["series"]
+        return [(series["name"], series["points"][-1]["run_id"]) for series in found]
+
+    assert newest("parse") == [("parse", "1")]
+    assert newest("E b") == newest("P*g") == [("Parse Big", "2")]
+    assert benchgate("history", "srot", status=2).stderr.endswith('did you mean "sort"?\n')
+    benchgate.write("benchgate.ini", "[alias]\nfrom = parse\nto = sort\n")
+    [series] = benchgate("history", "sort", "--format", "json").json["series"]
+    assert len(series["points"]) == 5
