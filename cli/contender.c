@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "base/json_parse.h"
 #include "base/metric.h"
 #include "base/process.h"
 #include "base/utf8.h"
@@ -53,12 +54,21 @@ static void add_timing(struct arena *arena, const char *name, double seconds, st
                             .better = BETTER_LOWER });
 }
 
+/* A harness that broke off leaves this, so it is a fault rather than a program's chatter. */
+static bool is_damaged_json(struct arena *arena, const struct bytes *printed)
+{
+    struct json_cursor cursor = { .at = printed->data + strspn(printed->data, " \t\r\n"),
+                                  .end = printed->data + printed->size };
+    const cJSON *root;
+
+    return *cursor.at == '{' && cursor.at[1 + strspn(cursor.at + 1, " \t\r\n")] == '"' &&
+           !json_read(arena, &cursor, &root);
+}
+
 static bool read_printed(struct arena *arena, struct contender *contender,
                          const struct bytes *printed, struct ingested *out, struct error *err)
 {
     const char *name = arena_printf(arena, "the %s command's output", contender->side);
-    /* JSON is meant to be read, so JSON that cannot be is a fault rather than chatter. */
-    bool is_json = printed->data[strspn(printed->data, " \t\r\n")] == '{';
 
     if (ingest_bytes(arena, name, printed->data, printed->size, contender->reading, out, err)) {
         contender->measure = MEASURE_OUTPUT;
@@ -66,7 +76,7 @@ static bool read_printed(struct arena *arena, struct contender *contender,
     }
     if (contender->measure != MEASURE_AUTO)
         return false;
-    if (!out->is_not_results || is_json)
+    if (!out->is_not_results || is_damaged_json(arena, printed))
         return error_hint(err, "to time the commands instead, pass --measure wall");
     error_clear(err);
     contender->measure = MEASURE_WALL;

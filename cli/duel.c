@@ -25,6 +25,7 @@ struct bout {
     size_t failing_since; /* the round of the first look in an unbroken line of failures, or 0 */
     size_t undecided;
     bool out_of_time;
+    const char *cut_short; /* the side whose command the time limit ended, or NULL */
 };
 
 static void release_arena(void *arena)
@@ -64,8 +65,10 @@ static bool run_both(struct bout *bout, struct arena *arena, struct ingested res
             !contender_run(arena, &bout->duel->contenders[side], left, &results[side], err))
             return false;
         bout->out_of_time = results[side].rows.count == 0;
-        if (bout->out_of_time)
+        if (bout->out_of_time) {
+            bout->cut_short = left > 0 ? bout->duel->contenders[side].side : NULL;
             return true;
+        }
     }
     return check_measured_alike(bout->duel->contenders, err);
 }
@@ -147,6 +150,29 @@ static bool play(struct bout *bout, struct error *err)
     return true;
 }
 
+/* NULL where the commands' own results were compared. */
+static const char *what_was_timed(const struct duel *duel)
+{
+    if (duel->contenders[DUEL_BASE].measure == MEASURE_CPU)
+        return "measured the user and system CPU time of each whole command";
+    if (duel->contenders[DUEL_BASE].measure != MEASURE_WALL)
+        return NULL;
+    return duel->seeks_results ? "the commands print no benchmark results, so each was timed "
+                                 "whole; if they write results to a file, name it with --output"
+                               : "measured the wall time of each whole command";
+}
+
+static const char *advice_at_limit(const struct bout *bout)
+{
+    bool is_wall = bout->rounds > 0 && bout->duel->contenders[DUEL_BASE].measure == MEASURE_WALL;
+
+    if (!bout->out_of_time)
+        return "run again with a higher --max-rounds";
+    return is_wall ? "run again with a higher --time-limit or, if the commands only compute, "
+                     "with --measure cpu"
+                   : "run again with a higher --time-limit";
+}
+
 static void annotate(const struct bout *bout, struct verdict *verdict)
 {
     const struct duel *duel = bout->duel;
@@ -160,14 +186,16 @@ static void annotate(const struct bout *bout, struct verdict *verdict)
                  !reached_limit      ? ""
                  : bout->out_of_time ? ", and reached the time limit"
                                      : ", and reached the limit of rounds");
-    if (duel->contenders[DUEL_BASE].measure == MEASURE_WALL)
+    if (bout->rounds > 0 && what_was_timed(duel))
+        strings_add(bout->arena, &verdict->notes, what_was_timed(duel));
+    if (bout->rounds == 0 && bout->cut_short)
         strings_note(bout->arena, &verdict->notes,
-                     "the commands were timed whole; no benchmark results were read");
+                     "the %s command, or a process that it left behind, was still running",
+                     bout->cut_short);
     if (bout->rounds == 0)
         verdict->outcome = OUTCOME_INCONCLUSIVE;
     if (verdict->outcome == OUTCOME_INCONCLUSIVE && reached_limit)
-        verdict->next_step = bout->out_of_time ? "run again with a higher --time-limit"
-                                               : "run again with a higher --max-rounds";
+        verdict->next_step = advice_at_limit(bout);
     if (verdict->outcome == OUTCOME_NO_BASELINE)
         verdict->next_step = "have both commands report the same benchmarks, on the same runtime";
     if (verdict->outcome == OUTCOME_FAIL && verdict->by_status[STATUS_FAILED] == 0 &&

@@ -14,7 +14,8 @@ struct duel {
     const struct host *host;
     size_t warmup_rounds;
     size_t round_limit;
-    double time_limit; /* seconds, warm-up included */
+    bool seeks_results; /* the user did not ask for the commands to be timed */
+    double time_limit;  /* seconds, warm-up included */
     int seed;
 };
 

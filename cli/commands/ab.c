@@ -103,6 +103,7 @@ static bool run(struct context *context, const void *given, struct error *err)
         .host = this_host(context),
         .warmup_rounds = (size_t)chosen->warmup,
         .round_limit = (size_t)chosen->max_rounds,
+        .seeks_results = measure == MEASURE_AUTO,
         .time_limit = chosen->time_limit,
         .seed = chosen->seed == SEED_FROM_CLOCK ? (int)(timestamp_now() % MICROSECONDS_PER_SECOND)
                                                 : chosen->seed,

@@ -114,3 +114,17 @@ def test_damaged_results_are_not_timed_instead(benchgate, command):
     error = ab(benchgate, command, command, status=2).stderr
     assert "command's output" in error
     assert error.endswith("hint: to time the commands instead, pass --measure wall\n")
+
+
+@pytest.mark.parametrize("printed", ['{"status": "ok"}', '{"log": 1}\n{"log": 2}', "{a, b}"])
+def test_other_json_is_timed_and_the_report_says_so(benchgate, printed):
+    report = ab(benchgate, f"echo '{printed}'", "true", "--max-rounds", 2).json
+    assert list(statuses(report)) == ["wall time"]
+    assert report["notes"][-1] == ("the commands print no benchmark results, so each was timed "
+                                   "whole; if they write results to a file, name it with --output")
+
+
+def test_the_command_that_used_up_the_time_is_named(benchgate):
+    report = ab(benchgate, "sleep 60", "sleep 60", "--time-limit", 0.2).json
+    assert report["notes"][-1].endswith(
+        " command, or a process that it left behind, was still running")
