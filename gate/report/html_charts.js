@@ -178,8 +178,7 @@ function distribution(values, x, floor, tone, label) {
 // Samples where the newest run kept them, else the runs at the current level.
 function sideValues(samples, points) {
   const values = samples.length ? samples : points.map(([, value]) => value);
-  const count = `${values.length} run${values.length === 1 ? "" : "s"}`;
-  return { values, label: samples.length ? "samples of the newest run" : count };
+  return { values, label: samples.length ? "samples of the newest run" : runsText(values.length) };
 }
 
 function distributionChart(result, width, tone) {

@@ -33,7 +33,7 @@ const tellingFields = ["source", "runtime", "metric", "host"].filter((field) =>
 
 function resultFacts(result) {
   const noise = result.noise != null && `, noise ${(100 * result.noise).toFixed(1)}%`;
-  const chance = result.p_value != null && `, p = ${result.p_value.toPrecision(2)}`;
+  const chance = result.p_value != null && `, ${chanceText(result.p_value)}`;
   const direction = result.better && `${result.better} is better`;
   const runtime = [result.runtime, result.runtime_version].filter(Boolean).join(" ");
   const checksum =
@@ -46,8 +46,8 @@ function resultFacts(result) {
     ]),
     [
       "Evidence",
-      `${result.base_runs} base and ${result.head_runs} head runs${noise || ""}${chance || ""}` +
-        `; method ${result.method}; rule ${result.rule ?? "default"}`,
+      `${runsText(result.base_runs)} of the base and ${result.head_runs} of the head` +
+        `${noise || ""}${chance || ""}; method ${result.method}; rule ${result.rule ?? "default"}`,
     ],
     [
       "Series",
@@ -67,7 +67,7 @@ function drawDetails(item, result) {
   if (result.history.length + result.head_points.length === 0) return;
 
   const plots = [
-    ["History, with its noise band and changes", historyChart],
+    ["History; the band holds 95% of runs, on slow and fast runners", historyChart],
     ["Distributions", distributionChart],
   ];
   const frames = plots.map(([title]) => html("figure", {}, html("h3", {}, title)));

@@ -46,9 +46,10 @@ function addChanges(parent) {
   );
 }
 
-function matchupLine(comparison, matchup, scale, name, values) {
+function matchupLine(matchup, scale, name, values) {
   const winner = matchup.better_runtime;
-  const tone = !winner ? "muted" : winner === comparison.head_runtime ? "better" : "worse";
+  // Neither runtime is the one under test, so no result is bad news.
+  const tone = winner ? "decided" : "muted";
   return html(
     "div",
     { class: "line" },
@@ -64,7 +65,6 @@ function addRuntimes(parent, comparison) {
   const scale = forestScale(comparison.results);
   const draw = (matchup) =>
     matchupLine(
-      comparison,
       matchup,
       scale,
       matchup.name,
@@ -81,13 +81,7 @@ function addRuntimes(parent, comparison) {
       { class: "card list runtimes" },
       listHeading(scale, "Better", `${base} → ${head}`),
       mean.count > 0 &&
-        matchupLine(
-          comparison,
-          mean,
-          scale,
-          html("b", {}, "Geometric mean"),
-          `${mean.count} series`,
-        ),
+        matchupLine(mean, scale, html("b", {}, "Geometric mean"), `${mean.count} series`),
       fillInParts(html("div"), comparison.results, draw, RESULTS_PER_PART),
       remarks.map((remark) => html("p", { class: "remark muted" }, remark)),
     ),

@@ -56,6 +56,8 @@ function ratioDigits(ratio) {
 const ratioText = (ratio) => (ratio == null ? "–" : `×${ratioDigits(ratio)}`);
 const intervalText = ({ ci_low: low, ci_high: high }) =>
   low == null || high == null ? "" : `${ratioDigits(low)} to ${ratioDigits(high)}`;
+const chanceText = (p) => (p < 0.0001 ? "p < 0.0001" : `p = ${p.toPrecision(2)}`);
+const runsText = (count) => `${count} run${count === 1 ? "" : "s"}`;
 const dayText = (time) => time?.slice(0, 10) ?? "";
 const shortSha = (sha) => (/^(?!0{10})[0-9a-f]{11,}$/.test(sha) ? sha.slice(0, 10) : sha);
 const commitText = (run) => (run.sha ? shortSha(run.sha) : (run.run_id ?? ""));

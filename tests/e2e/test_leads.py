@@ -37,6 +37,8 @@ def test_every_report_of_the_gate_names_the_planted_line(benchgate, git, db):
     for layout in ("text", "markdown"):
         report = benchgate("gate", "--format", layout, status=1).stdout.replace("\\", "")
         assert "not proof of cause: note at planted.c:21" in report
+    for arguments in ([], ["--html", "-"]):
+        assert "not proof of cause: note at planted.c:21" in benchgate("report", *arguments).stdout
     assert "note at planted.c:21" in benchgate("explain").stdout.splitlines()[0]
 
 
