@@ -91,7 +91,8 @@ struct suites suites_arrange(struct arena *arena, const struct series_set *set,
                              const struct runs *past, const struct runs *head,
                              const struct policy *policy)
 {
-    struct suites suites = { .members = ARENA_ARRAY(arena, struct series **, set->count) };
+    struct suites suites = { .items = ARENA_ARRAY(arena, struct suite, set->count),
+                             .members = ARENA_ARRAY(arena, struct series **, set->count) };
     struct map machines = { 0 };
     size_t family_size = 0;
 
@@ -101,12 +102,12 @@ struct suites suites_arrange(struct arena *arena, const struct series_set *set,
 
         size_t machine = machine_of(arena, &machines, &set->items[i]);
 
-        if (machine == suites.count)
-            ARENA_PUSH(arena, suites.items, suites.count)->assumed_noise = policy->assumed_noise;
         *ARENA_PUSH(arena, suites.members[machine], suites.items[machine].count) = &set->items[i];
         family_size++;
     }
+    suites.count = machines.count;
     for (size_t i = 0; i < suites.count; i++) {
+        suites.items[i].assumed_noise = policy->assumed_noise;
         suites.items[i].family_size = family_size;
         fill_suite(arena, &suites.items[i], suites.members[i], past, head);
     }

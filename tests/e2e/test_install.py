@@ -45,7 +45,7 @@ def test_what_is_installed_works_and_packs(benchgate, prefix, tmp_path):
 
 def test_the_demo_passes_one_request_and_fails_the_other(benchgate):
     output = run(benchgate, "demo/run", BUILD=str(BUILD), GITHUB_ACTIONS="true")
-    assert output.index("\npass: no regression;") < output.index("\nfail: 2 regressed (worst: parse")
+    assert output.index("\npass: no regression") < output.index("\nfail: 2 regressed (worst: parse")
     assert "checksum" in output
     assert "</html>" in (BUILD / "demo/report.html").read_text()
     home = output.split("private database in ")[1].split("\n")[0]
