@@ -60,6 +60,16 @@ END $$;
 COMMENT ON FUNCTION benchgate.drop_unused IS
     'Removes the samples and uploads of a run that none of its rows refers to.';
 
+CREATE FUNCTION benchgate.has_rows(repo_key int, run_keys int[], first_series int, last_series int)
+RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM unnest(run_keys) run, LATERAL (
+        SELECT FROM benchgate.measurements
+        WHERE repo_id = repo_key AND run_key = run AND series_id BETWEEN first_series AND last_series
+        LIMIT 1) found);
+END $$;
+COMMENT ON FUNCTION benchgate.has_rows IS 'Whether any of the runs has a row in a range of series.';
+
 CREATE FUNCTION benchgate.store_part(part jsonb, replacing boolean, OUT stored int,
                                      OUT replaced int)
 LANGUAGE plpgsql AS $$
@@ -69,31 +79,34 @@ DECLARE
                             FROM jsonb_array_elements(part -> 'uploads') upload);
     series_ids int[] := benchgate.find_or_add_series(repo_key, part -> 'series');
     row_count int := part ->> 'row_count';
-    places int[];
+    places int[] := ARRAY(SELECT generate_series(1, row_count));
+    replacements int[] := '{}';
 BEGIN
     PERFORM benchgate.add_commits(repo_key, part -> 'commits');
 
     -- A new run, or a matrix job with series of its own, has nothing to be compared with.
-    IF EXISTS (SELECT FROM unnest(run_keys) run, LATERAL (
-                   SELECT FROM benchgate.measurements
-                   WHERE repo_id = repo_key AND run_key = run
-                     AND series_id >= (SELECT min(id) FROM unnest(series_ids) id)
-                     AND series_id <= (SELECT max(id) FROM unnest(series_ids) id)
-                   LIMIT 1) rival) THEN
-        SELECT * INTO places, replaced
-        FROM benchgate.make_room(repo_key, part, run_keys, series_ids, replacing);
-    ELSE
-        places := ARRAY(SELECT generate_series(1, row_count));
-        replaced := 0;
-    END IF;
-
-    IF cardinality(places) > 0 THEN
-        PERFORM benchgate.add_measurements(repo_key, part, run_keys, series_ids, places);
-        IF replaced > 0 OR cardinality(places) < row_count THEN
-            PERFORM benchgate.drop_unused(repo_key, run)
-            FROM (SELECT DISTINCT unnest(run_keys)) touched (run);
+    IF benchgate.has_rows(repo_key, run_keys, 1, 2147483647) THEN
+        IF benchgate.has_rows(repo_key, run_keys, (SELECT min(id) FROM unnest(series_ids) id),
+                              (SELECT max(id) FROM unnest(series_ids) id)) THEN
+            SELECT * INTO places, replacements
+            FROM benchgate.make_room(repo_key, part, run_keys, series_ids, replacing);
+        END IF;
+        IF EXISTS (SELECT FROM benchgate.series WHERE repo_id = repo_key AND metric = 'error') THEN
+            replacements := ARRAY(
+                SELECT unnest(replacements) UNION
+                SELECT benchgate.clear_opposites(repo_key, part, run_keys, series_ids, replacing));
         END IF;
     END IF;
-    stored := cardinality(places) - replaced;
+
+    stored := cardinality(places);
+    replaced := cardinality(replacements);
+    IF stored > 0 THEN
+        PERFORM benchgate.add_measurements(repo_key, part, run_keys, series_ids, places);
+    END IF;
+    IF replaced > 0 OR stored BETWEEN 1 AND row_count - 1 THEN
+        PERFORM benchgate.drop_unused(repo_key, run)
+        FROM (SELECT DISTINCT unnest(run_keys)) touched (run);
+        stored := count(*) FROM (SELECT unnest(places) EXCEPT SELECT unnest(replacements)) new;
+    END IF;
 END $$;
 COMMENT ON FUNCTION benchgate.store_part IS 'Stores one part, and counts what it wrote.';

@@ -111,6 +111,50 @@ def test_replace_overwrites_those_keys_and_no_others(db, ingest):
     assert db.value("SELECT count(*) FROM benchgate.sample_sets") == 2
 
 
+FAILED = [row(metric="error", value=1, unit="flag")]
+MEASURED = [row(samples=[9, 11]), row(metric="min_ns")]
+
+
+@pytest.mark.parametrize("env", [None, STAGED], ids=["whole", "staged"])
+@pytest.mark.parametrize("first, second, metric, difference", [
+    (FAILED, MEASURED, "error", "it failed, and these rows say it was measured"),
+    (MEASURED[:1], FAILED, "median_ns", "it was measured, and these rows say it failed")])
+def test_a_benchmark_either_failed_or_was_measured(db, ingest, first, second, metric, difference,
+                                                   env):
+    ingest(first + [row("other"), {**first[0], "runtime": "other"}])
+    before = everything(db)
+    assert ingest(second, env=env, status=2).stderr.endswith(
+        f'run "1" (attempt 1) already has other values for {metric} of "sort" (custom, default): '
+        f"{difference}\n" + THREE_WAYS)
+    assert everything(db) == before
+
+    assert ingest(second, "--replace", env=env).stdout.endswith(" replaced\n")
+    kept = db.query("SELECT metric FROM perf_results WHERE (name, runtime) = ('sort', 'default')")
+    assert sorted(found["metric"] for found in kept) == [given["metric"] for given in second]
+    assert db.value("SELECT count(*) FROM perf_results") == len(second) + 2
+
+
+@pytest.mark.parametrize("env", [None, STAGED], ids=["whole", "staged"])
+def test_a_failure_keeps_the_rows_of_its_own_report(db, ingest, env):
+    rows = FAILED + [row(metric="iterations", unit="count")]
+    for more in ([], [], ["--replace"]):
+        ingest(rows, *more, env=env)
+        assert sorted(column(db, "metric")) == ["error", "iterations"]
+
+
+def test_an_error_flag_of_zero_is_no_failure(db, ingest):
+    ingest([row(metric="error", value=0, unit="flag")])
+    ingest(MEASURED)
+    assert len(column(db, "metric")) == 3
+
+
+def test_replace_counts_only_the_rows_that_differ(ingest):
+    ingest([row("same"), row("value"), row("meta"), *FAILED])
+    again = ingest([row("same"), row("value", 11), row("meta", meta={"k": 1}), row("new"),
+                    *MEASURED], "--replace")
+    assert again.stdout.endswith(": 1 new, 1 unchanged, 4 replaced\n")
+
+
 @pytest.mark.parametrize("other, subject", [
     ({"sha": "b" * 40}, f"commit {'b' * 40}"),
     ({"pr": 5}, f"commit {'a' * 40} in pull request 5"),
