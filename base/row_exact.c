@@ -113,37 +113,89 @@ static bool read_field(struct draft *draft, const struct row_field *field, const
     }
 }
 
-static bool check_key(const cJSON *object, struct error *err)
+static bool need_texts(const cJSON *object, const char *const *keys, size_t count,
+                       struct error *err)
 {
-    static const char *const texts[] = { "repo",     "run_id",  "run_at", "source", "name",
-                                         "scenario", "runtime", "metric", "host" };
     const char *text;
+
+    for (size_t i = 0; i < count; i++)
+        if (!json_need_string(object, keys[i], &text, err))
+            return false;
+    return true;
+}
+
+static bool check_context(const cJSON *object, struct error *err)
+{
+    static const char *const texts[] = { "repo", "run_id", "run_at", "host" };
     double number;
 
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        if (!json_need_string(object, texts[i], &text, err))
-            return false;
-    return json_need_number(object, "run_attempt", &number, err) &&
+    return need_texts(object, texts, COUNT_OF(texts), err) &&
+           json_need_number(object, "run_attempt", &number, err);
+}
+
+static bool check_measurement(const cJSON *object, struct error *err)
+{
+    static const char *const texts[] = { "source", "name", "scenario", "runtime", "metric" };
+    double number;
+
+    return need_texts(object, texts, COUNT_OF(texts), err) &&
            json_need_number(object, "value", &number, err);
 }
 
-bool rows_add_exact(struct arena *arena, struct rows *rows, const cJSON *object, struct error *err)
+static bool read_fields(struct draft *draft, struct error *err)
 {
-    static const struct row none;
-    struct draft draft = { arena, object, rows->count ? &rows->items[rows->count - 1] : &none,
-                           .row = { .stddev = NAN } };
-
-    if (!check_key(object, err) || !read_samples(&draft, err))
-        return false;
-    JSON_EACH (member, object) {
+    JSON_EACH (member, draft->object) {
         const struct row_field *field = row_field_named(member->string);
 
-        if (field && !cJSON_IsNull(member) && !read_field(&draft, field, member))
+        if (field && !cJSON_IsNull(member) && !read_field(draft, field, member))
             return error_set(err, ERROR_INPUT, "field \"%s\" has a value of the wrong kind",
                              field->name);
     }
-    draft.row.run = provenance_keep(arena, &draft.run, draft.previous->run);
-    draft.row.host = host_keep(arena, &draft.host, draft.previous->host);
+    return true;
+}
+
+static bool read_with_context(struct draft *draft, struct error *err)
+{
+    if (!check_context(draft->object, err) || !read_fields(draft, err))
+        return false;
+    draft->row.run = provenance_keep(draft->arena, &draft->run, draft->previous->run);
+    draft->row.host = host_keep(draft->arena, &draft->host, draft->previous->host);
+    return true;
+}
+
+static const struct row none;
+
+bool rows_add_exact(struct arena *arena, struct rows *rows, const cJSON *object, struct error *err)
+{
+    struct draft draft = { arena, object, rows->count ? &rows->items[rows->count - 1] : &none,
+                           .row = { .stddev = NAN } };
+
+    if (!check_measurement(object, err) || !read_with_context(&draft, err) ||
+        !read_samples(&draft, err))
+        return false;
     rows_add(arena, rows, &draft.row);
+    return true;
+}
+
+bool row_read_context(struct arena *arena, const cJSON *object, struct row *out, struct error *err)
+{
+    struct draft draft = { arena, object, &none, .row = { .stddev = NAN } };
+
+    if (!read_with_context(&draft, err))
+        return false;
+    *out = draft.row;
+    return true;
+}
+
+bool row_read_in_context(struct arena *arena, const struct row *context, const cJSON *object,
+                         struct row *out, struct error *err)
+{
+    struct draft draft = { arena, object, context, .row = *context };
+
+    if (!context->run)
+        return error_set(err, ERROR_INPUT, "a row comes before its run");
+    if (!check_measurement(object, err) || !read_fields(&draft, err) || !read_samples(&draft, err))
+        return false;
+    *out = draft.row;
     return true;
 }

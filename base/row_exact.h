@@ -11,4 +11,12 @@
  */
 bool rows_add_exact(struct arena *arena, struct rows *rows, const cJSON *object, struct error *err);
 
+/*
+ * The same in two steps, for rows that come without the fields they share: first an object with
+ * those of the run, the host, the versions and the report, then each row's own.
+ */
+bool row_read_context(struct arena *arena, const cJSON *object, struct row *out, struct error *err);
+bool row_read_in_context(struct arena *arena, const struct row *context, const cJSON *object,
+                         struct row *out, struct error *err);
+
 #endif

@@ -25,48 +25,76 @@ END $$;
 COMMENT ON FUNCTION benchgate.export_bounds IS
     'Where an export of each readable repository, or of one, is to end: {repo}.';
 
-CREATE FUNCTION benchgate.open_exported_rows(repo_key int, request jsonb) RETURNS refcursor
+CREATE FUNCTION benchgate.exported_context(repo_key int, upload_id int, file_id int) RETURNS json
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN row_to_json(item)
+    -- Each LIMIT keeps its look-up an index probe, whatever the statistics say.
+    FROM (SELECT * FROM benchgate.uploads WHERE repo_id = repo_key AND id = upload_id LIMIT 1) u
+    CROSS JOIN LATERAL (SELECT * FROM benchgate.runs
+                        WHERE repo_id = repo_key AND id = u.run_key LIMIT 1) r
+    CROSS JOIN LATERAL (SELECT * FROM benchgate.hosts
+                        WHERE repo_id = repo_key AND id = u.host_id LIMIT 1) h
+    CROSS JOIN LATERAL (
+        SELECT (SELECT name FROM benchgate.repos WHERE id = repo_key) AS repo, r.run_id,
+               r.run_attempt, r.workflow, r.event, r.branch, r.sha, r.head_sha, r.dirty, r.pr,
+               u.run_url, u.run_at, u.variant, u.runtime_version, u.benchmark_version,
+               h.label AS host, h.runner_label, h.os_type, h.os_platform, h.os_release,
+               h.os_version, h.os_arch, h.cpu_model, h.cpu_logical_cores, h.total_memory_bytes,
+               h.runner_os, h.runner_arch, h.github_image_os, h.github_image_version,
+               (SELECT meta FROM benchgate.metas WHERE repo_id = repo_key AND id = file_id)) item;
+END $$;
+COMMENT ON FUNCTION benchgate.exported_context IS 'The fields that the rows of one report share.';
+
+-- Most of a row is its context, and writing that for each row would be most of the work. So it is
+-- an item of its own, {context}, which holds for the rows after it in the page.
+CREATE FUNCTION benchgate.exported_rows(repo_key int, request jsonb, OUT page text[], OUT key text)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    items refcursor;
     after int[] := coalesce(request ->> 'after', '{0,0}');
-    repo text := request ->> 'repo';
     last_upload int := request #>> '{bounds,last_upload}';
+    room bigint := request ->> 'bytes';
+    context_upload int := 0;
+    context_file int;
+    context text;
+    found_row record;
 BEGIN
-    OPEN items NO SCROLL FOR
-        SELECT ARRAY[m.run_key, m.series_id]::text, to_json(item)
+    page := '{}';
+    FOR found_row IN
+        SELECT m.run_key, m.series_id, m.upload_id, m.file_id, row_to_json(item)::text AS item
         FROM benchgate.measurements m
-        -- Each LIMIT keeps its look-up an index probe, whatever the statistics say.
-        CROSS JOIN LATERAL (SELECT * FROM benchgate.uploads
-                            WHERE repo_id = repo_key AND id = m.upload_id LIMIT 1) u
-        CROSS JOIN LATERAL (SELECT * FROM benchgate.runs
-                            WHERE repo_id = repo_key AND id = m.run_key LIMIT 1) r
-        CROSS JOIN LATERAL (SELECT * FROM benchgate.hosts
-                            WHERE repo_id = repo_key AND id = u.host_id LIMIT 1) h
         CROSS JOIN LATERAL (SELECT * FROM benchgate.series
                             WHERE repo_id = repo_key AND id = m.series_id LIMIT 1) s
         LEFT JOIN LATERAL (SELECT * FROM benchgate.sample_sets
                            WHERE repo_id = repo_key AND id = m.sample_set_id LIMIT 1) set ON true
         LEFT JOIN LATERAL (SELECT * FROM benchgate.metas
                            WHERE repo_id = repo_key AND id = m.meta_id LIMIT 1) own ON true
-        LEFT JOIN LATERAL (SELECT * FROM benchgate.metas
-                           WHERE repo_id = repo_key AND id = m.file_id LIMIT 1) file ON true
         CROSS JOIN LATERAL (
-            SELECT repo, r.run_id, r.run_attempt, r.workflow, r.event, r.branch, r.sha, r.head_sha,
-                   r.dirty, r.pr, u.run_url, u.run_at, u.variant, s.source, s.name, s.scenario,
-                   s.runtime, u.runtime_version, u.benchmark_version, s.metric, m.value, m.unit,
-                   m.better, m.n, m.stddev, set.samples, set.launch_sizes, h.label AS host,
-                   h.runner_label, h.os_type, h.os_platform, h.os_release, h.os_version, h.os_arch,
-                   h.cpu_model, h.cpu_logical_cores, h.total_memory_bytes, h.runner_os,
-                   h.runner_arch, h.github_image_os, h.github_image_version,
-                   coalesce(own.meta, '{}') || coalesce(file.meta, '{}') AS meta) item
+            SELECT s.source, s.name, s.scenario, s.runtime, s.metric, m.value, m.unit, m.better,
+                   m.n, m.stddev, set.samples, set.launch_sizes, own.meta) item
         WHERE m.repo_id = repo_key AND (m.run_key, m.series_id) > (after[1], after[2])
           AND m.upload_id <= last_upload
-        ORDER BY m.run_key, m.series_id;
-    RETURN items;
+        ORDER BY m.run_key, m.series_id
+    LOOP
+        IF found_row.upload_id <> context_upload
+           OR found_row.file_id IS DISTINCT FROM context_file THEN
+            context_upload := found_row.upload_id;
+            context_file := found_row.file_id;
+            context := json_build_object(
+                'context', benchgate.exported_context(repo_key, context_upload, context_file));
+            page := array_append(page, context);
+            room := room - octet_length(context);
+        END IF;
+        page := array_append(page, found_row.item);
+        room := room - octet_length(found_row.item);
+        IF room <= 0 THEN
+            key := ARRAY[found_row.run_key, found_row.series_id];
+            RETURN;
+        END IF;
+    END LOOP;
 END $$;
-COMMENT ON FUNCTION benchgate.open_exported_rows IS
-    'The rows after a key, each with its own key. The view has no key that an index could seek.';
+COMMENT ON FUNCTION benchgate.exported_rows IS
+    'A page of the rows after a key, and its last key. The view has none that an index could seek.';
 
 CREATE FUNCTION benchgate.open_exported_records(repo_key int, request jsonb) RETURNS refcursor
 LANGUAGE plpgsql STABLE AS $$
@@ -123,19 +151,15 @@ END $$;
 COMMENT ON FUNCTION benchgate.open_exported_records IS
     'The records of one kind after a key, each with its own key.';
 
-CREATE FUNCTION benchgate.export_page(jsonb) RETURNS json
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
-SET extra_float_digits = 3 SET TimeZone = 'UTC' SET enable_seqscan = off SET enable_sort = off
-SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+CREATE FUNCTION benchgate.exported_records(repo_key int, request jsonb, OUT page text[],
+                                           OUT key text)
+LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    repo_key int := benchgate.readable_repo($1 ->> 'repo');
-    items refcursor := CASE $1 ->> 'kind' WHEN 'row' THEN benchgate.open_exported_rows(repo_key, $1)
-                       ELSE benchgate.open_exported_records(repo_key, $1) END;
-    room bigint := $1 ->> 'bytes';
-    page text[] := '{}';
-    key text;
+    items refcursor := benchgate.open_exported_records(repo_key, request);
+    room bigint := request ->> 'bytes';
     item text;
 BEGIN
+    page := '{}';
     WHILE room > 0 LOOP
         FETCH items INTO key, item;
         EXIT WHEN NOT FOUND;
@@ -143,8 +167,25 @@ BEGIN
         room := room - octet_length(item);
     END LOOP;
     CLOSE items;
-    RETURN json_build_object('items', ('[' || array_to_string(page, ',') || ']')::json,
-                             'after', key);
+END $$;
+COMMENT ON FUNCTION benchgate.exported_records IS 'A page of records, and its last key.';
+
+CREATE FUNCTION benchgate.export_page(jsonb) RETURNS json
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+SET extra_float_digits = 3 SET TimeZone = 'UTC' SET enable_seqscan = off SET enable_sort = off
+SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+DECLARE
+    repo_key int := benchgate.readable_repo($1 ->> 'repo');
+    items text[];
+    last_key text;
+BEGIN
+    IF $1 ->> 'kind' = 'row' THEN
+        SELECT * INTO items, last_key FROM benchgate.exported_rows(repo_key, $1);
+    ELSE
+        SELECT * INTO items, last_key FROM benchgate.exported_records(repo_key, $1);
+    END IF;
+    RETURN json_build_object('items', ('[' || array_to_string(items, ',') || ']')::json,
+                             'after', last_key);
 END $$;
 COMMENT ON FUNCTION benchgate.export_page IS
     'About so many bytes of rows or records, and the key to go on after, or null at the end: '

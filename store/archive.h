@@ -26,7 +26,10 @@ extern const char *const record_kinds[RECORD_KIND_COUNT];
 bool store_export_begin(struct store *store, struct arena *arena, const char *repo,
                         const cJSON **bounds, struct error *err);
 
-/* One page of records. `after` is NULL before the first page, and again after the last. */
+/*
+ * One page of records. `after` is NULL before the first page, and again after the last. Among rows,
+ * an item with a "context" holds the fields that the rows after it share.
+ */
 struct page {
     const cJSON *items;
     const char *after;

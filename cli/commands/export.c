@@ -35,21 +35,35 @@ static void add_record(struct buf *out, const char *kind, const char *repo, cons
     buf_add_char(out, '\n');
 }
 
+static bool add_rows(struct exporter *exporter, struct arena *scratch, const cJSON *items,
+                     struct error *err)
+{
+    struct row shared = { 0 };
+    struct row row;
+
+    JSON_EACH (item, items) {
+        const cJSON *context = json_object(item, "context");
+
+        if (context ? !row_read_context(scratch, context, &shared, err)
+                    : !row_read_in_context(scratch, &shared, item, &row, err))
+            return error_wrap(err, "cannot export row %zu", exporter->written[RECORD_ROW] + 1);
+        if (context)
+            continue;
+        (exporter->is_csv ? row_csv_add : row_json_add)(&exporter->context->out, &row);
+        exporter->written[RECORD_ROW]++;
+    }
+    return true;
+}
+
 static bool add_page(struct exporter *exporter, struct arena *scratch, const char *repo,
                      enum record_kind kind, const cJSON *items, struct error *err)
 {
-    struct buf *out = &exporter->context->out;
-    struct rows rows = { 0 };
-
+    if (kind == RECORD_ROW)
+        return add_rows(exporter, scratch, items, err);
     JSON_EACH (item, items) {
+        add_record(&exporter->context->out, record_kinds[kind], repo, item);
         exporter->written[kind]++;
-        if (kind != RECORD_ROW)
-            add_record(out, record_kinds[kind], repo, item);
-        else if (!rows_add_exact(scratch, &rows, item, err))
-            return error_wrap(err, "cannot export run \"%s\"", json_string(item, "run_id"));
     }
-    for (size_t i = 0; i < rows.count; i++)
-        (exporter->is_csv ? row_csv_add : row_json_add)(out, &rows.items[i]);
     return true;
 }
 
