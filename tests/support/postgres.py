@@ -1,4 +1,6 @@
 """A throwaway Postgres cluster on a Unix socket."""
+import atexit
+import functools
 import glob
 import itertools
 import os
@@ -12,6 +14,7 @@ import psycopg2.extras
 
 # The server refuses to run as root.
 SERVER_USER = "postgres" if os.geteuid() == 0 else None
+ROOM_FOR_CLUSTERS = 4 << 30
 
 
 def postgres_program(name):
@@ -20,6 +23,36 @@ def postgres_program(name):
         return os.path.join(os.environ["POSTGRES_BIN"], name)
     debian = glob.glob(f"/usr/lib/postgresql/*/bin/{name}")
     return max(debian, key=lambda path: float(path.split("/")[4])) if debian else name
+
+
+def scratch_folder(parent=None):
+    """A socket's path is short, so this cannot be under the checkout."""
+    folder = Path(tempfile.mkdtemp(prefix="benchgate-", dir=parent))
+    if SERVER_USER:
+        shutil.chown(folder, SERVER_USER)
+    return folder
+
+
+def memory_folder():
+    """Copying a database is mostly making files, which is quickest in memory. None without room."""
+    folder = "/dev/shm"
+    has_room = os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > ROOM_FOR_CLUSTERS
+    return folder if has_room else None
+
+
+def run_as_server(folder, *command, check=True):
+    subprocess.run(list(map(str, command)), user=SERVER_USER, cwd=folder, check=check,
+                   stdout=subprocess.DEVNULL)
+
+
+@functools.cache
+def pristine_data():
+    """One initdb, which all the clusters of this process copy."""
+    folder = scratch_folder(memory_folder())
+    atexit.register(shutil.rmtree, folder)
+    run_as_server(folder, postgres_program("initdb"), "-A", "trust", "-U", "postgres", "-E", "UTF8",
+                  "--locale=C", "-N", "data")
+    return folder / "data"
 
 
 class Database:
@@ -48,27 +81,25 @@ class Database:
 
 
 class Cluster:
-    """Use it in a `with` block. `settings` are added to postgresql.conf."""
+    """Use it in a `with` block. `settings` are added to postgresql.conf.
+
+    One with fsync on is on a real disk.
+    """
 
     def __init__(self, port=5432, **settings):
         self.port = port
-        # A socket's path is short, so this cannot be under the checkout.
-        self.folder = Path(tempfile.mkdtemp(prefix="benchgate-"))
+        self.folder = scratch_folder(None if settings.get("fsync") == "on" else memory_folder())
         self.data = self.folder / "data"
         self.settings = {"listen_addresses": "", "fsync": "off", "port": port,
                          "unix_socket_directories": self.folder, **settings}
         self.numbers = itertools.count(1)
         self.admin = Database(self, "postgres")
-        if SERVER_USER:
-            shutil.chown(self.folder, SERVER_USER)
 
     def run(self, program, *arguments, check=True):
-        subprocess.run([postgres_program(program), *map(str, arguments)], user=SERVER_USER,
-                       cwd=self.folder, check=check, stdout=subprocess.DEVNULL)
+        run_as_server(self.folder, postgres_program(program), *arguments, check=check)
 
     def create(self):
-        self.run("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C", "-N",
-                 self.data)
+        run_as_server(self.folder, "cp", "-Rp", pristine_data(), self.data)
         self.configure()
 
     def configure(self):
