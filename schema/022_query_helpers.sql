@@ -26,6 +26,13 @@ $$;
 COMMENT ON FUNCTION benchgate.matches_metric IS
     'As matches, but the pattern "typical" fits all except tails, spreads, totals and GC counts.';
 
+CREATE FUNCTION benchgate.matches_branch(branch text, event text, pattern text, releases boolean)
+RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT benchgate.matches(branch, pattern) OR (releases AND (branch IS NULL OR event = 'release'))
+$$;
+COMMENT ON FUNCTION benchgate.matches_branch IS
+    'As matches, but with "releases" a release, or a run with no branch, fits any pattern.';
+
 CREATE FUNCTION benchgate.change(better text, before float8, after float8) RETURNS text
 LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
     SELECT CASE WHEN after = before THEN 'same'

@@ -3,8 +3,8 @@
 -- This is arithmetic, not a verdict: "benchgate gate" weighs the noise.
 --
 --   repo: the repository
---   base: the older commit's SHA, or its first digits
---   head: the newer commit's
+--   base: the older commit: its SHA or the first digits, or through "benchgate query" a git ref
+--   head: the newer commit, likewise
 --   scenario: a benchmark's name or slug, with * and ? as wildcards
 --   source: the harness, likewise
 --   runtime: the runtime, likewise

@@ -6,7 +6,8 @@
 --   runtime: the runtime, likewise
 --   metric: the metric, likewise; "typical" is all but tails and spreads
 --   host: the class of machine, likewise
---   branch: the branch, likewise
+--   branch: the branch, likewise; "benchgate query" makes it the base branch
+--   releases: true to take in releases, and runs with no branch, as well
 --   runs: how many of the newest baseline runs to look at
 \if :{?scenario} \else \set scenario '*' \endif
 \if :{?source} \else \set source '*' \endif
@@ -14,11 +15,13 @@
 \if :{?metric} \else \set metric '*' \endif
 \if :{?host} \else \set host '*' \endif
 \if :{?branch} \else \set branch '*' \endif
+\if :{?releases} \else \set releases 'false' \endif
 \if :{?runs} \else \set runs '20' \endif
 
 WITH recent AS MATERIALIZED (
     SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
-    WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
+    WHERE repo = :'repo' AND in_baseline
+      AND benchgate.matches_branch(branch, event, :'branch', :'releases'::boolean)
     ORDER BY run_at DESC LIMIT :'runs'::int
 )
 SELECT DISTINCT ON (source, name, runtime, metric, host)

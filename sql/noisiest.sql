@@ -8,7 +8,8 @@
 --   runtime: the runtime, likewise
 --   metric: the metric, likewise; "typical" is all but tails and spreads
 --   host: the class of machine, likewise
---   branch: the branch, likewise
+--   branch: the branch, likewise; "benchgate query" makes it the base branch
+--   releases: true to take in releases, and runs with no branch, as well
 --   runs: how many of the newest baseline runs to look at
 --   limit: the most rows to give
 \if :{?scenario} \else \set scenario '*' \endif
@@ -17,12 +18,14 @@
 \if :{?metric} \else \set metric 'typical' \endif
 \if :{?host} \else \set host '*' \endif
 \if :{?branch} \else \set branch '*' \endif
+\if :{?releases} \else \set releases 'false' \endif
 \if :{?runs} \else \set runs '30' \endif
 \if :{?limit} \else \set limit '20' \endif
 
 WITH recent AS MATERIALIZED (
     SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
-    WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
+    WHERE repo = :'repo' AND in_baseline
+      AND benchgate.matches_branch(branch, event, :'branch', :'releases'::boolean)
     ORDER BY run_at DESC LIMIT :'runs'::int
 ), steps AS (
     SELECT source, name, runtime, metric, host, unit, benchmark_version, value,

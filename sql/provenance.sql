@@ -8,7 +8,7 @@
 --   metric: the metric, likewise; "typical" is all but tails and spreads
 --   host: the class of machine, likewise
 --   run_id: the run, likewise
---   sha: the commit's SHA, or its first digits
+--   sha: the commit: its SHA or the first digits, or through "benchgate query" a git ref
 --   limit: the most rows to give
 \if :{?source} \else \set source '*' \endif
 \if :{?runtime} \else \set runtime '*' \endif

@@ -7,7 +7,8 @@
 --   runtime: the runtime, likewise
 --   metric: the metric, likewise; "typical" is all but tails and spreads
 --   host: the class of machine, likewise
---   branch: the branch, likewise
+--   branch: the branch, likewise; "benchgate query" makes it the base branch
+--   releases: true to take in releases, and runs with no branch, as well
 --   runs: how many of the newest baseline runs to look at
 \if :{?scenario} \else \set scenario '*' \endif
 \if :{?source} \else \set source '*' \endif
@@ -15,11 +16,13 @@
 \if :{?metric} \else \set metric 'typical' \endif
 \if :{?host} \else \set host '*' \endif
 \if :{?branch} \else \set branch '*' \endif
+\if :{?releases} \else \set releases 'false' \endif
 \if :{?runs} \else \set runs '20' \endif
 
 WITH recent AS MATERIALIZED (
     SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
-    WHERE repo = :'repo' AND in_baseline AND benchgate.matches(branch, :'branch')
+    WHERE repo = :'repo' AND in_baseline
+      AND benchgate.matches_branch(branch, event, :'branch', :'releases'::boolean)
     ORDER BY run_at DESC LIMIT :'runs'::int
 ), rivals AS (
     SELECT source, name, metric, host, runtime, runtime_version, value, unit, sha, run_id,

@@ -133,6 +133,7 @@ bool ready_query_set(struct arena *arena, struct ready_query *query, const char 
     }
     if (parameter) {
         parameter->value = value;
+        parameter->is_given = true;
         return true;
     }
     for (size_t i = 0; i < query->parameter_count; i++)

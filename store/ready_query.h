@@ -17,6 +17,7 @@ struct query_parameter {
     const char *name;
     const char *meaning;
     const char *value; /* its default at first; NULL where it must be given */
+    bool is_given;
 };
 
 struct ready_query {

@@ -1,6 +1,7 @@
 #include "base/table.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/query_binding.h"
 #include "cli/result_output.h"
 #include "store/ready_query.h"
 
@@ -16,7 +17,9 @@ static const char *synopsis(struct arena *arena, const struct ready_query *query
     for (size_t i = 0; i < query->parameter_count; i++) {
         const struct query_parameter *parameter = &query->parameters[i];
 
-        if (parameter->value)
+        if (text_equal(parameter->name, "branch") && query_follows_base_branch(query))
+            strings_add(arena, &words, "[branch=BASE]");
+        else if (parameter->value)
             strings_note(arena, &words, "[%s=%s]", parameter->name, parameter->value);
         else if (!text_equal(parameter->name, "repo"))
             strings_note(arena, &words, "%s=...", parameter->name);
@@ -71,21 +74,6 @@ static void write_result(struct context *context, const char *format,
         result_write_text(context->arena, result, &context->out);
 }
 
-static bool bind_parameters(struct context *context, struct ready_query *query,
-                            struct strings *values, struct error *err)
-{
-    struct query_parameter *repo = ready_query_parameter(query, "repo");
-    struct environment *environment;
-
-    if (!context_environment(context, &environment, err))
-        return false;
-    repo->value = environment->run.repo;
-    for (size_t i = 1; i < context->operands.count; i++)
-        if (!ready_query_set(context->arena, query, context->operands.items[i], err))
-            return false;
-    return ready_query_values(context->arena, query, values, err);
-}
-
 static bool run_named(struct context *context, const struct query_options *options,
                       struct error *err)
 {
@@ -100,12 +88,14 @@ static bool run_named(struct context *context, const struct query_options *optio
         buf_add(&context->out, query->script);
         return true;
     }
-    if (!bind_parameters(context, query, &values, err) || !context_store(context, &store, err))
+    if (!query_bind(context, query, err) || !context_store(context, &store, err))
         return false;
 
     const char *repo = ready_query_parameter(query, "repo")->value;
 
-    if (!store_select(store, context->arena, repo, query->statement, &values, &result, err)) {
+    if (!query_choose_branch(context, query, err) ||
+        !ready_query_values(context->arena, query, &values, err) ||
+        !store_select(store, context->arena, repo, query->statement, &values, &result, err)) {
         if (err->kind == ERROR_USAGE)
             error_advise(err, "give --db the Postgres connection string (on Supabase, the "
                               "pooler's), or see the query with --sql");
@@ -149,12 +139,14 @@ const struct command query_command = {
     .summary = "run a ready SQL query, or list them",
     .usage = "[NAME [KEY=VALUE...]] [OPTION...]",
     .description = "Runs one of the analysts' queries; with no name, lists them and their\n"
-                   "parameters. The parameter \"repo\" defaults to the current repository.\n"
+                   "parameters. The parameter \"repo\" defaults to the current repository,\n"
+                   "and \"branch\" to the base branch with its releases; branch='*' is all.\n"
                    "It needs a Postgres connection: a REST address cannot run SQL.",
     .examples = "benchgate query\n"
                 "benchgate query history scenario=parse limit=10\n"
+                "benchgate query compare base=main head=HEAD\n"
                 "benchgate query movers --format csv",
-    .takes = TAKES_DB,
+    .takes = TAKES_DB | TAKES_CONFIG,
     .max_operands = ANY_NUMBER,
     .options = options,
     .defaults = &defaults,

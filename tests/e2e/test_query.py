@@ -107,6 +107,52 @@ def test_the_list_has_every_query_and_each_is_tested(benchgate):
     assert "\n    base=... head=... [scenario=*]" in benchgate("query").stdout
 
 
+def test_the_base_branch_is_read_unless_another_is_named(benchgate, git, db):
+    def branches(*words):
+        outcome = benchgate("query", *words, "--format", "json")
+        return {row["run_id"] for row in outcome.json}, outcome.stderr.splitlines()[1:]
+
+    def store(*runs):
+        benchgate("ingest", "-", stdin=json_lines(
+            {"name": run["run_id"], "metric": "mean_ns", "value": 1, "sha": sha(1), **run}
+            for run in runs))
+
+    store({"run_id": "feature", "branch": "feature"})
+    assert branches("latest") == (
+        {"feature"}, ['note: reading every branch, since "main" has no runs'])
+    store({"run_id": "main", "branch": "main"}, {"run_id": "pr", "branch": "fix", "pr": 3},
+          {"run_id": "release", "branch": "v1", "event": "release"}, {"run_id": "none"})
+    db.query("UPDATE benchgate.runs SET branch = NULL WHERE run_id = 'none'")
+    usual = {"main", "release", "none"}
+    assert branches("latest") == branches("history", "scenario=*") == (usual, [
+        'note: reading branch "main", releases and runs with no branch; '
+        "branch='*' reads them all"])
+    assert branches("latest", "releases=false")[0] == {"main"}
+    assert branches("latest", "branch=feature") == ({"feature"}, [])
+    assert branches("latest", "branch=*") == (usual | {"feature"}, [])
+    assert branches("runs") == branches("history", "scenario=*", "all=true") == (
+        usual | {"feature", "pr"}, [])
+    benchgate.write("benchgate.ini", "[gate]\nbase_branch = feature\n")
+    assert branches("latest")[0] == {"feature", "release", "none"}
+
+
+def test_every_query_of_baseline_runs_follows_the_base_branch(benchgate):
+    assert {query["name"] for query in benchgate("query", "--format", "json").json
+            if "[branch=BASE]" not in query["parameters"]} == {"compare", "provenance", "runs"}
+
+
+def test_a_commit_may_be_a_git_ref(benchgate, git, db):
+    for value in (100, 150):
+        git("commit", "--allow-empty", "-m", f"take {value}")
+        benchgate("ingest", "-", stdin=json_lines([{"name": "a", "metric": "ns", "value": value}]))
+    git("update-ref", "refs/remotes/origin/stable", "HEAD~")
+    for base in ("main~1", "stable"):
+        (row,) = benchgate("query", "compare", f"base={base}", "head=HEAD", "--format", "json").json
+        assert (row["base"], row["head"]) == (100, 150)
+    (row,) = benchgate("query", "provenance", "scenario=a", "sha=HEAD^", "--format", "json").json
+    assert row["value"] == 100
+
+
 def test_a_table_says_once_what_all_rows_share(site):
     assert ask(site, "runtimes").stdout == (
         "source:  custom\nname:    parse\nmetric:  mean_ns\nhost:    ci\n"
@@ -128,7 +174,7 @@ def test_values_are_bound_and_csv_runs_no_formula(site):
     ("histroy", ['error: there is no query "histroy"', 'hint: did you mean "history"?']),
     ("runs limt=3", ['error: query "runs" has no parameter "limt"', 'hint: did you mean "limit"?']),
     ("compare base=1", ['error: query "compare" needs the parameter "head"',
-                        "hint: add head=VALUE: the newer commit's"]),
+                        "hint: add head=VALUE: the newer commit, likewise"]),
     ("compare base=111 head=abc", ['error: could not run query "compare": repository "acme/app" '
                                    'has no results of commit "abc"']),
     ("runs limit=ten", ['error: could not run query "runs": the database refused: invalid input '
