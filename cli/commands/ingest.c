@@ -180,12 +180,27 @@ static void report_outcome(struct context *context, const struct rows *rows,
         buf_printf(out, "stored %zu profile%s\n", profile_count, text_plural(profile_count));
 }
 
+/* Says so when the run that was stored will be of less use than its maker may think. */
+static void note_limited_use(struct arena *arena, const struct provenance *run)
+{
+    const char *edited = run->dirty ? git_checkout(arena).edited : NULL;
+
+    if (!run->sha)
+        console_warning("the run has no commit, so it cannot be gated or be an ancestor in a "
+                        "baseline; ingest inside the repository, or pass --sha and --branch");
+    else if (edited)
+        console_note("tracked files such as \"%s\" are edited, so this run is compared with HEAD "
+                     "and never enters a baseline",
+                     edited);
+}
+
 static bool store_rows(struct context *context, const OPTIONS *chosen, const struct ingested *input,
                        const struct profile_uploads *profiles, struct error *err)
 {
+    const struct provenance *last_run = input->rows.items[input->rows.count - 1].run;
     struct upload upload = { .rows = input->rows,
                              .commits = commits_to_record(context->arena, input),
-                             .repo = input->rows.items[input->rows.count - 1].run->repo,
+                             .repo = last_run->repo,
                              .replace = chosen->replace,
                              .progress = show_progress };
     struct upload_outcome outcome = { 0 };
@@ -198,10 +213,12 @@ static bool store_rows(struct context *context, const OPTIONS *chosen, const str
 
     console_progress_done();
     console_warnings(&outcome.warnings);
-    if (ok)
+    if (ok) {
         report_outcome(context, &input->rows, &outcome, profile_count);
-    else if (err->kind == ERROR_OUTAGE || err->kind == ERROR_SERVICE)
+        note_limited_use(context->arena, last_run);
+    } else if (err->kind == ERROR_OUTAGE || err->kind == ERROR_SERVICE) {
         save_unsent(context->arena, chosen->unsent, &upload, profiles);
+    }
     return ok;
 }
 

@@ -68,6 +68,19 @@ def test_rows_are_saved_whatever_the_database_lacks(benchgate, empty_db):
     assert [json.loads(line)["name"] for line in lines] == ["sort", "parse"]
 
 
+def test_a_run_of_limited_use_says_so(benchgate, db, git, tmp_path_factory):
+    assert "warning: the run has no commit, so it cannot be gated" in benchgate(
+        "ingest", "-", stdin=ROWS % 1, cwd=tmp_path_factory.mktemp("elsewhere")).stderr
+    benchgate.write("results.csv", ROWS % 1)
+    git("add", "results.csv")
+    git.commit()
+    assert "edited" not in benchgate("ingest", "results.csv").stderr
+    benchgate.write("results.csv", ROWS % 2)
+    assert benchgate("ingest", "results.csv").stderr.endswith(
+        'note: tracked files such as "results.csv" are edited, so this run is compared with HEAD '
+        "and never enters a baseline\n")
+
+
 def test_a_dry_run_as_text(benchgate):
     outcome = benchgate("ingest", "--dry-run", *RUN, FIXTURES / "prime-script/results.json")
     assert outcome.stdout == """\
