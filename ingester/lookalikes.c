@@ -21,6 +21,8 @@ static const struct lookalike texts[] = {
     { "Name (time in ", "this is pytest-benchmark's table; use --benchmark-json=results.json" },
     { "AnalyzeLaunchVariance", "this is BenchmarkDotNet's CSV; use its JSON or Markdown report" },
     { "\"point_estimate\"", "this is one of criterion's files; pass its folder, target/criterion" },
+    { "\"catch2-version\"", "Catch2's JSON has no benchmark results; use --reporter xml" },
+    { "\"type\": \"bench\"", "this is libtest's JSON; save its usual output instead" },
     { "heap profile: ", "this is a Go profile as text; save it without debug=1" },
 };
 

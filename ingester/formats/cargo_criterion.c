@@ -27,10 +27,7 @@ static bool read_result(struct reader *reader, const cJSON *message, struct erro
                            err))
         return false;
     if (!text_equal(unit, "ns")) {
-        reader_sampled(reader, "median", summary.median, unit, BETTER_LOWER, &summary);
-        reader_sampled(reader, "mean", summary.mean, unit, BETTER_LOWER, &summary);
-        reader_warn(reader,
-                    "results in \"%s\" are gated only by a [rule] for the metric \"median\"", unit);
+        criterion_write_untimed(reader, &summary, unit);
         return true;
     }
     reader_timing(reader, &summary);

@@ -11,6 +11,10 @@ bool criterion_samples(struct arena *arena, const cJSON *object, const char *cou
 /* `what` is "bytes", "elements" or "bits"; `amount` is the work of one iteration. */
 void criterion_write_rate(struct reader *reader, const char *what, double amount, double median_ns);
 
+/* The rows of a benchmark that a plug-in measured in something other than nanoseconds. */
+void criterion_write_untimed(struct reader *reader, const struct summary *summary,
+                             const char *unit);
+
 /*
  * The rows of the benchmark just begun, from the contents of benchmark.json and estimates.json.
  * `samples` is NULL where there are none.

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "ingester/csv.h"
 #include "ingester/format.h"
 #include "ingester/formats/criterion.h"
 #include "ingester/leftovers.h"
@@ -104,11 +105,36 @@ static const cJSON *with_keys(struct arena *arena, const cJSON *sample)
     return object;
 }
 
+/* Only the optional raw.csv names the unit, in the last column but one. */
+static const char *unit_of(struct arena *arena, const char *folder)
+{
+    struct error ignored = { 0 };
+    struct csv csv = { .delimiter = ',' };
+    struct bytes bytes;
+    const char *unit = NULL;
+
+    if (file_read(arena, path_join(arena, folder, "raw.csv"), &bytes, &ignored)) {
+        csv.rest = bytes.data;
+
+        bool has_unit = csv_next(&csv, &ignored) && csv.count >= 2 &&
+                        text_equal(csv.cells[csv.count - 2], "unit");
+        size_t width = csv.count;
+
+        if (has_unit && *csv.rest && csv_next(&csv, &ignored) && csv.count == width)
+            unit = arena_strdup(arena, csv.cells[width - 2]);
+    }
+    error_clear(&ignored);
+    csv_release(&csv);
+    return text_or(unit, "ns");
+}
+
 static bool read_result(struct reader *reader, struct arena *arena, struct result *result,
                         struct error *err)
 {
     static const char *const kept[] = { "sampling_mode", NULL };
     const char *identity = path_join(arena, result->folder, "benchmark.json");
+    const char *unit = unit_of(arena, result->folder);
+    bool is_time = text_equal(unit, "ns");
     const cJSON *benchmark = NULL;
     const cJSON *estimates = NULL;
     const cJSON *sample = NULL;
@@ -129,10 +155,14 @@ static bool read_result(struct reader *reader, struct arena *arena, struct resul
     result->name = arena_strdup(reader->scratch, name);
     result->written_at = file_written_at(identity);
     JSON_EACH (total, json_array(sample, "times"))
-        result->seconds_measured += total->valuedouble / 1e9;
+        result->seconds_measured += is_time ? total->valuedouble / 1e9 : 0;
     reader_begin(reader, name);
     meta_copy(reader, sample, kept);
-    return criterion_write(reader, benchmark, estimates, &ns, err);
+    if (is_time)
+        return criterion_write(reader, benchmark, estimates, &ns, err);
+    reader->input = NULL; /* one warning for the folder */
+    criterion_write_untimed(reader, &ns, unit);
+    return true;
 }
 
 static int newest_first(const void *left, const void *right)

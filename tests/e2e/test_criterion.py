@@ -59,6 +59,16 @@ def test_stale_results_are_named(benchgate):
         '"removed"; delete the folder before running cargo bench']
 
 
+def test_the_unit_of_a_folder_is_in_its_csv(benchgate):
+    for unit in "ns", "cycles":
+        add_result(benchgate, unit, unit)
+        benchgate.write(f"tree/{unit}/new/raw.csv", "group,sample_measured_value,unit,"
+                                                    f'iteration_count\r\n"a,b",10,{unit},1\r\n')
+    rows = benchgate.read("tree")
+    assert values(rows, "median_ns") == {"ns": 20}
+    assert row_of(rows, "cycles", "median")["unit"] == "cycles"
+
+
 def test_a_tree_that_is_all_stale(benchgate):
     add_result(benchgate, "a", "a", age=13 * 3600 + 60)
     assert read_with_warnings(benchgate, "tree")[1] == [
