@@ -115,7 +115,9 @@ class Cluster:
 
     def new_database(self, template="template1"):
         name = f"test_{next(self.numbers)}"
-        self.admin.query(f"CREATE DATABASE {name} TEMPLATE {template}")
+        # Since 15 the default is to copy through the log, which is slower for a small database.
+        strategy = "STRATEGY file_copy" if int((self.data / "PG_VERSION").read_text()) >= 15 else ""
+        self.admin.query(f"CREATE DATABASE {name} TEMPLATE {template} {strategy}")
         return Database(self, name)
 
     def __enter__(self):
