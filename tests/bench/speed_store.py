@@ -24,13 +24,18 @@ MACHINE = {"os_type": "Linux", "os_platform": "linux", "os_release": "6.8.0-1021
            "cpu_model": "AMD EPYC 7763 64-Core Processor", "cpu_logical_cores": 4,
            "total_memory_bytes": 16_766_763_008, "runner_os": "Linux", "runner_arch": "X64",
            "github_image_os": "ubuntu24", "github_image_version": "20250209.1.0"}
-WIDE_COLUMNS = ("run_id, run_attempt, repo, branch, sha, source, scenario, runtime, metric, value,"
-                f" unit, meta, {', '.join(MACHINE)}")
+# The wide table is the one that js2il's own ingester fills, with the least meta that it writes.
+WIDE_META = {"host": {**MACHINE, "hostname": "fv-az1234-567", "runner_name": "GitHub Actions 12",
+                      "runner_environment": "github-hosted"}}
+WIDE_COLUMNS = ("run_id, run_attempt, workflow, repo, branch, sha, run_at, source, scenario,"
+                f" runtime, metric, value, unit, meta, {', '.join(MACHINE)}")
 WIDE_TABLE = f"""
     CREATE TABLE wide (
-        run_id text, run_attempt int, repo text, branch text, sha text,
-        run_at timestamptz DEFAULT now(), source text, scenario text, runtime text, metric text,
-        value float8, unit text, meta jsonb, {", ".join(f"{name} text" for name in MACHINE)},
+        run_id bigint, run_attempt int, workflow text, repo text, branch text, sha text,
+        run_at timestamptz, source text, scenario text, runtime text, runtime_version text,
+        metric text, value float8, unit text, meta jsonb,
+        {", ".join(f"{name} {'text' if isinstance(value, str) else 'bigint'}"
+                   for name, value in MACHINE.items())},
         UNIQUE (run_id, run_attempt, source, scenario, runtime, metric))"""
 # Each older run is a copy of one of the uploaded ones, on its own commit.
 OLDER_RUNS = """
@@ -92,11 +97,12 @@ class Site:
                               "--run-id", run_id, "--sha", sha, "--branch", "main")
 
     def copy(self, run_id, sha, rows):
-        host = json.dumps({"host": MACHINE})
+        meta = json.dumps(WIDE_META, separators=(",", ":"))
         with open(self.program.folder / "rows.csv", "w", newline="") as file:
             csv.writer(file).writerows(
-                (run_id, 1, REPO, "main", sha, "custom", row["scenario"], "default", row["metric"],
-                 row["value"], row["unit"], host, *MACHINE.values()) for row in rows)
+                (run_id, 1, "Benchmarks", REPO, "main", sha, "2025-02-14T09:30:00.000Z", "custom",
+                 row["scenario"], "default", row["metric"], row["value"], row["unit"], meta,
+                 *MACHINE.values()) for row in rows)
         return self.psql(f"\\copy wide ({WIDE_COLUMNS}) FROM rows.csv CSV")
 
     def load_history(self):
