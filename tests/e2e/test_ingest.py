@@ -26,7 +26,7 @@ def test_storing_repeating_and_replacing(benchgate, db, git):
     assert ingest(1).stdout == f"already had {place}\n"
     assert "--replace" in ingest(3, status=2).stderr
     assert stored(db) == [("parse", 2e6), ("sort", 1e6)]
-    assert ingest(3, "--replace").stdout == f"stored {place}: 0 new, 0 unchanged, 2 replaced\n"
+    assert ingest(3, "--replace").stdout == f"stored {place}: 0 new, 1 unchanged, 1 replaced\n"
     assert stored(db) == [("parse", 2e6), ("sort", 3e6)]
     assert db.value("SELECT parents FROM benchgate.perf_commits WHERE sha = %s", sha) == [parent]
 
