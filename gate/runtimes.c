@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/metric.h"
+#include "base/tick.h"
 #include "gate/runs.h"
 #include "gate/verdict.h"
 #include "stats/descriptive.h"
@@ -117,7 +118,7 @@ static double median_value(struct arena *arena, const struct series_rows *rows)
     return stats_select_median(values, rows->count);
 }
 
-/* The relative variance of one run's value: its own samples' share, and what is assumed. */
+/* The relative variance of one run's value: its samples', its clock's, and what is assumed. */
 static double variance_of(const struct series_rows *rows, double assumed_noise)
 {
     /* A median varies this much more than a mean of the same normal samples. */
@@ -125,10 +126,13 @@ static double variance_of(const struct series_rows *rows, double assumed_noise)
     const struct row *row = rows->items[rows->count - 1];
     double spread = row->stddev / row->value;
     double assumed = unit_lookup(row->unit).kind == UNIT_SIZE ? 0 : assumed_noise;
+    double tick = row->value > 0 ? fmin(row_tick(row) / row->value, 2) : 0;
+    /* Rounding is even over one tick. */
+    double variance = assumed * assumed + tick * tick / 12;
 
     if (!isfinite(spread) || row->n < 2)
-        return assumed * assumed;
-    return assumed * assumed + median_variance * spread * spread / (double)row->n;
+        return variance;
+    return variance + median_variance * spread * spread / (double)row->n;
 }
 
 /* Logarithms of head over base in each run that has both, which cancels the runner's speed. */

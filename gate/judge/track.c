@@ -1,13 +1,12 @@
 #include "gate/judge/track.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "base/json.h"
-#include "base/metric.h"
+#include "base/tick.h"
 #include "stats/descriptive.h"
 
-/* An exact series may show a change that is undone at once, a revert, in one commit of this many.
+/*
+ * An exact series may show a change that is undone at once, a revert, in one commit of this many.
  */
 enum { COMMITS_PER_REVERT = 25 };
 
@@ -55,23 +54,6 @@ double track_rounding(const struct track *track, double base, double head)
     double high = fmax(fmax(base, head), track->tick);
 
     return log1p(half / low) - log1p(-half / high);
-}
-
-static double tick_of(const struct row *row)
-{
-    if (!row->meta || !strstr(row->meta, "tick_ns"))
-        return 0;
-    struct arena scratch = { 0 };
-    struct error err = { 0 };
-    struct unit unit = unit_lookup(row->unit);
-    const cJSON *meta;
-    double tick = 0;
-
-    if (unit.kind == UNIT_TIME && json_parse(&scratch, row->meta, strlen(row->meta), &meta, &err))
-        tick = fmax(json_number(meta, "tick_ns"), 0) / unit.scale;
-    error_clear(&err);
-    arena_release(&scratch);
-    return tick;
 }
 
 /* Where each commit's runs begin, and last where they all end. */
@@ -219,7 +201,7 @@ struct tracks tracks_read(struct arena *arena, const struct suite *suite)
                                  .head_scores = ARENA_ARRAY(arena, double, suite->head_count) };
         read_past(track, starts, tracks.commit_count, work);
         read_head(track, suite->head_count);
-        track->tick = tick_of(track->newest);
+        track->tick = row_tick(track->newest);
         track->exact = is_exact(track, tracks.commit_count, work);
         track->timed = series->follows_runner && track->linear_unit == 0 && track->commits > 0;
     }

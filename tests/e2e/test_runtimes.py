@@ -74,3 +74,10 @@ def test_a_stored_run_reads_like_its_file(benchgate, db, git):
     stored = benchgate("report", "--runtimes", "node,bun", "--format", "json").json
     assert stored["geometric_mean"] == from_file["geometric_mean"]
     assert {each["name"] for each in stored["not_compared"]} == {"lone", "crash"}
+
+
+def test_a_coarse_clock_widens_the_interval(benchgate):
+    rows = [row("a", runtime, value, unit="ms", meta={"tick_ns": 1e6})
+            for runtime, value in (("node", 3), ("bun", 4))]
+    [result] = compare(benchgate, rows, "--format", "json").json["results"]
+    assert result["ci_low"] < 1.05 and result["ci_high"] > 1.7
