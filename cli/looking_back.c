@@ -162,14 +162,21 @@ static bool refuse_pattern(struct arena *arena, const struct traces *traces, con
                       is_cut ? ", and more; \"benchgate history\" lists them all" : "");
 }
 
-/* A benchmark may well be named after a program or folder that is here, but not after results. */
-static bool looks_like_path(const char *operand)
+static bool is_named_like_results(const char *operand)
 {
     static const char *const endings[] = { ".csv", ".json", ".jsonl", ".ndjson", ".gz", "data.js" };
 
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (text_ends_with(operand, endings[i]))
-            return path_exists(operand);
+            return true;
+    return false;
+}
+
+/* A benchmark may well be named after a program or folder that is here, but not after results. */
+static bool looks_like_path(const char *operand)
+{
+    if (is_named_like_results(operand))
+        return path_exists(operand);
     return text_equal(operand, "-") || (path_is_folder(operand) && strchr(operand, '/'));
 }
 
@@ -192,12 +199,12 @@ bool look_back(struct context *context, const struct looking_back *options, stru
         return false;
 
     struct traces traces = traces_of(arena, &rows, &policy);
-
-    if (traces.count == 0)
-        return refuse_empty(options, path, err);
-
     const bool *wanted = choose(arena, &traces, pattern, options->metric != NULL);
 
+    if (!wanted && !path && is_named_like_results(pattern))
+        return error_set(err, ERROR_INPUT, "there is no file or benchmark named \"%s\"", pattern);
+    if (traces.count == 0)
+        return refuse_empty(options, path, err);
     if (!wanted)
         return refuse_pattern(arena, &traces, pattern, err);
     console_progress("looking for changes in %zu series", traces.count);

@@ -12,7 +12,8 @@ struct change {
     bool with_suite; /* a series' share in a change of its suite */
     double before;   /* in the series' unit; NaN for a suite */
     double after;
-    double ratio; /* after over before; for a suite, how many times worse its typical member got */
+    /* After over before. A suite's is its typical member's, inverting throughputs among times. */
+    double ratio;
     double ci_low;
     double ci_high;
     size_t moment;

@@ -99,7 +99,8 @@ static double size_of(const struct shift *shift)
     return shift->after - shift->before;
 }
 
-/* Whether a member's shift may have come when the suite's did, and went its way or was cut by it.
+/*
+ * Whether a member's shift may have come when the suite's did, and went its way or was cut by it.
  */
 static bool goes_with(const struct member *member, const struct shift *own,
                       const struct shift *suite, const struct strand *course)
@@ -191,9 +192,11 @@ static bool stands_out(const struct member *member, const struct shift *share,
 {
     double size = size_of(share);
     double beyond = fmax(size - fmax(movement->size, 0), fmin(movement->size, 0) - size);
+    /* However unevenly the others moved, that does not explain a move in the other direction. */
+    double spread = size * movement->size < 0 ? 0 : movement->spread;
 
     return beyond > log(member->curve.trace->treatment.smallest_ratio) &&
-           beyond > CONVINCING_ERRORS * fmax(movement->spread, share->error);
+           beyond > CONVINCING_ERRORS * fmax(spread, share->error);
 }
 
 static void report_suite(struct study *study, const struct shift *suite,
@@ -204,6 +207,7 @@ static void report_suite(struct study *study, const struct shift *suite,
         ARENA_ARRAY(study->arena, const struct trace *, movement->mover_count);
     size_t large_count = 0;
     size_t longest = 0;
+    double sign = -1; /* while every mover is better when higher */
 
     for (size_t i = 0; i < movement->mover_count; i++) {
         const struct member *member = &study->members[movement->movers[i]];
@@ -211,6 +215,7 @@ static void report_suite(struct study *study, const struct shift *suite,
         struct change change = change_of(study->arena, &member->curve, share);
 
         members[i] = member->curve.trace;
+        sign = fmax(sign, member->curve.sign);
         change.with_suite = true;
         large_count += is_large_enough(&change);
         if (is_large_enough(&change) && !stands_out(member, share, movement))
@@ -224,9 +229,9 @@ static void report_suite(struct study *study, const struct shift *suite,
         return;
     whole.with_suite = false;
     whole.before = whole.after = NAN;
-    whole.ratio = exp(movement->size);
-    whole.ci_low = exp(movement->size - suite->margin);
-    whole.ci_high = exp(movement->size + suite->margin);
+    whole.ratio = exp(sign * movement->size);
+    whole.ci_low = exp(sign * movement->size - suite->margin);
+    whole.ci_high = exp(sign * movement->size + suite->margin);
     whole.members = members;
     whole.member_count = movement->mover_count;
     whole.suite_size = movement->present;

@@ -19,6 +19,15 @@
  */
 #define FIRST_CUT_LEVEL 0.03
 #define FURTHER_CUT_LEVEL 0.5
+/*
+ * Which quantile of the distances between neighbours stands for the noise. Cuts are sought on
+ * narrow scales, where a sharp mode that moves shows; the permutation test does not depend on the
+ * scale, so it still guards against false cuts. Callers get a wide one, in which a second mode is
+ * noise.
+ */
+#define NOISE_WITHIN_A_MODE 0.25
+#define NOISE_USUALLY 0.5
+#define NOISE_ACROSS_MODES 0.75
 /* A place that costs this much more than the best is 20 times less likely. */
 #define PLAUSIBLE_COST 3.0
 
@@ -271,7 +280,7 @@ static void add_refined(struct arena *arena, const struct sequence *whole, struc
     struct arena scratch = { 0 };
     struct sequence part = { whole->values + segment.start, segment.end - segment.start, NULL,
                              whole->scratch };
-    struct segments proposed = propose(&scratch, &part, noise_of(&part, 0.5));
+    struct segments proposed = propose(&scratch, &part, noise_of(&part, NOISE_WITHIN_A_MODE));
     struct segments found = confirm(&scratch, &part, proposed, FIRST_CUT_LEVEL);
 
     for (size_t i = 0; i < found.count; i++)
@@ -286,9 +295,8 @@ struct segments stats_segment(struct arena *arena, const double *values, size_t 
 {
     struct arena scratch = { 0 };
     struct sequence sequence = { values, count, expected, ARENA_ARRAY(&scratch, double, count) };
-    /* The upper quartile, so that a second mode counts as noise. */
-    struct segments refined = { .noise = noise_of(&sequence, 0.75) };
-    struct segments proposed = propose(&scratch, &sequence, refined.noise);
+    struct segments refined = { .noise = noise_of(&sequence, NOISE_ACROSS_MODES) };
+    struct segments proposed = propose(&scratch, &sequence, noise_of(&sequence, NOISE_USUALLY));
     struct segments coarse = confirm(&scratch, &sequence, proposed, FIRST_CUT_LEVEL);
 
     if (coarse.count > 1)

@@ -42,6 +42,13 @@ def test_a_step_of_the_whole_suite_is_told_once(benchgate):
     assert changes(benchgate, rows, "idle") == []
 
 
+def test_a_series_that_gets_slower_as_its_suite_gets_faster_is_told(benchgate):
+    suite = {f"faster-{i}": step(25, 0.3 + 0.06 * i) for i in range(9)}
+    found = changes(benchgate, history({**suite, "parse": step(25, 1.25)}))
+    assert [(change["name"], change["direction"]) for change in found] == [
+        (None, "better"), ("parse", "worse")]
+
+
 @pytest.mark.parametrize("levels, name", [
     (lambda slope: {**steady(5), "creep": slope}, "creep"), (lambda slope: steady(6, slope), None)])
 def test_slow_drift_is_one_change(benchgate, levels, name):
@@ -81,8 +88,9 @@ def test_hosts_that_run_side_by_side_are_two(benchgate):
         ("arm", sha_of(30))]
 
 
-def test_a_lower_throughput_is_worse(benchgate):
-    rows = history({"rate": step(30, 0.8)},
+@pytest.mark.parametrize("count", [1, 5], ids=["series", "suite"])
+def test_a_lower_throughput_is_worse(benchgate, count):
+    rows = history(steady(count, step(30, 0.8)),
                    fields=lambda run: {"metric": "ops_per_second", "unit": "ops/s"})
     [change] = changes(benchgate, rows)
     assert change["direction"] == "worse"

@@ -90,6 +90,8 @@ def test_a_pattern_reads_only_its_own_series_from_the_store(benchgate, db, git):
     assert newest("parse") == [("parse", "1")]
     assert newest("E b") == newest("P*g") == [("Parse Big", "2")]
     assert benchgate("history", "srot", status=2).stderr.endswith('did you mean "sort"?\n')
+    assert benchgate("history", "typo.csv", status=2).stderr.endswith(
+        'error: there is no file or benchmark named "typo.csv"\n')
     benchgate.write("benchgate.ini", "[alias]\nfrom = parse\nto = sort\n")
     [series] = benchgate("history", "sort", "--format", "json").json["series"]
     assert len(series["points"]) == 5
