@@ -67,7 +67,7 @@ function drawDetails(item, result) {
   if (result.history.length + result.head_points.length === 0) return;
 
   const plots = [
-    ["History; the band holds 95% of runs, on slow and fast runners", historyChart],
+    ["History; the band holds 95% of runs", historyChart],
     ["Distributions", distributionChart],
   ];
   const frames = plots.map(([title]) => html("figure", {}, html("h3", {}, title)));
@@ -108,7 +108,8 @@ function resultItem(result, scale) {
       html(
         "span",
         { class: "number values" },
-        `${valueText(result.base, result)} → ${valueText(result.head, result)}`,
+        (result.base ?? result.head) != null &&
+          `${valueText(result.base, result)} → ${valueText(result.head, result)}`,
       ),
       ratioCells(scale, result, tone),
     ),

@@ -1,21 +1,16 @@
 """`report`, and its page in a real browser."""
 import json
-import os
 import re
-import shutil
-import subprocess
 from pathlib import Path
-from urllib.parse import unquote
 
 import pytest
 
+from support.browser import BROWSER, probe
 from support.courses import history, sha_of, steady, step
 from support.made_up import json_lines
 
 HOSTILE = "</script><!--<img src=x onerror=\"document.title='broken'\">" + "long" * 40
 RUNS = 16
-BROWSER_FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                 "--disable-sync", "--disable-background-networking", "--disable-component-update"]
 
 
 def write_sides(benchgate, filler):
@@ -31,23 +26,12 @@ def write_sides(benchgate, filler):
     benchgate.write("head.jsonl", json_lines(head + [{**head[1], "runtime": "other"}]))
 
 
-def probe(benchgate, page):
-    script = Path(__file__).with_name("report_probe.js").read_text()
-    path = benchgate.write("probed.html", f"{page}<script>{script}</script>")
-    # Chromium does not start as root with its sandbox on.
-    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-    dom = subprocess.run(
-        ["chromium", *BROWSER_FLAGS, *as_root, f"--user-data-dir={benchgate.folder / 'browser'}",
-         "--window-size=500,900", "--virtual-time-budget=5000", "--dump-dom", path.as_uri()],
-        check=True, capture_output=True, text=True, timeout=120).stdout
-    return json.loads(unquote(re.search("<title>(.*?)</title>", dom)[1]))
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="skipped: there is no chromium")
+@pytest.mark.skipif(not BROWSER, reason="skipped: there is no chromium")
 def test_the_page_of_a_thousand_series_works_in_a_narrow_browser(benchgate):
     write_sides(benchgate, 1000)
     page = benchgate("report", "base.jsonl", "head.jsonl", "--html", "-").stdout
-    assert probe(benchgate, page) == {
+    script = Path(__file__).with_name("report_probe.js").read_text()
+    assert probe(benchgate.folder, page, script) == {
         "drawnAtFirst": 200, "first": HOSTILE, "charts": 2, "points": RUNS + 1, "bands": 2,
         "changeLinks": [f"https://forge.example/o/r/commit/{sha_of(8)}"],
         "headings": ["Results", "Earlier changes in the baseline", "Runtimes: other over default",
