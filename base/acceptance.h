@@ -17,7 +17,8 @@ struct acceptance {
     const char *who;
     const char *reason;
     int64_t accepted_at;
-    /* The `sha` and `head_sha` of its pull request's runs, and their trees: these find its merge.
+    /*
+     * The `sha` and `head_sha` of its pull request's runs, and their trees: these find its merge.
      */
     struct strings commits;
     struct strings trees;

@@ -10,7 +10,8 @@
 enum {
     /* A look reads every round, so looks thin out: one for each such share of the rounds so far. */
     LOOKS_PER_DOUBLING = 20,
-    /* Once the verdict is a failure, the other series get as many rounds again, and at least these.
+    /*
+     * Once the verdict is a failure, the other series get as many rounds again, and at least these.
      */
     ROUNDS_TO_FINISH = 20
 };

@@ -13,7 +13,8 @@
 #define FALSE_ALARM 0.005
 /* Two runs of the same code easily differ by this much, however many samples they have. */
 #define DRIFT 0.05
-/* A line that gains this share of the profile is worth a note even if its function gains nothing.
+/*
+ * A line that gains this share of the profile is worth a note even if its function gains nothing.
  */
 #define NOTABLE_SHIFT 0.2
 /* A line's error counts double, since noise can also pair it with the wrong line or with none. */

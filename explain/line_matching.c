@@ -1,4 +1,5 @@
-/* An edit keeps lines in order, so they are aligned as a diff aligns text, by how alike they cost.
+/*
+ * An edit keeps lines in order, so they are aligned as a diff aligns text, by how alike they cost.
  */
 #include <math.h>
 #include <stdlib.h>

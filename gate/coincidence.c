@@ -66,7 +66,8 @@ static bool changes_for_good(const struct curve *curve, const struct circumstanc
         strays += text_equal(earlier, after) || text_equal(later, before);
         repeats += text_equal(earlier, before) || text_equal(later, after);
     }
-    /* A roll-out reaches some runners before others; a label that is new every time says nothing.
+    /*
+     * A roll-out reaches some runners before others; a label that is new every time says nothing.
      */
     return strays <= 2 && repeats >= 2;
 }

@@ -4,7 +4,8 @@
 
 #include "gate/changes.h"
 
-/* The traces are those of one panel. Fills a shape for each, and gives each change once, unsorted.
+/*
+ * The traces are those of one panel. Fills a shape for each, and gives each change once, unsorted.
  */
 struct changes study_panel(struct arena *arena, const struct traces *traces, struct shape *shapes);
 

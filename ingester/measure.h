@@ -20,7 +20,8 @@ struct measure measure_in(const char *metric, double value, const char *unit);
 struct measure measure_custom(struct arena *arena, const char *name, double value,
                               const char *unit);
 
-/* For a script's own figure: the "better" that `entry` states, else the caller's, else the unit's.
+/*
+ * For a script's own figure: the "better" that `entry` states, else the caller's, else the unit's.
  */
 struct measure measure_directed(struct reader *reader, const cJSON *entry, struct measure measure);
 

@@ -237,7 +237,8 @@ static bool read_cell(struct draft *draft, const struct cell *cell, struct error
         return true;
     }
 
-    /* JSON's null and an export's empty cell say that there is none, which is not leaving it out.
+    /*
+     * JSON's null and an export's empty cell say that there is none, which is not leaving it out.
      */
     bool is_stated = !cell->text || *cell->text || draft->maker->is_an_export;
 

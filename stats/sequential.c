@@ -28,7 +28,8 @@ static double widest_reach(void)
     return widest;
 }
 
-/* What a stake of 1 has become by betting that differences lie on one side (1 or -1) of a centre.
+/*
+ * What a stake of 1 has become by betting that differences lie on one side (1 or -1) of a centre.
  */
 static double winnings(struct differences differences, double centre, double side)
 {
@@ -71,7 +72,8 @@ bool stats_shown_below(struct differences differences, double bound, double leve
     return is_shown(differences, bound, -1, level);
 }
 
-/* The nearest bound that the centre is shown to lie on one side of. Winnings are monotonic in it.
+/*
+ * The nearest bound that the centre is shown to lie on one side of. Winnings are monotonic in it.
  */
 static double nearest_bound(struct differences differences, double side, double level)
 {

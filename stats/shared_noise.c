@@ -62,7 +62,8 @@ static double median_of_others(const struct deviations *deviations, size_t stran
     return (sorted[lower + (sorted[lower] >= own)] + sorted[upper + (sorted[upper] >= own)]) / 2;
 }
 
-/* Sets a strand's deviations from the levels that it has once `shifts`, by moment, are taken off.
+/*
+ * Sets a strand's deviations from the levels that it has once `shifts`, by moment, are taken off.
  */
 static void deviate(struct deviations *deviations, size_t index, const double *shifts,
                     const struct common_course *course)

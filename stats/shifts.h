@@ -8,7 +8,8 @@
 struct shift {
     bool is_drift;
     size_t start; /* the first value that has left the old level */
-    /* Where a step may as well start; for a drift, its start and the first value at the new level.
+    /*
+     * Where a step may as well start; for a drift, its start and the first value at the new level.
      */
     size_t earliest;
     size_t latest;

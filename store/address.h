@@ -13,7 +13,8 @@ struct address {
     const char *description; /* database "d" on h:5432 as "u" */
 };
 
-/* A URL or "keyword=value" pairs. An error never quotes the text, in which anything may be secret.
+/*
+ * A URL or "keyword=value" pairs. An error never quotes the text, in which anything may be secret.
  */
 bool address_parse(struct arena *arena, const char *text, struct address *out, struct error *err);
 

@@ -19,7 +19,8 @@
 enum { SETTLE_SECONDS = 60 };
 #define POLL_SECONDS 0.05
 
-/* The socket's folder is relative to the data, so that the home may be moved and be of any length.
+/*
+ * The socket's folder is relative to the data, so that the home may be moved and be of any length.
  */
 static const char settings[] = "listen_addresses = ''\n"
                                "port = " LOCAL_PORT "\n"

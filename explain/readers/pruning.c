@@ -1,4 +1,5 @@
-/* pprof's drop_frames and keep_frames, by which a profiler hides its own or an allocator's insides.
+/*
+ * pprof's drop_frames and keep_frames, by which a profiler hides its own or an allocator's insides.
  */
 #include <regex.h>
 #include <string.h>

@@ -59,7 +59,8 @@ struct frame frame_from_label(struct arena *arena, struct span label);
 
 /* A flag for each frame added so far, by pprof's two regular expressions; NULL to drop none. */
 const bool *frames_to_drop(struct builder *builder, const char *drop, const char *keep);
-/* How many frames go from the leaf: up to the outermost flagged one that has an unflagged caller.
+/*
+ * How many frames go from the leaf: up to the outermost flagged one that has an unflagged caller.
  */
 size_t count_dropped(const bool *is_dropped, const uint32_t *frames, size_t depth);
 

@@ -19,7 +19,8 @@ struct track {
     bool exact;
     bool timed; /* it has a past and moves in proportion to the runner's speed */
 
-    /* For each commit of the suite, NaN where absent: the median of its runs, and that as a score.
+    /*
+     * For each commit of the suite, NaN where absent: the median of its runs, and that as a score.
      */
     double *values;
     double *scores;

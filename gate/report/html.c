@@ -1,4 +1,5 @@
-/* The page holds the JSON reports and the data of its charts; its scripts draw what is looked at.
+/*
+ * The page holds the JSON reports and the data of its charts; its scripts draw what is looked at.
  */
 #include "gate/report/html.h"
 

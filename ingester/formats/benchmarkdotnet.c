@@ -39,7 +39,8 @@ static struct dotnet_report read_host(struct reader *reader, const cJSON *host)
     };
 }
 
-/* Values are not escaped, so a separator counts only before "Key=", which `witness` must have too.
+/*
+ * Values are not escaped, so a separator counts only before "Key=", which `witness` must have too.
  */
 static struct dotnet_pairs split_pairs(struct arena *arena, const char *text, const char *separator,
                                        const char *witness)

@@ -1,4 +1,5 @@
-/* Google Benchmark's JSON report: an entry for each repetition, then entries for their aggregates.
+/*
+ * Google Benchmark's JSON report: an entry for each repetition, then entries for their aggregates.
  */
 #include <float.h>
 #include <math.h>

@@ -1,4 +1,5 @@
-/* tracelite's workload summary: each operation's latency, and each workload's memory and fan-out.
+/*
+ * tracelite's workload summary: each operation's latency, and each workload's memory and fan-out.
  */
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,5 @@
-/* The verdict on short histories, exact metrics, coarse clocks and values that have no logarithm.
+/*
+ * The verdict on short histories, exact metrics, coarse clocks and values that have no logarithm.
  */
 #include "tests/unit/support/unit.h"
 

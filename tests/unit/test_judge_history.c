@@ -1,4 +1,5 @@
-/* The verdict on series that have a history. Each behaviour must hold for every one of many seeds.
+/*
+ * The verdict on series that have a history. Each behaviour must hold for every one of many seeds.
  */
 #include "tests/unit/support/unit.h"
 
