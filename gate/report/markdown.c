@@ -159,7 +159,7 @@ static bool is_plain_link(const char *url)
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~:/?=&%+";
 
-    return (text_starts_with(url, "https://") || text_starts_with(url, "http://")) &&
+    return url && (text_starts_with(url, "https://") || text_starts_with(url, "http://")) &&
            url[strspn(url, allowed)] == '\0' && strlen(url) < SENTENCE_BYTES;
 }
 
