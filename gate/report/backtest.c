@@ -33,8 +33,10 @@ static void add_headings(struct table *table, const char *const *headings)
 
 static void add_summary(const struct backtest *backtest, struct buf *out)
 {
-    buf_printf(out, "Replayed %zu commit%s and %zu series.\n", backtest->commits,
-               text_plural(backtest->commits), backtest->series_count);
+    buf_printf(out,
+               "Replayed %zu commit%s and %zu series, without acceptances. Older commits were only "
+               "a baseline.\n",
+               backtest->commits, text_plural(backtest->commits), backtest->series_count);
     buf_printf(out, "The gate would have failed %zu (%.1f%%)", backtest->failed,
                100 * share_of(backtest->failed, backtest));
     if (backtest->failed > 0)

@@ -57,7 +57,8 @@ def test_the_text_says_the_same(benchgate):
     benchgate.write("history.jsonl", json_lines(eventful()))
     lines = benchgate("backtest", "history.jsonl").stdout.splitlines()
     assert lines[:2] == [
-        "Replayed 30 commits and 6 series.",
+        "Replayed 30 commits and 6 series, without acceptances. "
+        "Older commits were only a baseline.",
         "The gate would have failed 2 (6.7%), 1 of them for a change that did not last, "
         "and asked for a re-run of 0 (0.0%)."]
     assert lines[4].split()[1:4] == ["2024-01-01", "fail", "sort"]
