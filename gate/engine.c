@@ -173,7 +173,7 @@ struct verdict gate_judge(struct arena *arena, const struct trial *trial)
     gaps_add_failures(arena, trial, &verdict);
     gaps_add_missing(arena, trial, &verdict);
     verdict_finish(&verdict);
-    verdict.next_step = next_step_for(&verdict, trial->is_stored);
+    verdict.next_step = next_step_for(arena, &verdict, trial->is_stored);
     remarks_add(arena, &set, policy, &verdict);
     policy_check_use(arena, policy, trial->base, trial->head, &verdict.warnings);
     return verdict;

@@ -54,6 +54,7 @@ struct finding {
     double noise;       /* a run's usual relative deviation */
     double detectable;  /* how many times worse it must be to fail, given a re-run */
     bool noise_assumed; /* mostly assumed rather than learned */
+    bool awaits_parent; /* a suspect that only another run of the parent commit can settle */
     const char *method;
     const char *reason;
 };

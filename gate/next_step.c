@@ -20,29 +20,64 @@ static const char *after_fail(const struct verdict *verdict, bool is_stored)
         return "get back within the budget, or change it in benchgate.ini";
     if (!is_stored)
         return "mend the slowdown or, if it is intended, allow it with a [rule]";
-    return "mend the slowdown or, if it is intended, run \"benchgate accept --reason TEXT\"; if "
-           "the "
-           "runner was at fault, clean re-runs outvote it";
+    return "mend the slowdown or, if it is intended, run \"benchgate accept --reason TEXT\"; "
+           "if the runner was at fault, clean re-runs outvote it";
 }
 
-static const char *after_inconclusive(const struct verdict *verdict, bool is_stored)
+static size_t count_awaiting_parent(const struct verdict *verdict, const struct result **first)
 {
-    if (!verdict_counting(verdict, STATUS_SUSPECT))
+    size_t count = 0;
+
+    for (size_t i = verdict->count; i-- > 0;) {
+        const struct result *result = &verdict->results[i];
+
+        if (result->finding.status != STATUS_SUSPECT || result->warn_only ||
+            !result->finding.awaits_parent)
+            continue;
+        *first = result;
+        count++;
+    }
+    return count;
+}
+
+/* The parent is the newest commit that measured the series, which may be older than the base. */
+static const char *measure_parent(struct arena *arena, const struct result *result, bool is_stored)
+{
+    const char *sha = result->past.items[result->past.count - 1]->run->sha;
+
+    if (!is_stored || !sha)
+        return "measure the base's newest commit again and add that run to the base";
+    return arena_printf(
+        arena, "measure commit %.10s of the base branch again (re-run its job) and gate again",
+        sha);
+}
+
+static const char *after_inconclusive(struct arena *arena, const struct verdict *verdict,
+                                      bool is_stored)
+{
+    const struct result *awaiting = NULL;
+    size_t awaiting_count = count_awaiting_parent(verdict, &awaiting);
+    size_t suspects = verdict_counting(verdict, STATUS_SUSPECT);
+
+    if (suspects == 0)
         return "run what is absent and judge again, or set allow_partial = true under [gate]";
+    if (awaiting && awaiting_count == suspects)
+        return arena_printf(arena,
+                            "%s: more runs of the head cannot show whether that commit strayed",
+                            measure_parent(arena, awaiting, is_stored));
     if (!is_stored)
         return "measure the head again and compare with both runs (a folder of them, with --runs): "
                "that confirms or clears each suspect";
-    return "measure this commit again (re-run the job, or ingest another run with --repeat) and "
-           "gate "
-           "again: that confirms or clears each suspect";
+    return "measure this commit again (re-run the job, or ingest another run with --repeat) "
+           "and gate again: that confirms or clears each suspect";
 }
 
-const char *next_step_for(const struct verdict *verdict, bool is_stored)
+const char *next_step_for(struct arena *arena, const struct verdict *verdict, bool is_stored)
 {
     if (verdict->outcome == OUTCOME_FAIL)
         return after_fail(verdict, is_stored);
     if (verdict->outcome == OUTCOME_INCONCLUSIVE)
-        return after_inconclusive(verdict, is_stored);
+        return after_inconclusive(arena, verdict, is_stored);
     if (verdict->outcome == OUTCOME_PASS)
         return NULL;
     if (verdict->count == 0)

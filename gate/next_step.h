@@ -5,6 +5,6 @@
 #include "gate/verdict.h"
 
 /* NULL for a pass. `is_stored` says whether commands that need the database are any help. */
-const char *next_step_for(const struct verdict *verdict, bool is_stored);
+const char *next_step_for(struct arena *arena, const struct verdict *verdict, bool is_stored);
 
 #endif

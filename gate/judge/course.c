@@ -7,7 +7,9 @@
 enum {
     STEP_COMMITS = 5, /* a step is seen in this many commits on either side */
     FEW_COMMITS = 10,
-    FAMILIAR_STRAYS = 3
+    FAMILIAR_STRAYS = 3,
+    DRIFT_MOVES = 8,
+    ACCIDENT_COMMITS = 30 /* among more, two moves fall beyond the quantiles by themselves */
 };
 
 /* Two quantiles of a move's size, and what they are in deviations of normal noise. */
@@ -29,6 +31,10 @@ static const double least_large_step = 5;
 static const double large_step = 0.55;
 /* One that is too new to have lasted must also be this many times any move before it. */
 static const double least_new_step = 1.5;
+static const double least_accident = 0.4;
+/* In a drift, this share of the way travelled is progress, and no one move makes much of it. */
+static const double drift_progress = 0.8;
+static const double drift_largest_move = 1.0 / 3;
 
 void course_follow(const struct track *track, const struct pace *paces, struct course *course)
 {
@@ -79,11 +85,32 @@ static double clear_step(const struct course *course, size_t at)
     return gap > fabs(step) / 2 ? step : 0;
 }
 
-/* Moves everything before each real step to the level after it, and gives the last step's entry. */
-static size_t take_out_steps(const struct track *track, struct course *course, double usual)
+/* The least change that stands far out from a usual deviation. */
+static double far_beyond(double usual)
 {
-    double least = fmin(least_step * usual, fmax(least_large_step * usual, large_step));
-    size_t last = 0;
+    return fmin(least_step * usual, fmax(least_large_step * usual, large_step));
+}
+
+/* The median move, leaving aside some of the largest. */
+static double typical_move(const struct course *course, size_t left_aside)
+{
+    double ranks = (double)course->count - 2;
+    double share = ranks > 0 ? fmax(1 - (double)left_aside / ranks, 0) / 2 : 0;
+
+    return course_move_quantile(course, course->count, share);
+}
+
+/* Moves everything before a step to the level after it. */
+static void take_out(struct course *course, size_t at, double step)
+{
+    for (size_t i = 0; i < at; i++)
+        course->scores[i] += step;
+    course->steps[at] += step;
+}
+
+static void take_out_steps(const struct track *track, struct course *course, double usual)
+{
+    double least = far_beyond(usual);
 
     for (size_t at = 1; at < course->count; at++) {
         if (move_size(course, at) < least / 2)
@@ -97,12 +124,60 @@ static size_t take_out_steps(const struct track *track, struct course *course, d
             (since < STEP_COMMITS &&
              fabs(step) < least_new_step * course_move_quantile(course, at, 1)))
             continue;
-        for (size_t i = 0; i < at; i++)
-            course->scores[i] += step;
-        course->steps[at] = step;
-        last = at;
+        take_out(course, at, step);
     }
-    return last;
+}
+
+static bool ends_a_drift(const struct course *course, size_t end, double usual)
+{
+    double progress = fabs(course->scores[end] - course->scores[end - DRIFT_MOVES]);
+    double way = 0;
+
+    if (progress < least_large_step * usual)
+        return false;
+    for (size_t at = end; at > end - DRIFT_MOVES; at--) {
+        if (move_size(course, at) > drift_largest_move * progress)
+            return false;
+        way += move_size(course, at);
+    }
+    return progress > drift_progress * way;
+}
+
+/* Noise goes back and forth, so small moves that keep to one direction are each a real step. */
+static void take_out_drifts(struct course *course, double usual)
+{
+    size_t drifting = 0;
+
+    for (size_t at = course->count - 1; at > 0; at--) {
+        if (at >= DRIFT_MOVES && ends_a_drift(course, at, usual))
+            drifting = DRIFT_MOVES;
+        if (drifting == 0)
+            continue;
+        take_out(course, at, course->scores[at] - course->scores[at - 1]);
+        drifting--;
+    }
+}
+
+/* One wild commit is an accident, but its two moves would pass for a short history's habit. */
+static void take_out_accident(struct course *course, double floor)
+{
+    double *scores = course->scores;
+    double furthest = 0;
+    size_t wildest = 0;
+
+    if (course->count < 4 || course->count > ACCIDENT_COMMITS)
+        return;
+    for (size_t at = 1; at + 1 < course->count; at++) {
+        double out =
+            fmax(course_stray(course, at), fmin(scores[at - 1], scores[at + 1]) - scores[at]);
+
+        if (out > furthest) {
+            furthest = out;
+            wildest = at;
+        }
+    }
+    if (furthest > fmax(least_accident, far_beyond(floor + typical_move(course, 2))))
+        scores[wildest] = (scores[wildest - 1] + scores[wildest + 1]) / 2;
 }
 
 double course_stray(const struct course *course, size_t at)
@@ -133,27 +208,32 @@ static void learn_strays(const struct course *course, struct habit *habit)
         habit->slow_mode = familiar + mode_width * within_mode;
 }
 
+static double usual_deviation(const struct course *course)
+{
+    return course_move_quantile(course, course->count, usual_share) / usual_in_deviations;
+}
+
 struct habit course_habit(const struct track *track, struct course *course)
 {
     /* Counts can be far steadier than times, and a policy that asks for small changes knows it. */
     double floor = track->series->follows_runner
                        ? steadiest_time
                        : fmin(steadiest_time, (track->series->smallest_ratio - 1) / 10 + 1e-9);
-    double typical_move = course_move_quantile(course, course->count, 0.5);
-    struct habit habit = { .floor = floor,
-                           .usual =
-                               floor + course_move_quantile(course, course->count, usual_share) /
-                                           usual_in_deviations };
+    struct habit habit = { .floor = floor };
     /* Among few moves a step is itself the upper quartile, and would hide behind it. */
-    size_t last_step = take_out_steps(
-        track, course, course->count > FEW_COMMITS ? habit.usual : floor + typical_move);
+    double usual =
+        floor + (course->count > FEW_COMMITS ? usual_deviation(course) : typical_move(course, 1));
 
-    if (last_step > 0)
-        habit.usual =
-            floor + course_move_quantile(course, course->count, usual_share) / usual_in_deviations;
-    habit.settled = course->commits[last_step];
+    take_out_steps(track, course, usual);
+    take_out_drifts(course, usual);
+    learn_strays(course, &habit);
+    take_out_accident(course, floor);
+    habit.usual = floor + usual_deviation(course);
     habit.rare =
         floor + course_move_quantile(course, course->count, rare_share) / rare_in_deviations;
-    learn_strays(course, &habit);
+    habit.before_parent = course_move_quantile(course, course->count - 1, 1);
+    for (size_t at = 0; at < course->count; at++)
+        if (at == 0 || course->steps[at] != 0)
+            habit.settled = course->commits[at];
     return habit;
 }

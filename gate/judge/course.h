@@ -19,12 +19,13 @@ struct course {
 
 /* How a series moves from commit to commit, real steps apart. All are changes of score. */
 struct habit {
-    double floor;     /* the least deviation that is believed of it; above 0 */
-    double usual;     /* the deviation of a run that its ordinary moves imply */
-    double rare;      /* the one that its largest moves imply, which heavy tails make far greater */
-    double worst;     /* the furthest that one commit has stood out from both its neighbours */
-    double slow_mode; /* the reach of a slower level that it keeps visiting; 0 without one */
-    size_t settled;   /* the first commit at the present level */
+    double floor; /* the least deviation that is believed of it; above 0 */
+    double usual; /* the deviation of a run that its ordinary moves imply */
+    double rare;  /* the one that its largest moves imply, which heavy tails make far greater */
+    double worst; /* the furthest that one commit has stood out from both its neighbours */
+    double before_parent; /* its largest move before the parent's own */
+    double slow_mode;     /* the reach of a slower level that it keeps visiting; 0 without one */
+    size_t settled;       /* the first commit at the present level */
 };
 
 /* Fills a course that has room for every run. `paces`, unless NULL, are taken out of it. */

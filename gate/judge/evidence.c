@@ -26,6 +26,9 @@ static const double doubling = 1.9;
 /* A second run that is this many times as bad keeps a doubling from being cleared. */
 static const double near_doubling = 1.5;
 
+/* A gain is unheard of at this many times the largest move before it. */
+static const double unheard_of = 3;
+
 /* Lets a change of exactly the smallest size count, whichever way its logarithm was rounded. */
 static const double hair = 1e-12;
 
@@ -48,16 +51,16 @@ static struct reading read_series(const struct subject *subject, const struct hi
     const struct track *track = subject->track;
     double level = subject->history->level;
 
-    return (struct reading){ .subject = subject,
-                             .row = track->series->head[run],
-                             .direction = direction,
-                             .measured =
-                                 direction * (track->head_scores[run] - track_score(track, level)),
-                             .excess = direction * forecast->excess,
-                             .deviation = forecast_deviation(subject, histories, forecast),
-                             .rounding = track_rounding(track, level, track->head_values[run]),
-                             .least =
-                                 fmax(track_least_change(track, level, direction) - hair, hair) };
+    return (struct reading){
+        .subject = subject,
+        .row = track->series->head[run],
+        .direction = direction,
+        .measured = toward(direction, track->head_scores[run] - track_score(track, level)),
+        .excess = toward(direction, forecast->excess),
+        .deviation = forecast_deviation(subject, histories, forecast),
+        .rounding = track_rounding(track, level, track->head_values[run]),
+        .least = fmax(track_least_change(track, level, direction) - hair, hair)
+    };
 }
 
 static enum strength strength_of(const struct evidence *evidence)
@@ -110,18 +113,16 @@ static struct evidence charge_as_measured(const struct reading *reading, const s
     double parent_excess =
         track->scores[track->parent] - track_score(track, reading->subject->history->level);
 
-    return charge(reading, reading->measured, reading->direction * parent_excess,
+    return charge(reading, reading->measured, toward(reading->direction, parent_excess),
                   margins_together(reading->subject, bars));
 }
 
-/* Whether the run is this many times as bad as the established level. */
-static bool is_worse_by(const struct reading *reading, double times)
+/* Whether a value is this many times as bad as a level, and by enough for the policy to count. */
+static bool is_worse_by(const struct track *track, double value, double level, double times)
 {
-    const struct track *track = reading->subject->track;
-    double level = reading->subject->history->level;
-    double value = reading->row->value;
+    double change = track_score(track, value) - track_score(track, level);
 
-    if (reading->direction != SLOWER || level <= 0 || reading->measured < reading->least)
+    if (level <= 0 || change < track_least_change(track, level, SLOWER) - hair)
         return false;
     /* Within a few ticks, the clock's rounding can make a doubling by itself. */
     if (fabs(value - level) < 3 * track->tick)
@@ -133,15 +134,41 @@ static bool is_worse_by(const struct reading *reading, double times)
 static void mind_doubling(const struct reading *reading, const struct evidence *measured,
                           struct evidence *evidence)
 {
+    const struct track *track = reading->subject->track;
+    double level = reading->subject->history->level;
+    double parent = track->values[track->parent];
+    double value = reading->row->value;
     bool stands_out = !measured->too_small && measured->charged > measured->margins.confirm;
 
-    if (evidence->strength == WITHIN_NOISE && stands_out && is_worse_by(reading, doubling)) {
-        *evidence = *measured;
+    /* Runs of the parent that agree have established its level, however noisy the series. */
+    if (track->parent_range < (track->scores[track->parent] - track_score(track, level)) / 2)
+        level = parent;
+    bool doubled = is_worse_by(track, value, level, doubling);
 
+    if (evidence->strength == WITHIN_NOISE && stands_out && doubled) {
+        *evidence = *measured;
         evidence->strength = CONFIRMING;
     }
-    evidence->doubled = is_worse_by(reading, doubling);
-    evidence->near_doubled = is_worse_by(reading, near_doubling);
+    evidence->doubled = doubled;
+    evidence->near_doubled = is_worse_by(track, value, level, near_doubling);
+    evidence->like_parent = is_worse_by(track, parent, level, near_doubling) &&
+                            !is_worse_by(track, value, parent, near_doubling);
+}
+
+/* A large gain that only the parent's run has shown may be luck, or real and now undone. */
+static bool undoes_gain(const struct reading *reading)
+{
+    const struct track *track = reading->subject->track;
+    const struct history *history = reading->subject->history;
+    double parent = track->values[track->parent];
+    double gain = track_score(track, history->level) - track->scores[track->parent];
+    /* The level of two commits lies between them, and so shows only half of the gain. */
+    bool is_large =
+        track->commits == 2 || is_worse_by(track, history->level, parent, near_doubling);
+
+    return isinf(track->parent_range) && is_large &&
+           gain > unheard_of * history->measured.before_parent && gain > reading->least &&
+           is_worse_by(track, reading->row->value, parent, near_doubling);
 }
 
 static struct unrest unrest_of(struct arena *arena, const struct tracks *tracks,
@@ -167,6 +194,18 @@ static struct unrest unrest_of(struct arena *arena, const struct tracks *tracks,
     return (struct unrest){ stats_select_quantile(opposite, count, share),
                             fmin(stats_select_quantile(corrected, count, steadier_share),
                                  stats_select_quantile(measured, count, steadier_share)) };
+}
+
+static double suite_change(struct arena *arena, const struct tracks *tracks,
+                           const struct reading *readings)
+{
+    double *changes = ARENA_ARRAY(arena, double, tracks->count);
+    size_t count = 0;
+
+    for (size_t i = 0; i < tracks->count; i++)
+        if (tracks->items[i].timed && readings[i].row)
+            changes[count++] = readings[i].measured;
+    return stats_select_median(changes, count);
 }
 
 /* The strongest evidence, as measured, that a good share of the timed series reach. */
@@ -217,6 +256,7 @@ struct evidence *evidence_of_run(struct arena *arena, const struct hearing *hear
     }
     struct unrest unrest = unrest_of(arena, hearing->tracks, readings);
     enum strength common = common_strength(hearing->tracks, forecasts, measured);
+    double suite = suite_change(arena, hearing->tracks, readings);
 
     for (size_t i = 0; i < count; i++) {
         const struct reading *reading = &readings[i];
@@ -229,13 +269,17 @@ struct evidence *evidence_of_run(struct arena *arena, const struct hearing *hear
             continue;
         }
         out[i] =
-            charge(reading, reading->excess, direction * forecasts[i].parent_excess,
+            charge(reading, reading->excess, toward(direction, forecasts[i].parent_excess),
                    margins_alone(reading->subject, &hearing->bars, reading->deviation, reading->row,
                                  track->timed ? unrest : (struct unrest){ 0, 0 }));
         out[i].paced = forecasts[i].paced;
         if (track->timed)
             out[i] = choose(out[i], measured[i], common);
-        mind_doubling(reading, &measured[i], &out[i]);
+        if (direction == SLOWER) {
+            mind_doubling(reading, &measured[i], &out[i]);
+            out[i].undoes_gain = undoes_gain(reading);
+        }
+        out[i].suite = suite;
     }
     return out;
 }

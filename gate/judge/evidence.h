@@ -10,7 +10,8 @@ enum strength { WITHIN_NOISE, CONFIRMING, SUSPICIOUS, CONCLUSIVE };
 struct evidence {
     enum strength strength;
     double measured; /* from the established level */
-    double runner;   /* the part of that which is put down to the runner */
+    double suite;    /* the median of that over the timed series */
+    double runner;   /* the part of the measured change which is put down to the runner */
     double charged;  /* what is left for the commit, after the runner, the parent and the clock */
     struct margins margins;
     bool paced;        /* the other series showed the runner's pace */
@@ -19,6 +20,8 @@ struct evidence {
     bool too_small;    /* for the policy to count */
     bool doubled;      /* twice as bad as its level */
     bool near_doubled; /* enough to bear that out in another run */
+    bool like_parent;  /* the parent was much worse than the level too, and this run adds little */
+    bool undoes_gain;  /* much worse than a parent that was far better than the level */
 };
 
 struct hearing {

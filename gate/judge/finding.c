@@ -45,7 +45,7 @@ static void set_interval(const struct track *track, const struct ruling *ruling,
 {
     const struct evidence *evidence = &ruling->evidence;
     double measured =
-        ruling->direction * (track_score(track, out->head) - track_score(track, out->base));
+        toward(ruling->direction, track_score(track, out->head) - track_score(track, out->base));
     double margin = ruling->margin + track_rounding(track, out->base, out->head);
     double near = evidence->charged - ruling->margin;
     double far = fmax(evidence->charged, measured) + margin;
@@ -56,10 +56,12 @@ static void set_interval(const struct track *track, const struct ruling *ruling,
         if (!evidence->too_small)
             near = fmin(near, 0);
     }
-    near = as_ratio(track, out->base, ruling->direction * near);
-    far = as_ratio(track, out->base, ruling->direction * far);
+    near = as_ratio(track, out->base, toward(ruling->direction, near));
+    far = as_ratio(track, out->base, toward(ruling->direction, far));
     out->ci_low = fmax(fmin(fmin(near, far), out->ratio), -DBL_MAX);
     out->ci_high = fmin(fmax(fmax(near, far), out->ratio), DBL_MAX);
+    if (track->series->follows_runner && out->ratio >= 0)
+        out->ci_low = fmax(out->ci_low, 0);
     if (track->exact && track->head_runs == 1)
         out->ci_low = out->ci_high = out->ratio;
 }
@@ -111,12 +113,14 @@ static double base_of(const struct subject *subject, const struct ruling *ruling
     const struct track *track = subject->track;
     double parent = track->values[track->parent];
     double beyond_parent =
-        ruling->direction * (track_score(track, head) - track_score(track, parent));
+        toward(ruling->direction, track_score(track, head) - track_score(track, parent));
     bool agrees = !ruling_is_shown(ruling) || beyond_parent > 0;
 
-    return ruling->evidence.after_parent && ruling->ground != GROUND_DOUBLED && agrees
-               ? parent
-               : subject->history->level;
+    if (ruling->ground == GROUND_FAST_PARENT)
+        return parent;
+    if (ruling->ground == GROUND_DOUBLED || ruling->ground == GROUND_SLOW_PARENT)
+        return subject->history->level;
+    return ruling->evidence.after_parent && agrees ? parent : subject->history->level;
 }
 
 static void set_sensitivity(const struct subject *subject, const struct margins *margins,
@@ -145,6 +149,7 @@ struct finding finding_of(struct arena *arena, const struct subject *subject, do
     if (ruling.ground == GROUND_NOT_CLEARED && measured <= 0)
         ruling.ground = GROUND_SPLIT;
     out.status = status_of(&ruling);
+    out.awaits_parent = out.status == STATUS_SUSPECT && ruling_awaits_parent(&ruling);
     out.base = base_of(subject, &ruling, head);
     out.base_runs = track->runs;
     out.p_value = p_value_of(&ruling);

@@ -26,10 +26,14 @@ static const double beyond_record = 2;
 static const double beyond_suspect = 1.25;
 static const double least_at_once = 8;
 static const double most_at_once = 30;
-/* A short, quiet record may be luck, so the other series' moves count too, less as it grows. */
-static const double beyond_others = 5;
-static const double others_count_until = 24; /* commits */
-static const double most_from_others = 0.6;
+/*
+ * A short, quiet record may be luck, so the other series' large moves count too, less as it grows.
+ * Where those are many typical deviations, the tails are heavy and still larger ones will come.
+ */
+static const double beyond_others = 4.5;
+static const double per_deviation_of_others = 1.5;
+static const double others_count_until = 25; /* commits */
+static const double most_from_others = 1.5;
 
 /* A whole suite is one test rather than many, so its bars do not depend on its size. */
 static const double together_suspect = 3.5;
@@ -54,6 +58,15 @@ static double clamp(double value, double low, double high)
     return fmin(fmax(value, low), high);
 }
 
+static double at_once_by_others(const struct tracks *tracks, const struct histories *histories)
+{
+    double youth = fmax(1 - (double)tracks->commit_count / others_count_until, 0);
+    double times =
+        fmax(beyond_others, per_deviation_of_others * histories->large_move / histories->typical);
+
+    return fmin(youth * times * histories->large_move, most_from_others);
+}
+
 struct bars bars_of(const struct tracks *tracks, const struct histories *histories)
 {
     size_t family = tracks->suite->family_size;
@@ -64,17 +77,15 @@ struct bars bars_of(const struct tracks *tracks, const struct histories *histori
         stats_prediction_interval(unit_noise, 1 - 2 * tail).high,
         stray_bar * sqrt(sqrt(fmin((double)family, largest_studied)) * histories->common_stray));
     double at_once = clamp(beyond_record * histories->worst_stray, least_at_once, most_at_once);
-    double youth = fmax(1 - (double)tracks->commit_count / others_count_until, 0);
     double assumed = stats_t_critical(tail, INFINITY);
     double assumed_at_once =
         stats_t_critical(stats_level_per_test(at_once_level, family), INFINITY);
 
-    return (struct bars){
-        .learned = { 1, learned, confirm_share * learned, fmax(at_once, beyond_suspect * learned) },
-        .assumed = { 1, assumed, confirm_share * assumed,
-                     fmax(assumed_at_once, least_assumed_at_once) },
-        .least_at_once = fmin(beyond_others * youth * histories->large_move, most_from_others)
-    };
+    return (struct bars){ .learned = { 1, learned, confirm_share * learned,
+                                       fmax(at_once, beyond_suspect * learned) },
+                          .assumed = { 1, assumed, confirm_share * assumed,
+                                       fmax(assumed_at_once, least_assumed_at_once) },
+                          .least_at_once = at_once_by_others(tracks, histories) };
 }
 
 /* A commit's median hides some of the noise of its runs, which is given back here. */

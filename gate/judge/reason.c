@@ -20,6 +20,12 @@ static const char *percent(struct arena *arena, double share)
     return arena_printf(arena, share < 0.0995 ? "%.2g%%" : "%.0f%%", 100 * share);
 }
 
+/* For a factor of at least 1: "40%" or "2.5 times". */
+static const char *how_many_times(struct arena *arena, double times)
+{
+    return times < 1.95 ? percent(arena, times - 1) : arena_printf(arena, "%.1f times", times);
+}
+
 static const char *amount(const struct telling *telling, double value)
 {
     return number_with_unit(telling->arena, value, telling->track->newest->unit);
@@ -59,25 +65,27 @@ static const char *change_in_words(const struct telling *telling)
                             amount(telling, base), amount(telling, head));
     if (telling->track->series->follows_runner)
         word = (head > base) == (telling->track->sign > 0) ? "slower" : "faster";
-    if (times >= 2)
-        return arena_printf(arena, "%.1f times %s than %s", times, word, compared_with(telling));
-    return arena_printf(
-        arena, "%s %s than %s",
-        percent(arena, telling->track->series->follows_runner ? times - 1 : fabs(head / base - 1)),
-        word, compared_with(telling));
+    else if (head < base)
+        return arena_printf(arena, "%s lower than %s", percent(arena, 1 - head / base),
+                            compared_with(telling));
+    return arena_printf(arena, "%s %s than %s", how_many_times(arena, times), word,
+                        compared_with(telling));
 }
 
 static const char *circumstance(const struct telling *telling)
 {
     const struct evidence *evidence = &telling->ruling->evidence;
-    double runner = telling->ruling->direction * evidence->runner;
+    double suite = toward(telling->ruling->direction, evidence->suite);
 
     if (evidence->together)
         return ", like much of the suite";
-    if (!evidence->paced || fabs(runner) < worth_telling || telling->ruling->runs > 1)
+    if (!evidence->paced || telling->ruling->runs > 1 ||
+        telling->finding->base != telling->subject->history->level ||
+        fmin(fabs(evidence->runner), fabs(suite)) < worth_telling)
         return "";
-    return arena_printf(telling->arena, " on a runner %s %s", size_of(telling, fabs(runner)),
-                        runner > 0 ? "slower" : "faster");
+    return arena_printf(telling->arena, ", with the suite's median %s %s",
+                        how_many_times(telling->arena, exp(fabs(suite))),
+                        suite > 0 ? "slower" : "faster");
 }
 
 static const char *noise_in_words(const struct telling *telling)
@@ -110,13 +118,6 @@ static const char *why_unchanged(const struct telling *telling, const char *nois
                         percent(telling->arena, series->smallest_ratio - 1));
 }
 
-static const char *why_doubled(const struct telling *telling, const char *noise)
-{
-    if (telling->ruling->evidence.after_parent)
-        return "so is the parent, and another run of the parent would show whether it strayed";
-    return arena_printf(telling->arena, "%s, but a doubling never passes as noise", noise);
-}
-
 static const char *ground_in_words(const struct telling *telling)
 {
     struct arena *arena = telling->arena;
@@ -134,7 +135,11 @@ static const char *ground_in_words(const struct telling *telling)
     case GROUND_SPLIT:
         return arena_printf(arena, "%s, and with %s beyond that another must decide", noise, votes);
     case GROUND_DOUBLED:
-        return why_doubled(telling, noise);
+        return arena_printf(arena, "%s, but a doubling never passes as noise", noise);
+    case GROUND_SLOW_PARENT:
+        return "the parent was slow too, and another run of it would show whether it strayed";
+    case GROUND_FAST_PARENT:
+        return "the parent's gain rests on one run, and another would show whether it was real";
     case GROUND_AT_ONCE:
         return telling->track->exact ? noise : arena_printf(arena, "%s at most", noise);
     case GROUND_NOT_CLEARED:

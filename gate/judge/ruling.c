@@ -14,6 +14,8 @@ struct tally {
     size_t conclusive;
     size_t doubled;
     size_t near_doubled;
+    size_t like_parent;
+    size_t undoing;
 };
 
 static struct tally count_votes(const struct evidence *runs, size_t count)
@@ -26,6 +28,8 @@ static struct tally count_votes(const struct evidence *runs, size_t count)
         tally.conclusive += runs[i].strength == CONCLUSIVE;
         tally.doubled += runs[i].doubled;
         tally.near_doubled += runs[i].near_doubled;
+        tally.like_parent += runs[i].like_parent;
+        tally.undoing += runs[i].undoes_gain;
     }
     return tally;
 }
@@ -68,6 +72,16 @@ static enum ground ground_of_several(struct tally tally, size_t count, bool fail
     return GROUND_CLEARED;
 }
 
+/* Runs of the commit, however many, cannot show whether the parent's one run was a fluke. */
+static enum ground minding_parent(enum ground ground, struct tally tally, size_t count)
+{
+    if (ground == GROUND_DOUBLED && 2 * tally.like_parent > count)
+        return GROUND_SLOW_PARENT;
+    if ((ground == GROUND_NOISE || ground == GROUND_CLEARED) && 2 * tally.undoing > count)
+        return GROUND_FAST_PARENT;
+    return ground;
+}
+
 struct ruling rule_on(struct evidence *runs, size_t count, const struct prior *prior,
                       enum direction direction)
 {
@@ -76,12 +90,12 @@ struct ruling rule_on(struct evidence *runs, size_t count, const struct prior *p
     bool failed_at_once = direction == SLOWER && runs[0].strength == CONCLUSIVE;
 
     if (count == 1) {
-        ruling.ground = ground_of_one(runs, direction);
+        ruling.ground = minding_parent(ground_of_one(runs, direction), tally, count);
         ruling.evidence = runs[0];
         ruling.margin = runs[0].margins.suspect;
         return ruling;
     }
-    ruling.ground = ground_of_several(tally, count, failed_at_once);
+    ruling.ground = minding_parent(ground_of_several(tally, count, failed_at_once), tally, count);
     qsort(runs, count, sizeof(*runs), strongest_first);
     /* The last run that a majority needs, or else the one that is still to be cleared. */
     ruling.evidence = runs[ruling.ground == GROUND_NOT_CLEARED ? 0 : count / 2];

@@ -12,6 +12,9 @@ enum ground {
     GROUND_UNCONFIRMED,
     GROUND_SPLIT,
     GROUND_DOUBLED,
+    /* Open, and only another run of the parent can close it. */
+    GROUND_SLOW_PARENT,
+    GROUND_FAST_PARENT,
     /* Shown. */
     GROUND_AT_ONCE,
     GROUND_NOT_CLEARED,
@@ -36,6 +39,11 @@ static inline bool ruling_is_shown(const struct ruling *ruling)
 static inline bool ruling_is_open(const struct ruling *ruling)
 {
     return ruling->ground >= GROUND_UNCONFIRMED && !ruling_is_shown(ruling);
+}
+
+static inline bool ruling_awaits_parent(const struct ruling *ruling)
+{
+    return ruling->ground >= GROUND_SLOW_PARENT && !ruling_is_shown(ruling);
 }
 
 /* From at least one run's evidence, oldest first, which it rearranges. */

@@ -40,7 +40,7 @@ double track_least_change(const struct track *track, double base, enum direction
 
     if (track->linear_unit > 0)
         return fmax((ratio - 1) * fabs(base), absolute) / track->linear_unit;
-    double reached = base + track->sign * direction * absolute;
+    double reached = base + track->sign * toward(direction, absolute);
 
     return reached > 0 ? fmax(log(ratio), fabs(log(reached / base))) : INFINITY;
 }

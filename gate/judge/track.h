@@ -10,6 +10,12 @@
 
 enum direction { FASTER = -1, SLOWER = 1 };
 
+/* A change of score, positive when it goes in the direction. */
+static inline double toward(enum direction direction, double change)
+{
+    return direction == SLOWER ? change : -change;
+}
+
 struct track {
     const struct suite_series *series;
     const struct row *newest; /* under test */

@@ -47,6 +47,20 @@ def test_a_branch_is_not_charged_for_what_main_gained_since(project, git):
         assert (report["base"]["sha"], statuses(report)) == (shas[-1], {})
 
 
+@pytest.mark.parametrize("parent, head, settled", [(2.2, 2.2, "pass"), (0.4, 1, "fail")])
+def test_a_doubtful_parent_is_named_and_settles_it(project, git, parent, head, settled):
+    project.grow(12)
+    sha = project.advance({"parse": parent})
+    git("checkout", "-q", "-b", "feature")
+    project.advance({"parse": head})
+    report = project.gate(status=0)
+    assert report["verdict"] == "inconclusive"
+    assert report["next_step"].startswith(f"measure commit {sha[:10]} of the base branch again")
+
+    project.measure({"parse": parent}, "--sha", sha, "--branch", "main")
+    assert project.gate(status=(0, 1))["verdict"] == settled
+
+
 def test_a_push_to_main_is_held_against_its_first_parent(project):
     shas = project.grow(3)
     head = project.advance(DOUBLED)

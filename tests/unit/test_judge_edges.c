@@ -96,6 +96,14 @@ static void a_neighbours_change_does_not_blind_a_series(void **state)
     assert_true(made_judge(&made)[5].ci_high < 1.25);
 }
 
+static void one_event_does_not_blind_a_short_history(void **state)
+{
+    assert_status(SERIES(*state, 1, 1000, 500, 1400), SUSPECT);
+    assert_status(SERIES(*state, 1, 1000, 1001, 3000, 1000, 1001, 1800), SUSPECT);
+    assert_status(SERIES(*state, 2, 1000, 1001, 3000, 1000, 1001, 1800, 1800), REGRESSED);
+    assert_status(SERIES(*state, 2, 1000, 1001, 300, 1000, 1001, 1800, 1800), REGRESSED);
+}
+
 static void assumed_noise_is_declared_and_obeyed(void **state)
 {
     struct made_suite made = SERIES(*state, 1, 100, 110);
@@ -128,7 +136,7 @@ static void both_sides_are_estimated_alike(void **state)
     struct finding findings[] = { judged(SERIES(*state, 1, 100, 100)),
                                   judged(SERIES(*state, 2, 100, 104, 104, 100)),
                                   judged(SERIES(*state, 3, 100, 101, 130, 130, 100, 101)),
-                                  judged(SERIES(*state, 3, 130, 100, 101, 100, 101, 130)) };
+                                  judged(SERIES(*state, 3, 130, 100, 100, 100, 100, 130)) };
 
     for (size_t i = 0; i < COUNT_OF(findings); i++)
         assert_true(findings[i].status == STATUS_UNCHANGED && findings[i].ratio == 1);
@@ -260,6 +268,7 @@ static void zero_is_judged_by_difference(void **state)
     assert_status(allocated(SERIES(*state, 1, 24, 0)), IMPROVED);
     assert_status(SERIES(*state, 1, 0, 50), REGRESSED);
     assert_status(SERIES(*state, 1, 50, 0), IMPROVED);
+    assert_true(judged(SERIES(*state, 1, 50, 0)).ci_low == 0);
     assert_status(SERIES(*state, 1, 0, 3, 0, 4, 0, 0, 3, 0, 3), UNCHANGED);
 }
 
@@ -307,6 +316,7 @@ int main(void)
         ARENA_TEST(a_series_with_no_past_is_new),
         ARENA_TEST(one_run_a_side_fails_a_doubling),
         ARENA_TEST(a_neighbours_change_does_not_blind_a_series),
+        ARENA_TEST(one_event_does_not_blind_a_short_history),
         ARENA_TEST(assumed_noise_is_declared_and_obeyed),
         ARENA_TEST(assumed_noise_gives_way_smoothly),
         ARENA_TEST(both_sides_are_estimated_alike),

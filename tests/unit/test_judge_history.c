@@ -4,6 +4,7 @@
 #include "tests/unit/support/unit.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "stats/random.h"
 #include "tests/unit/support/made_suite.h"
@@ -83,6 +84,7 @@ static void a_slow_parent_leaves_a_doubling_open_until_it_is_run_again(void **st
 
         made_step(&made, 0, PAST - 1, 2);
         assert_int_equal(first_status(&made), STATUS_SUSPECT);
+        assert_true(made_judge(&made)[0].awaits_parent);
 
         made.runs[PAST - 2].sha = made.runs[PAST - 1].sha;
         assert_in_range(first_status(&made), STATUS_REGRESSED, STATUS_SUSPECT);
@@ -101,6 +103,36 @@ static void undoing_a_recent_gain_is_caught(void **state)
         assert_int_equal(first_status(&calm), STATUS_REGRESSED);
         made_scale(&restless, 0, 38, 40, 0.5);
         assert_int_equal(first_status(&restless), STATUS_REGRESSED);
+    }
+}
+
+static void undoing_the_parents_gain_is_open_until_the_parent_is_run_again(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = quiet(*state, 1 + seed % 3, seed);
+        double gain = seed % 2 ? 0.5 : 0.1;
+
+        made_scale(&made, 0, PAST - 1, PAST, gain);
+        assert_int_equal(first_status(&made), STATUS_SUSPECT);
+        assert_true(made_judge(&made)[0].awaits_parent);
+
+        made.runs[PAST - 2].sha = made.runs[PAST - 1].sha;
+        assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+        made_scale(&made, 0, PAST - 2, PAST - 1, gain);
+        assert_int_equal(first_status(&made), STATUS_REGRESSED);
+    }
+}
+
+static void a_steady_drift_is_neither_noise_nor_a_regression(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = quiet(*state, 2, seed);
+
+        for (size_t run = 1; run <= PAST; run++)
+            made_step(&made, 0, run, seed % 8 < 4 ? 0.96 : 1.04);
+        assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+        made_step(&made, 0, PAST, 1.4);
+        assert_int_equal(first_status(&made), STATUS_REGRESSED);
     }
 }
 
@@ -263,6 +295,15 @@ static void reasons_give_the_numbers_that_decided(void **state)
         assert_string_equal(after_runs(*state, cases[i][0]).reason, cases[i][1]);
 }
 
+static void a_reason_gives_the_suites_change_without_naming_a_cause(void **state)
+{
+    struct made_suite made = make_suite(*state, (struct recipe){ 8, PAST, 1, 0.002, 0, 1 });
+
+    for (size_t i = 0; i < made.suite.count; i++)
+        made_step(&made, i, PAST - 1, 1.5);
+    assert_non_null(strstr(made_judge(&made)[0].reason, ", with the suite's median 50% slower;"));
+}
+
 static void runs_of_one_commit_are_one_commit(void **state)
 {
     struct made_suite made = make_suite(*state, (struct recipe){ 1, 40, 1, 0.01, 0, 1 });
@@ -401,6 +442,8 @@ int main(void)
         ARENA_TEST(a_doubling_is_never_unchanged),
         ARENA_TEST(a_slow_parent_leaves_a_doubling_open_until_it_is_run_again),
         ARENA_TEST(undoing_a_recent_gain_is_caught),
+        ARENA_TEST(undoing_the_parents_gain_is_open_until_the_parent_is_run_again),
+        ARENA_TEST(a_steady_drift_is_neither_noise_nor_a_regression),
         ARENA_TEST(one_lucky_parent_fails_nobody),
         ARENA_TEST(a_regression_on_the_base_branch_is_not_charged_again),
         ARENA_TEST(a_step_is_not_taken_for_noise),
@@ -411,6 +454,7 @@ int main(void)
         ARENA_TEST(a_disturbed_run_is_trusted_less),
         ARENA_TEST(further_runs_confirm_or_clear),
         ARENA_TEST(reasons_give_the_numbers_that_decided),
+        ARENA_TEST(a_reason_gives_the_suites_change_without_naming_a_cause),
         ARENA_TEST(runs_of_one_commit_are_one_commit),
         ARENA_TEST(gains_are_reported_with_the_same_care),
         ARENA_TEST(normal_noise_rarely_fails_at_any_length_of_history),
