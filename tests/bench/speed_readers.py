@@ -5,11 +5,12 @@ import random
 import tempfile
 from pathlib import Path
 
-from support import dotnet
+from support import dotnet, enlarged
 from support.program import BINARY, clean_environment
 from support.speed import race, report, run_once
 
 MEGABYTE = 1_000_000
+BENCHMARKS = 5000
 NODE_READS = "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))"
 
 
@@ -60,16 +61,20 @@ def rows_jsonl(rng, size):
 
 
 def write(path, make, size):
-    path.write_text(make(random.Random(1), size))
+    path.write_text(make(size), encoding="utf-8")
 
 
-def generate(folder, make, size):
+def generate(folder, name, make, size):
     """In a process of its own, since a child's peak memory starts from its parent's."""
-    path = folder / f"{make.__name__}-{size}"
+    path = folder / f"{name}-{size}"
     writer = multiprocessing.Process(target=write, args=(path, make, size))
     writer.start()
     writer.join()
     return path
+
+
+def seeded(make):
+    return lambda size: make(random.Random(1), size)
 
 
 def reading(path):
@@ -85,18 +90,23 @@ def against_node(title, path, at_most):
     return ours.peak_bytes / MEGABYTE, size
 
 
+def scale(folder, name, make, size):
+    large, small = race(reading(generate(folder, name, make, 10 * size)),
+                        reading(generate(folder, name, make, size)), rounds=3)
+    report(f"Read ten times as much {name}", large.seconds * 1000, small.seconds * 1000, "ms", 12)
+    report("  its peak memory", large.peak_bytes / MEGABYTE, small.peak_bytes / MEGABYTE, "MB", 12)
+
+
 def main(folder):
-    peak, size = against_node("mitata", generate(folder, mitata, 22 * MEGABYTE), 1)
+    peak, size = against_node("mitata", generate(folder, "a", seeded(mitata), 22 * MEGABYTE), 1)
     report("  its peak memory, against the file", peak, size, "MB", 3)
-    against_node("BenchmarkDotNet", generate(folder, benchmarkdotnet, 20 * MEGABYTE), 2)
+    against_node("BenchmarkDotNet",
+                 generate(folder, "b", seeded(benchmarkdotnet), 20 * MEGABYTE), 2)
     for make, size in ((mitata, 2 * MEGABYTE), (benchmarkdotnet, 2 * MEGABYTE),
                        (markdown, 300_000), (rows_csv, MEGABYTE), (rows_jsonl, 2 * MEGABYTE)):
-        large, small = race(reading(generate(folder, make, 10 * size)),
-                            reading(generate(folder, make, size)), rounds=3)
-        report(f"Read ten times as much {make.__name__}", large.seconds * 1000,
-               small.seconds * 1000, "ms", 12)
-        report("  its peak memory", large.peak_bytes / MEGABYTE, small.peak_bytes / MEGABYTE,
-               "MB", 12)
+        scale(folder, make.__name__, seeded(make), size)
+    for name, make in enlarged.MAKERS.items():
+        scale(folder, name, make, BENCHMARKS)
 
 
 if __name__ == "__main__":
