@@ -29,6 +29,7 @@ WIDE_META = {"host": {**MACHINE, "hostname": "fv-az1234-567", "runner_name": "Gi
                       "runner_environment": "github-hosted"}}
 WIDE_COLUMNS = ("run_id, run_attempt, workflow, repo, branch, sha, run_at, source, scenario,"
                 f" runtime, metric, value, unit, meta, {', '.join(MACHINE)}")
+KEY_AND_VALUE = "run_id, run_attempt, sha, source, scenario, runtime, metric, value, unit"
 WIDE_TABLE = f"""
     CREATE TABLE wide (
         run_id bigint, run_attempt int, workflow text, repo text, branch text, sha text,
@@ -105,18 +106,18 @@ class Site:
                  *MACHINE.values()) for row in rows)
         return self.psql(f"\\copy wide ({WIDE_COLUMNS}) FROM rows.csv CSV")
 
-    def load_history(self):
+    def load_history(self, series=SERIES):
         """The newest commits are uploaded, the last as the one under test; older ones are SQL."""
         for number, sha in enumerate(self.shas[-RUNS - 1:]):
-            rows = measure(SERIES, number)
+            rows = measure(series, number)
             self.ingest(number, sha, rows)
-            if number < RUNS:
+            if number < RUNS and series == SERIES:
                 self.copy(number, sha, rows)
         self.db.query(OLDER_RUNS, self.shas[:-RUNS - 1][::-1])
         self.db.query("VACUUM ANALYZE")
         self.db.query("CHECKPOINT")
         gated = self.program("gate", "--repo", REPO, "--format", "json").json
-        assert [result["base_runs"] for result in gated["results"]] == [RUNS] * SERIES
+        assert [result["base_runs"] for result in gated["results"]] == [RUNS] * series
 
     def gate(self):
         return self.benchgate("gate")
@@ -157,7 +158,15 @@ def main():
         small.load_history()
         compare(f"gate {SERIES:,} series against {RUNS} runs / psql fetching them", small.gate,
                 lambda: small.psql("SELECT * FROM wide"), 4)
+        compare("the same / psql fetching only their keys and values", small.gate,
+                lambda: small.psql(f"SELECT {KEY_AND_VALUE} FROM wide"), 4)
         weigh(small)
+
+        broad = Site(cluster, Path(scratch) / "broad", RUNS + 1)
+        broad.load_history(10 * SERIES)
+        more, fewer = race(broad.gate, small.gate, rounds=3)
+        report("gate ten times the series", more.seconds * 1000, fewer.seconds * 1000, "ms", 12)
+        report("  its peak memory", more.peak_bytes / 1e6, fewer.peak_bytes / 1e6, "MB", 12)
 
         large = Site(cluster, Path(scratch) / "large", max(STORED_ROWS // SERIES, RUNS) + 1)
         large.load_history()
