@@ -1,8 +1,8 @@
 #include "cli/lineage.h"
 
 #include "ci/git.h"
-#include "cli/ancestry.h"
 #include "cli/console.h"
+#include "cli/judging/ancestry.h"
 #include "gate/runs.h"
 
 enum { MOST_COMMITS = 20000, USUAL_COMMITS_PER_RUN = 2 };

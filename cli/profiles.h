@@ -2,7 +2,7 @@
 #ifndef CLI_PROFILES_H
 #define CLI_PROFILES_H
 
-#include "cli/judging.h"
+#include "cli/judging/judging.h"
 #include "explain/studies.h"
 #include "store/profiles.h"
 

@@ -41,10 +41,9 @@ static const char opening[] =
     "END $$;\n";
 
 /* Two transactions can begin at the same instant, so now() would not tell whose rows they are. */
-static const char closing[] =
-    "SELECT benchgate.refresh_access();\n"
-    "SELECT count(*) AS applied FROM benchgate.migrations\n"
-    "WHERE xmin = pg_current_xact_id()::xid;\n";
+static const char closing[] = "SELECT benchgate.refresh_access();\n"
+                              "SELECT count(*) AS applied FROM benchgate.migrations\n"
+                              "WHERE xmin = pg_current_xact_id()::xid;\n";
 
 struct strings migration_names(struct arena *arena)
 {

@@ -1,9 +1,9 @@
 #include <limits.h>
 
 #include "base/timestamp.h"
+#include "cli/ab/duel.h"
 #include "cli/command.h"
-#include "cli/duel.h"
-#include "cli/judging.h"
+#include "cli/judging/judging.h"
 
 enum { SEED_FROM_CLOCK = -1 };
 

@@ -7,7 +7,7 @@
 #include "ci/user.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/judging.h"
+#include "cli/judging/judging.h"
 #include "gate/accepted.h"
 #include "gate/report/phrases.h"
 #include "store/decisions.h"

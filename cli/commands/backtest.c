@@ -1,7 +1,7 @@
 #include "gate/report/backtest.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/judging.h"
+#include "cli/judging/judging.h"
 #include "cli/lineage.h"
 #include "gate/runs.h"
 

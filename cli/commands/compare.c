@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/judging.h"
-#include "cli/leads.h"
+#include "cli/judging/judging.h"
+#include "cli/judging/leads.h"
 #include "cli/runtimes.h"
 
 struct compare_options {

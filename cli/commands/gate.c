@@ -1,8 +1,8 @@
-#include "cli/announce.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/judging.h"
-#include "cli/leads.h"
+#include "cli/judging/announce.h"
+#include "cli/judging/judging.h"
+#include "cli/judging/leads.h"
 #include "gate/report/report.h"
 #include "store/decisions.h"
 

@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/judging.h"
-#include "cli/leads.h"
+#include "cli/judging/judging.h"
+#include "cli/judging/leads.h"
 #include "cli/runtimes.h"
 #include "gate/report/html.h"
 

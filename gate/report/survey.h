@@ -3,7 +3,7 @@
 #define GATE_REPORT_SURVEY_H
 
 #include "base/json_writer.h"
-#include "gate/changes.h"
+#include "gate/history/changes.h"
 #include "gate/report/phrases.h"
 
 struct terminal {

@@ -1,0 +1,102 @@
+#include "cli/judging/announce.h"
+
+#include "ci/post.h"
+#include "cli/console.h"
+#include "gate/report/phrases.h"
+#include "gate/report/report.h"
+
+enum { TITLE_COLUMNS = 100, MOST_ANNOTATIONS = 20 };
+
+static const char *markdown_within(struct arena *arena, const struct verdict *verdict, size_t limit)
+{
+    struct buf text = { 0 };
+
+    report_markdown(verdict, limit, &text);
+    return buf_finish(&text, arena);
+}
+
+/* A pending status has room for only a few words on what will end the wait. */
+static const char *what_settles(const struct verdict *verdict)
+{
+    if (verdict->outcome != OUTCOME_INCONCLUSIVE)
+        return "";
+    return verdict->absent_jobs.count ? "run the absent job to settle: " : "re-run to settle: ";
+}
+
+static void annotate(struct arena *arena, struct post *post, bool is_error, const char *title,
+                     const char *message)
+{
+    *ARENA_PUSH(arena, post->annotations, post->annotation_count) =
+        (struct annotation){ is_error, title, message };
+}
+
+static void add_annotations(struct arena *arena, const struct verdict *verdict, struct post *post)
+{
+    struct distinctions distinctions = distinctions_of(verdict);
+
+    for (size_t i = 0; i < verdict->absent_jobs.count; i++)
+        annotate(arena, post, false, "absent job", verdict->absent_jobs.items[i]);
+    if (verdict->outcome == OUTCOME_NO_BASELINE)
+        annotate(arena, post, false, "no baseline", post->sentence);
+    for (size_t i = 0; i < verdict->count && post->annotation_count < MOST_ANNOTATIONS; i++) {
+        const struct result *result = &verdict->results[i];
+        const char *title =
+            arena_printf(arena, "%s: %s", status_name(result->finding.status),
+                         phrase_series(arena, result->row, &distinctions, TITLE_COLUMNS));
+
+        if (result->finding.status <= STATUS_SUSPECT || result->is_required)
+            annotate(arena, post, !result->warn_only && result->finding.status != STATUS_SUSPECT,
+                     title, phrase_reason(arena, result));
+    }
+}
+
+static void add_outputs(struct arena *arena, const struct verdict *verdict, struct post *post)
+{
+    struct strings *outputs = &post->outputs;
+
+    strings_note(arena, outputs, "verdict=%s", post->verdict);
+    strings_note(arena, outputs, "summary=%s", post->sentence);
+    strings_note(arena, outputs, "regressed=%zu", verdict->by_status[STATUS_REGRESSED]);
+    strings_note(arena, outputs, "suspect=%zu", verdict->by_status[STATUS_SUSPECT]);
+    strings_note(arena, outputs, "compared=%zu", verdict->compared);
+    strings_note(arena, outputs, "total=%zu", verdict->count);
+}
+
+bool announce_verdict(struct context *context, const struct announcement *how,
+                      const struct verdict *verdict, struct error *err)
+{
+    struct arena *arena = context->arena;
+    struct environment *environment;
+    struct error runner_err = { 0 };
+    struct strings notes = { 0 };
+
+    if (!context_environment(context, &environment, err))
+        return false;
+    if (!how->to_forge && !environment->in_ci)
+        return true;
+
+    struct post post = {
+        .context = how->context,
+        .as_check_run = how->as_check_run,
+        .verdict = outcome_name(verdict->outcome),
+        .sentence =
+            arena_printf(arena, "%s%s", what_settles(verdict), verdict_sentence(arena, verdict)),
+        .comment = markdown_within(arena, verdict, POST_COMMENT_LIMIT),
+        .summary = markdown_within(arena, verdict, POST_SUMMARY_LIMIT),
+    };
+
+    add_annotations(arena, verdict, &post);
+    add_outputs(arena, verdict, &post);
+
+    bool told_runner = post_to_runner(environment, &post, &runner_err);
+    bool told_forge = !how->to_forge || post_to_forge(arena, environment, &post, &notes, err);
+
+    console_notes(&notes);
+    if (!told_runner && told_forge) {
+        *err = runner_err;
+    } else if (!told_runner) {
+        console_error(&runner_err);
+        error_clear(&runner_err);
+    }
+    return told_runner && told_forge;
+}

@@ -1,0 +1,195 @@
+#include "cli/judging/baseline.h"
+
+#include "gate/gaps.h"
+#include "gate/runs.h"
+#include "store/reading.h"
+
+/* Enough to learn noise from; fewer are topped up by time where the ancestry runs out. */
+enum { ENOUGH_RUNS = 20 };
+
+static const char *identity_of(struct buf *key, const struct row *row)
+{
+    row_key(key, row, KEY_METRIC);
+    buf_printf(key, "%d %s", row->run->run_attempt, row->run->run_id);
+    return key->data;
+}
+
+/* Keeps the order of `newer`, whose rows win: a later read may have their samples and meta. */
+static struct rows united(struct arena *arena, const struct rows *older, const struct rows *newer)
+{
+    struct arena scratch = { 0 };
+    struct rows all = { 0 };
+    struct map seen = { 0 };
+    struct buf key = { 0 };
+
+    if (older->count == 0 || newer->count == 0)
+        return older->count ? *older : *newer;
+    for (size_t i = 0; i < newer->count; i++) {
+        map_intern(&scratch, &seen, identity_of(&key, &newer->items[i]));
+        rows_add(arena, &all, &newer->items[i]);
+    }
+    for (size_t i = 0; i < older->count; i++)
+        if (!map_get(&seen, identity_of(&key, &older->items[i]), NULL))
+            rows_add(arena, &all, &older->items[i]);
+    buf_release(&key);
+    arena_release(&scratch);
+    return all;
+}
+
+static bool shares_any(const struct strings *a, const struct strings *b)
+{
+    for (size_t i = 0; i < a->count; i++)
+        if (strings_contain(b, a->items[i]))
+            return true;
+    return false;
+}
+
+/* Where pull requests have a workflow of their own, a second read gets the base's latest run. */
+static bool read_rows(struct context *context, struct baseline_query query, struct rows *out,
+                      struct error *err)
+{
+    const struct rows nothing = { 0 };
+    struct rows latest = { 0 };
+
+    *out = (struct rows){ 0 };
+    if (!store_read_baseline(context->store, context->arena, &query, out, err))
+        return false;
+
+    struct strings workflows = workflows_of(context->arena, out);
+
+    if (out->count == 0 || shares_any(&workflows, &query.workflows))
+        return true;
+    query.wanted = &nothing;
+    query.workflows = workflows;
+    if (!store_read_baseline(context->store, context->arena, &query, &latest, err))
+        return false;
+    *out = united(context->arena, out, &latest);
+    return true;
+}
+
+static bool is_of_branch(const struct row *row, const void *branch)
+{
+    return !row->run->branch || text_equal(row->run->branch, branch);
+}
+
+struct own_commits {
+    const char *branch;
+    struct map shas; /* those that the branch itself measured */
+};
+
+static bool is_own_or_alone(const struct row *row, const void *data)
+{
+    const struct own_commits *own = data;
+
+    return is_of_branch(row, own->branch) || !map_get(&own->shas, row->run->sha, NULL);
+}
+
+/* A new branch starts at the base's commit, but may have been measured with untracked files. */
+static void prefer_own_runs(struct arena *arena, const char *branch, struct rows *rows)
+{
+    struct runs runs = runs_of(arena, rows);
+    struct own_commits own = { .branch = branch };
+    bool has_others = false;
+
+    for (size_t i = 0; i < runs.count; i++) {
+        if (text_equal(runs.items[i]->branch, branch))
+            map_put(arena, &own.shas, runs.items[i]->sha, i);
+        else
+            has_others |= runs.items[i]->branch != NULL;
+    }
+    if (has_others)
+        *rows = rows_filter(arena, rows, is_own_or_alone, &own);
+}
+
+static bool read_by_ancestry(struct context *context, struct baseline_query query,
+                             struct base_commit *base, struct rows *out, struct error *err)
+{
+    struct arena *arena = context->arena;
+
+    query.lineage.ancestors = base->ancestry.shas;
+    if (!read_rows(context, query, out, err))
+        return false;
+    if (!base->is_guess) {
+        prefer_own_runs(arena, base->branch, out);
+        return true;
+    }
+    rows_sort_by_commit(arena, out, &base->ancestry.shas);
+    if (!base->branch && out->count && out->items[0].run->branch) {
+        base->branch = out->items[0].run->branch;
+        strings_note(arena, &base->notes,
+                     "the base branch is taken to be %s, which has the oldest runs; base_branch "
+                     "under [gate] in benchgate.ini can name it",
+                     base->branch);
+    }
+    *out = rows_filter(arena, out, is_of_branch, base->branch);
+    if (out->count)
+        strings_note(arena, &base->notes,
+                     "the merge base is not known, so the baseline starts at the nearest ancestor "
+                     "that %s measured",
+                     text_or(base->branch, "the base branch"));
+    return true;
+}
+
+/* The bound is exclusive, and a run with the very same time stamp as the head's is not later. */
+static int64_t time_bound(const struct rows *head, const struct rows *found)
+{
+    int64_t bound = 0;
+
+    for (size_t i = 0; i < head->count; i++)
+        if (head->items[i].run->run_at >= bound)
+            bound = head->items[i].run->run_at + 1;
+    for (size_t i = 0; i < found->count; i++)
+        if (found->items[i].run->run_at < bound)
+            bound = found->items[i].run->run_at;
+    return bound;
+}
+
+static bool top_up_by_time(struct context *context, struct baseline_query query,
+                           const struct rows *head, struct base_commit *base, struct rows *out,
+                           struct error *err)
+{
+    const struct provenance *run = head->items[head->count - 1].run;
+    /* Outside git nothing says what the default branch is called, or that there are branches. */
+    const char *guesses[] = { text_or(base->branch, "main"), "master", NULL };
+    size_t guess_count = base->branch ? 1 : run->branch ? 2 : 3;
+    struct rows earlier = { 0 };
+
+    query.lineage.before = time_bound(head, out);
+    query.lineage.except_sha = run->dirty ? NULL : run->sha;
+    for (size_t i = 0; i < guess_count && earlier.count == 0; i++) {
+        query.lineage.branch = guesses[i];
+        if (!read_rows(context, query, &earlier, err))
+            return false;
+    }
+    if (earlier.count)
+        strings_note(
+            context->arena, &base->notes,
+            "%s, so the baseline %s earlier runs of %s and of releases, by time",
+            out->count ? "the git history is cut short" : "there is no git history to go by",
+            out->count ? "goes on with" : "is the", text_or(query.lineage.branch, "any branch"));
+    *out = united(context->arena, &earlier, out);
+    return true;
+}
+
+bool baseline_read(struct context *context, const struct rows *head, const struct policy *policy,
+                   struct base_commit *base, struct rows *out, struct error *err)
+{
+    struct rows wanted = gate_wanted(context->arena, head, policy);
+    /* Other CPU models are always read: they show what the base did between this one's runs. */
+    struct baseline_query query = {
+        .lineage.repo = context->environment->run.repo,
+        .wanted = &wanted,
+        .workflows = workflows_of(context->arena, head),
+        .run_limit = BASELINE_RUNS,
+        .widen_below = BASELINE_RUNS + 1,
+    };
+
+    *out = (struct rows){ 0 };
+    if (base->ancestry.shas.count && !read_by_ancestry(context, query, base, out, err))
+        return false;
+    if (!base->ancestry.is_complete && runs_of(context->arena, out).count < ENOUGH_RUNS &&
+        !top_up_by_time(context, query, head, base, out, err))
+        return false;
+    rows_sort_by_commit(context->arena, out, &base->ancestry.shas);
+    return true;
+}

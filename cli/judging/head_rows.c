@@ -1,0 +1,214 @@
+/* Choosing, among a commit's stored runs, the ones under test. */
+#include "cli/judging/judging.h"
+
+#include "cli/console.h"
+#include "gate/runs.h"
+#include "store/reading.h"
+
+enum { MOST_KINDS_NAMED = 8 };
+
+static bool is_of_commit(const struct row *row, const void *sha)
+{
+    return text_equal(row->run->sha, sha);
+}
+
+static bool is_of_workflow(const struct row *row, const void *workflow)
+{
+    return text_equal(row->run->workflow, workflow);
+}
+
+static bool is_of_run(const struct row *row, const void *run)
+{
+    return runs_are_same(row->run, run);
+}
+
+static bool is_clean(const struct row *row, const void *unused)
+{
+    (void)unused;
+    return !row->run->dirty;
+}
+
+static bool is_clean_on_branch(const struct row *row, const void *branch)
+{
+    return !row->run->dirty && text_equal(row->run->branch, branch);
+}
+
+static bool is_not_proposed(const struct row *row, const void *unused)
+{
+    (void)unused;
+    return row->run->dirty || provenance_is_baseline(row->run);
+}
+
+static bool is_dirty(const struct row *row, const void *unused)
+{
+    return !is_clean(row, unused);
+}
+
+bool row_is_selected(const struct row *row, const void *shared_options)
+{
+    const struct shared_options *flags = shared_options;
+    const char *after_runtime = text_after(row->runtime, text_or(flags->runtime, row->runtime));
+
+    return (!flags->source || text_equal(row->source, flags->source)) && after_runtime &&
+           (*after_runtime == '\0' || *after_runtime == '@') &&
+           (!flags->overrides.variant || text_equal(row->run->variant, flags->overrides.variant)) &&
+           (!flags->overrides.host || text_equal(row->host->label, flags->overrides.host));
+}
+
+/* Narrows the rows unless that would leave none, and says whether it did. */
+static bool prefer(struct arena *arena, struct rows *rows,
+                   bool (*keeps)(const struct row *, const void *), const void *data)
+{
+    struct rows kept = rows_filter(arena, rows, keeps, data);
+
+    if (kept.count)
+        *rows = kept;
+    return kept.count > 0;
+}
+
+static const struct provenance *newest_run(const struct rows *rows)
+{
+    return rows->items[rows->count - 1].run;
+}
+
+/* A pull request's tip may have been measured in several test merges: the newest counts. */
+static bool narrow_to_one_commit(struct arena *arena, const char *asked, struct rows *rows,
+                                 struct error *err)
+{
+    const char *measured = NULL;
+
+    for (size_t i = 0; i < rows->count; i++) {
+        const char *sha = rows->items[i].run->sha;
+
+        if (text_equal(sha, asked))
+            return prefer(arena, rows, is_of_commit, sha);
+    }
+    for (size_t i = 0; i < rows->count; i++) {
+        const char *sha = rows->items[i].run->sha;
+
+        if (!text_starts_with(sha, asked))
+            continue;
+        if (measured && !text_equal(measured, sha))
+            return error_set(err, ERROR_INPUT, "\"%s\" could be commit %s or %s", asked, measured,
+                             sha);
+        measured = sha;
+    }
+    return prefer(arena, rows, is_of_commit, text_or(measured, newest_run(rows)->sha));
+}
+
+/* Edits differ from one dirty run to the next, so only the newest is taken. */
+static bool narrow_by_dirtiness(struct arena *arena, const struct provenance *here, bool is_named,
+                                struct rows *rows, struct error *err)
+{
+    bool wants_dirty = here->dirty && !(is_named && !newest_run(rows)->dirty);
+
+    if (wants_dirty && prefer(arena, rows, is_dirty, NULL))
+        return prefer(arena, rows, is_of_run, newest_run(rows));
+    if (!prefer(arena, rows, is_clean, NULL)) {
+        error_record(err, ERROR_INPUT, "commit %.10s was only measured with uncommitted changes",
+                     here->sha);
+        return error_hint(err, "measure and ingest it again as it is now");
+    }
+    if (wants_dirty)
+        console_note("tracked files are edited, but the stored results are of the commit without "
+                     "those edits");
+    return true;
+}
+
+static bool is_of_request(const struct row *row, const void *pr)
+{
+    return row->run->pr == *(const int *)pr;
+}
+
+/* --pr alone means that request's newest commit, unless the checked-out one was measured for it. */
+static bool turn_to_request(struct context *context, struct provenance *here, struct rows *stored,
+                            struct error *err)
+{
+    struct rows of_request = { 0 };
+
+    if (prefer(context->arena, stored, is_of_request, &here->pr))
+        return true;
+    if (!store_read_pull_request(context->store, context->arena, here->repo, here->pr, &of_request,
+                                 err))
+        return false;
+    if (prefer(context->arena, &of_request, is_of_request, &here->pr)) {
+        *stored = of_request;
+        *here = *newest_run(stored);
+        console_note("taking pull request %d's newest measured commit, %.10s", here->pr, here->sha);
+    } else if (!here->sha || (stored->count && newest_run(stored)->pr)) {
+        return error_set(err, ERROR_INPUT, "no results are stored for pull request %d of \"%s\"",
+                         here->pr, here->repo);
+    }
+    return true;
+}
+
+static bool refuse_nothing_stored(const struct provenance *here, struct error *err)
+{
+    error_record(err, ERROR_INPUT, "no results are stored for commit %.10s of \"%s\"", here->sha,
+                 here->repo);
+    return error_hint(err, "run \"benchgate ingest\" on this commit's results; runs that were set "
+                           "aside, or made before the commit, do not count");
+}
+
+static bool refuse_selection(struct arena *arena, const struct rows *stored, struct error *err)
+{
+    struct strings kinds = { 0 };
+
+    for (size_t i = 0; i < stored->count && kinds.count < MOST_KINDS_NAMED; i++)
+        strings_note(arena, &kinds, "%s on runtime %s and host %s", stored->items[i].source,
+                     stored->items[i].runtime, stored->items[i].host->label);
+    error_record(err, ERROR_INPUT, "no stored results of commit %.10s match the options",
+                 newest_run(stored)->sha);
+    return error_hint(err, "it has %s", strings_join(arena, &kinds, "; "));
+}
+
+static bool read_stored(struct context *context, struct provenance *here, struct rows *out,
+                        struct error *err)
+{
+    const struct overrides *flags = &context->environment->overrides;
+    bool names_request = flags->pr && !flags->sha;
+    struct store *store;
+
+    *out = (struct rows){ 0 };
+    if (!here->sha && !names_request) {
+        error_record(err, ERROR_USAGE, "there is no commit under test");
+        return error_hint(err, "run this in a git repository, or name the commit with --sha");
+    }
+    if (!context_store(context, &store, err) ||
+        (here->sha && !store_read_commit(store, context->arena, here->repo, here->sha, out, err)) ||
+        (names_request && !turn_to_request(context, here, out, err)))
+        return false;
+    return out->count || refuse_nothing_stored(here, err);
+}
+
+bool read_commit_under_test(struct context *context, struct rows *out, struct error *err)
+{
+    const struct strings no_ancestors = { 0 };
+    struct arena *arena = context->arena;
+    struct environment *environment;
+    struct rows stored;
+
+    if (!context_environment(context, &environment, err))
+        return false;
+
+    struct provenance here = environment->run;
+
+    if (!read_stored(context, &here, &stored, err))
+        return false;
+    *out = rows_filter(arena, &stored, row_is_selected, &context->shared);
+    if (out->count == 0)
+        return refuse_selection(arena, &stored, err);
+    rows_sort_by_commit(arena, out, &no_ancestors);
+    if (!narrow_to_one_commit(arena, here.sha, out, err))
+        return false;
+    /* Another workflow's suite has a check of its own. */
+    if (here.workflow)
+        prefer(arena, out, is_of_workflow, here.workflow);
+    /* A fork can have its results stored for any commit, one of the base branch's included. */
+    if (provenance_is_baseline(&here))
+        prefer(arena, out, is_not_proposed, NULL);
+    /* A new branch starts at the same commit, but may have been measured with untracked files. */
+    if (here.branch && !here.dirty)
+        prefer(arena, out, is_clean_on_branch, here.branch);
+    return narrow_by_dirtiness(arena, &here, environment->overrides.sha != NULL, out, err);
+}
