@@ -52,6 +52,12 @@ static bool is_expected(const struct sequence *sequence, size_t place)
     return sequence->expected && sequence->expected[place];
 }
 
+/* About Schwarz's criterion, for a place and a level. */
+static double price_of_cut(const struct sequence *sequence)
+{
+    return log((double)sequence->count) + 1;
+}
+
 static double median_of(const struct sequence *sequence, size_t start, size_t end)
 {
     memcpy(sequence->scratch, sequence->values + start, (end - start) * sizeof(double));
@@ -99,8 +105,7 @@ static const size_t *last_starts(struct arena *arena, const struct sequence *seq
     size_t starts[LEVEL_LIMIT] = { 0 };
     size_t level_count = candidate_levels(arena, sequence, noise, levels);
     size_t *best_starts = ARENA_ARRAY(arena, size_t, sequence->count + 1);
-    /* About Schwarz's criterion, for a place and a level. */
-    double penalty = log((double)sequence->count) + 1;
+    double penalty = price_of_cut(sequence);
     double best = 0;
 
     for (size_t i = 0; i < sequence->count; i++) {
@@ -238,17 +243,24 @@ static double cost_of_delay(double value, const struct segment *after, double no
     return cost(value, after[-1].level, noise) - cost(value, after->level, noise);
 }
 
-/* Joining segments changes their levels, and with them the best place for the cuts that remain. */
+/*
+ * Joining segments changes their levels, and with them the best place for the cuts that remain.
+ * An expected cut moves only where the values plainly stepped at another place.
+ */
 static void settle_cut(const struct sequence *sequence, struct segment *after, double noise)
 {
     struct segment *before = after - 1;
+    double preference = is_expected(sequence, after->start) ? price_of_cut(sequence) : 0;
     double total = 0;
     double best = INFINITY;
 
     for (size_t place = before->start + 1; place < after->end; place++) {
         total += cost_of_delay(sequence->values[place - 1], after, noise);
-        if (total < best) {
-            best = total;
+
+        double price = total + (place == after->start ? 0 : preference);
+
+        if (price < best) {
+            best = price;
             before->end = place;
         }
     }
@@ -264,8 +276,7 @@ static struct segments confirm(struct arena *arena, const struct sequence *seque
     segments.items = arena_copy(arena, segments.items, segments.count, sizeof *segments.items);
     prune(arena, sequence, &segments, level);
     for (size_t i = 1; i < segments.count; i++)
-        if (!is_expected(sequence, segments.items[i].start))
-            settle_cut(sequence, &segments.items[i], segments.noise);
+        settle_cut(sequence, &segments.items[i], segments.noise);
     prune(arena, sequence, &segments, level);
     return segments;
 }

@@ -16,6 +16,8 @@ enum {
 #define SMALLEST_T 2.5
 /* In median deviations; the usual choice, which loses 5% of efficiency on normal noise. */
 #define CAUCHY_WIDTH 3.5
+/* A step of the whole panel that is this large counts, however noisy its strands are. */
+#define SURE_STEP 0.03
 
 /* A panel's values less their levels, a row of moments for each strand; NaN where it has none. */
 struct deviations {
@@ -95,6 +97,22 @@ static void deviate_from_median(struct arena *arena, struct deviations *deviatio
         row_of(deviations, index)[strand->moments[i]] = strand->values[i] - median;
 }
 
+/* About one deviation of a strand from the course, which the gap between two quartiles shows. */
+static double scatter_about(struct arena *arena, const struct deviations *deviations,
+                            const struct strand *course)
+{
+    const double quartiles_apart = 1.35;
+    double *gaps = ARENA_ARRAY(arena, double, course->count);
+
+    for (size_t i = 0; i < course->count; i++) {
+        const double *sorted = deviations->sorted + course->moments[i] * deviations->panel->count;
+        size_t last = deviations->present[course->moments[i]] - 1;
+
+        gaps[i] = sorted[last - last / 4] - sorted[last / 4];
+    }
+    return stats_select_median(gaps, course->count) / quartiles_apart;
+}
+
 /* The median deviation at each moment, cut into levels. `jitter` gets what the levels leave. */
 static struct common_course trace_course(struct arena *arena, const struct deviations *deviations,
                                          double *jitter)
@@ -115,6 +133,7 @@ static struct common_course trace_course(struct arena *arena, const struct devia
     }
     if (strand->count > 0)
         course.segments = stats_segment(arena, strand->values, strand->count, NULL);
+    course.least_step = fmin(scatter_about(arena, deviations, strand), SURE_STEP);
     for (size_t k = 0; k < course.segments.count; k++) {
         const struct segment *segment = &course.segments.items[k];
 
@@ -299,8 +318,11 @@ const bool *stats_course_cuts(struct arena *arena, const struct common_course *c
     bool *cuts = ARENA_ARRAY(arena, bool, strand->count);
 
     for (size_t k = 1, i = 0, last = 0; k < course->segments.count; k++) {
-        size_t moment = course->strand.moments[course->segments.items[k].start];
+        const struct segment *after = &course->segments.items[k];
+        size_t moment = course->strand.moments[after->start];
 
+        if (fabs(after->level - after[-1].level) < course->least_step)
+            continue;
         while (i < strand->count && strand->moments[i] < moment)
             i++;
         if (i >= last + SHORTEST_SEGMENT && i + SHORTEST_SEGMENT <= strand->count) {

@@ -29,6 +29,7 @@ struct panel {
 struct common_course {
     struct strand strand;
     struct segments segments;
+    double least_step; /* a smaller one may be only one strand's change tugging at the median */
 };
 
 /* Corrects the strands' values in place. */

@@ -128,3 +128,12 @@ def test_too_short_a_history_is_not_called_calm(benchgate):
     benchgate.write("rows.jsonl", json_lines(history({"parse": step(2, 3)}, runs=4)))
     assert benchgate("changes", "rows.jsonl").stderr == (
         "warning: it takes about 12 measured commits to show a change, and there are 4\n")
+
+
+def test_one_series_tugging_at_the_suite_moves_no_step_and_splits_no_drift(benchgate):
+    levels = {**steady(7), "parse": step(20, 1.3), "creep": lambda run: 1000 + 10 * run}
+    for seed in range(12):
+        found = changes(benchgate, history(levels, runs=40, seed=seed))
+        assert sorted((change["name"], change["kind"]) for change in found) == [
+            ("creep", "drift"), ("parse", "step")]
+        assert ("parse", "step", sha_of(20)) in outline(found)
