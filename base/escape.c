@@ -1,5 +1,6 @@
 #include "base/escape.h"
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -172,4 +173,48 @@ void escape_csv(struct buf *out, const char *text)
 const char *csv_unguard(const char *field)
 {
     return field + (field[0] == '\'' && needs_guard(field));
+}
+
+/* The length of the password at `text`, after `*lead` bytes that introduce it; 0 without one. */
+static size_t password_at(const char *text, size_t *lead)
+{
+    if (text_starts_with(text, "password=")) {
+        *lead = strlen("password=");
+        return text[*lead] == '\'' ? strcspn(text + *lead + 1, "'") + 1
+                                   : strcspn(text + *lead, " &\"");
+    }
+    if (!text_starts_with(text, "://"))
+        return 0;
+
+    /* An unescaped password may hold "@" and "/", so it runs to the last "@". */
+    size_t end = strcspn(text, " \"");
+
+    *lead = strlen("://") + strcspn(text + strlen("://"), ":/ \"") + 1;
+    if (text[*lead - 1] != ':' || text_starts_with(text + *lead, "PASSWORD@"))
+        return 0;
+    for (size_t at = end; at > *lead; at--)
+        if (text[at] == '@')
+            return at - *lead;
+
+    /* With no "@" it is a port or part of an IPv6 address, unless the URL was cut short. */
+    size_t digits = strspn(text + *lead, "0123456789");
+
+    return text[strlen("://")] == '[' || (digits && !isalnum((unsigned char)text[*lead + digits]))
+               ? 0
+               : end - *lead;
+}
+
+const char *text_without_passwords(struct arena *arena, const char *text)
+{
+    struct buf out = { 0 };
+
+    while (*text) {
+        size_t lead = 0;
+        size_t length = password_at(text, &lead);
+
+        buf_add_bytes(&out, text, length ? lead : 1);
+        buf_add(&out, length ? "***" : "");
+        text += length ? lead + length : 1;
+    }
+    return buf_finish(&out, arena);
 }

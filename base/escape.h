@@ -8,6 +8,9 @@
 void escape_terminal(struct buf *out, const char *text);
 const char *terminal_text(struct arena *arena, const char *text);
 
+/* With "***" for the password of any URL or connection string in it. */
+const char *text_without_passwords(struct arena *arena, const char *text);
+
 /* Inline Markdown, table cells included: no markup, link, HTML, mention or runner command. */
 void escape_markdown(struct buf *out, const char *text);
 

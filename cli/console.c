@@ -25,12 +25,15 @@ static size_t columns_of(int descriptor)
 
 static void print_line(const char *label, const char *text)
 {
+    struct arena scratch = { 0 };
     struct buf line = { 0 };
 
     buf_printf(&line, "%s%s: ", is_capable_terminal(STDERR_FILENO) ? ERASE_LINE : "", label);
-    escape_terminal(&line, text);
+    /* A URL may have been typed where a file or a name belongs. */
+    escape_terminal(&line, text_without_passwords(&scratch, text));
     fprintf(stderr, "%s\n", line.data);
     buf_release(&line);
+    arena_release(&scratch);
 }
 
 PRINTF_LIKE(2, 0) static void print_formatted(const char *label, const char *format, va_list args)

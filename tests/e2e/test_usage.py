@@ -53,3 +53,10 @@ def test_output_that_cannot_be_written_is_an_error(benchgate):
                               env=benchgate.env)
     assert (done.returncode, done.stderr) == (
         3, "error: could not write to standard output: No space left on device\n")
+
+
+@pytest.mark.parametrize("command", [["ingest"], ["import"], ["query", "runs"], ["compare", "a"]])
+@pytest.mark.parametrize("address", ["postgres://u:SE@C/RET@/db", "postgres://u:SECRET=@/db",
+                                     "user=u password='SE CRET'"])
+def test_an_address_in_the_wrong_place_keeps_its_password(benchgate, command, address):
+    assert not re.search("SE|RET", benchgate(*command, address, status=2).stderr)
