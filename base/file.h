@@ -21,6 +21,8 @@ bool file_write(const char *path, const void *data, size_t size, struct error *e
 bool file_append(const char *path, const void *data, size_t size, struct error *err);
 
 bool path_exists(const char *path);
+/* Not a folder, a pipe or a device. */
+bool path_is_file(const char *path);
 bool path_is_folder(const char *path);
 char *path_join(struct arena *arena, const char *folder, const char *name);
 const char *path_base_name(const char *path);

@@ -1,13 +1,12 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/map.h"
-#include "base/row_json.h"
-#include "base/sha256.h"
 #include "ci/git.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/preview.h"
 #include "cli/profiles.h"
+#include "cli/unsent.h"
 #include "store/upload.h"
 
 /* Enough to link up with the last measured commit, so that shallow clones can be gated later. */
@@ -115,48 +114,6 @@ static struct commits commits_to_record(struct arena *arena, const struct ingest
             if (map_intern(arena, &seen, lists[list].items[i].sha) == all.count)
                 *ARENA_PUSH(arena, all.items, all.count) = lists[list].items[i];
     return all;
-}
-
-/* The name comes from the content, so that failing again does not leave another file. */
-static const char *write_unsent(struct arena *arena, const char *wanted, const struct buf *text,
-                                struct error *err)
-{
-    const char *name = arena_printf(arena, "benchgate-unsent-%.12s.jsonl",
-                                    sha256_text(arena, text->data, text->length));
-    const char *places[] = { wanted, name,
-                             path_join(arena, text_or(env_text("TMPDIR"), "/tmp"), name) };
-
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        error_clear(err);
-        if (places[i] && file_write(places[i], text->data, text->length, err))
-            return places[i];
-    }
-    return NULL;
-}
-
-static void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload,
-                        const struct profile_uploads *profiles)
-{
-    struct buf text = { 0 };
-    struct error err = { 0 };
-
-    for (size_t i = 0; i < upload->rows.count; i++)
-        row_json_add(&text, &upload->rows.items[i]);
-    for (size_t i = 0; i < upload->commits.count; i++)
-        commit_json_add(&text, &upload->commits.items[i]);
-    for (size_t i = 0; i < profiles->count; i++)
-        saved_profile_add(&text, profiles->items[i].row, profiles->items[i].content);
-
-    const char *path = write_unsent(arena, wanted, &text, &err);
-
-    if (path)
-        console_note("saved the rows%s to \"%s\"; \"benchgate ingest%s\" takes that file later",
-                     profiles->count ? " and profiles" : "", path,
-                     upload->replace ? " --replace" : "");
-    else
-        console_warning("the rows are not saved: %s", err.message);
-    error_clear(&err);
-    buf_release(&text);
 }
 
 static void show_progress(size_t rows_sent, size_t row_count)

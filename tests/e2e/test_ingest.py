@@ -68,6 +68,17 @@ def test_rows_are_saved_whatever_the_database_lacks(benchgate, empty_db):
     assert [json.loads(line)["name"] for line in lines] == ["sort", "parse"]
 
 
+def test_saving_rows_overwrites_nothing(benchgate, empty_db):
+    for run in ("1", "2", "2"):
+        rows = f"run_id,run_at,scenario,metric,value\n{run},2024-01-01,sort,count,{run}\n"
+        benchgate("ingest", "-", "--unsent", "kept.jsonl", stdin=rows, status=3)
+    assert [row["value"] for row in benchgate.read("kept.jsonl")] == [1, 2]
+
+    other = benchgate.write("notes.txt", "mine")
+    refused = benchgate("ingest", "-", "--unsent", other, stdin=ROWS % 1, status=3)
+    assert other.read_text() == "mine" and "benchgate-unsent-" in refused.stderr
+
+
 def test_a_run_of_limited_use_says_so(benchgate, db, git, tmp_path_factory):
     assert "warning: the run has no commit, so it cannot be gated" in benchgate(
         "ingest", "-", stdin=ROWS % 1, cwd=tmp_path_factory.mktemp("elsewhere")).stderr
