@@ -123,6 +123,10 @@ const char *study_summary(struct arena *arena, const struct study *study)
     const char *head =
         ranking_amount(arena, ranking, profile_of(study)->total * ranking->head.scale);
 
+    if (!base && profile_of(study)->volume > profile_of(study)->total)
+        return arena_printf(
+            arena, "%s in all, net of negative samples. Shares are of their sizes' sum, %s.", head,
+            ranking_amount(arena, ranking, profile_of(study)->volume * ranking->head.scale));
     if (!base)
         return arena_printf(arena, "%s in all.", head);
     return arena_printf(arena, "From %s to %s, %s.%s",

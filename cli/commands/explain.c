@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/put_back.h"
+#include "ci/git.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/profiles.h"
@@ -46,12 +47,14 @@ struct input {
     struct attachments profiles;
 };
 
-static bool is_commit(const char *operand)
+static bool is_commit(struct arena *arena, const char *operand)
 {
     size_t length = strlen(operand);
 
-    return length >= SHORTEST_SHA && strspn(operand, "0123456789abcdef") == length &&
-           !path_exists(operand);
+    if (path_exists(operand))
+        return false;
+    return (length >= SHORTEST_SHA && strspn(operand, "0123456789abcdef") == length) ||
+           git_resolve(arena, operand);
 }
 
 /* Damaged results are results too, so that their error is shown. */
@@ -118,8 +121,11 @@ static bool gather_stored(struct context *context, const OPTIONS *given, struct 
     const struct strings no_paths = { 0 };
     struct judgement judgement;
 
-    if (operands->count)
-        context->shared.overrides.sha = operands->items[operands->count - 1];
+    if (operands->count) {
+        const char *head = operands->items[operands->count - 1];
+
+        context->shared.overrides.sha = text_or(git_resolve(context->arena, head), head);
+    }
     if (!judge_commit(context, operands->count == 2 ? operands->items[0] : given->base, &no_paths,
                       &judgement, err))
         return false;
@@ -217,7 +223,8 @@ static bool run(struct context *context, const void *data, struct error *err)
     const struct strings *operands = &context->operands;
     struct evidence evidence = { .ownership = given->ownership };
     struct explanation sides = { 0 };
-    bool is_stored = operands->count == 0 || is_commit(operands->items[operands->count - 1]);
+    bool is_stored =
+        operands->count == 0 || is_commit(context->arena, operands->items[operands->count - 1]);
 
     if (!is_stored && (given->base || context->shared.overrides.sha))
         return error_set(err, ERROR_USAGE, "--sha and --base choose stored results, not files");

@@ -137,8 +137,14 @@ bool folded_read(struct builder *builder, const struct bytes *input, struct erro
     size_t first_skipped = 0;
     struct span line;
     size_t number = 1;
+    size_t last;
     double weight;
 
+    line = span_unfinished_line(input, &last);
+    if (!span_is_empty(line) && !drop_weight(&line, &weight) &&
+        (has_any(line, ';') || census.weighted + 1 == census.lines))
+        return error_set(err, ERROR_INPUT, "line %zu: the file ends in the middle of a stack",
+                         last);
     if (census.weighted > 1 && census.doubly_weighted == census.weighted) {
         error_record(err, ERROR_INPUT, "every line has two weights, as in a differential file");
         return error_hint(err, "give the two folded files that it was made from");

@@ -302,6 +302,21 @@ static void read_line(struct script *script, struct span line)
     }
 }
 
+/* Where frames end in their module, a last line that ends in neither that nor a place was cut. */
+static bool check_ending(const struct bytes *input, struct error *err)
+{
+    size_t number;
+    struct span line = span_unfinished_line(input, &number);
+    struct span place = line;
+    struct printed_frame frame;
+
+    if (span_is_empty(line) || !strstr(input->data, ")\n") || strchr(")]", line.end[-1]) ||
+        (!parse_frame(line, &frame) && !parse_heading(line).has_time &&
+         span_drop_line_number(&place) >= 0))
+        return true;
+    return error_set(err, ERROR_INPUT, "line %zu: the file ends in the middle of a sample", number);
+}
+
 bool perf_read(struct builder *builder, const struct bytes *input, struct error *err)
 {
     struct script script = {
@@ -310,6 +325,8 @@ bool perf_read(struct builder *builder, const struct bytes *input, struct error 
     };
     struct span line;
 
+    if (!check_ending(input, err))
+        return false;
     for (const char *cursor = input->data; span_next_line(&cursor, &line);)
         read_line(&script, line);
     end_sample(&script);

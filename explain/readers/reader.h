@@ -44,6 +44,9 @@ struct span {
     const char *end;
 };
 
+/* The last line if no line break ends it, with its number; else empty. */
+struct span span_unfinished_line(const struct bytes *input, size_t *number);
+
 /* Gives the line at `*cursor` without its trailing blanks and moves on; false at the end. */
 bool span_next_line(const char **cursor, struct span *line);
 struct span span_trim(struct span span);

@@ -68,3 +68,14 @@ char *span_text(struct arena *arena, struct span span)
 {
     return arena_strndup(arena, span.start, (size_t)(span.end - span.start));
 }
+
+struct span span_unfinished_line(const struct bytes *input, size_t *number)
+{
+    struct span line = { input->data, input->data + input->size };
+
+    *number = 1;
+    for (const char *end; (end = memchr(line.start, '\n', (size_t)(line.end - line.start)));
+         ++*number)
+        line.start = end + 1;
+    return span_trim(line);
+}

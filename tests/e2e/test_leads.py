@@ -42,6 +42,15 @@ def test_every_report_of_the_gate_names_the_planted_line(benchgate, git, db):
     assert "note at planted.c:21" in benchgate("explain").stdout.splitlines()[0]
 
 
+def test_explain_takes_git_refs(benchgate, git, db):
+    measure(benchgate, git, results(100))
+    git("checkout", "-q", "-b", "feature")
+    measure(benchgate, git, results(200))
+    explanation = benchgate("explain", "main", "HEAD", "--format", "json").json
+    assert [explanation[side] for side in ("base", "head")] == git(
+        "rev-parse", "main", "HEAD").split()
+
+
 def test_the_nearest_profiled_run_is_the_base(benchgate, git, db):
     measure(benchgate, git, results(100), folded(AFTER))
     measure(benchgate, git, results(100), folded(BEFORE))

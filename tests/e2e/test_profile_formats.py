@@ -237,3 +237,19 @@ def test_damage_is_named(benchgate, content, cause):
     outcome = benchgate("explain", "cpu.prof", status=2)
     assert (outcome.stdout, outcome.stderr) == (
         "", f'error: could not read profile "cpu.prof": {cause}\n')
+
+
+@pytest.mark.parametrize("text, complaint", [
+    ("main;a 5\nmain;b 3\nmain;c", "line 3: the file ends in the middle of a stack"),
+    ("app 1 1.0: 1000 cpu-clock:\n\t12 work+0x1 (/app)\n\t34 mai",
+     "line 3: the file ends in the middle of a sample")])
+def test_a_text_profile_that_was_cut_is_refused(benchgate, text, complaint):
+    assert complaint in benchgate("explain", benchgate.write("cut.txt", text), status=2).stderr
+    benchgate("explain", benchgate.write("whole.txt", text.rpartition("\n")[0]))
+
+
+def test_a_profile_made_by_subtraction_says_what_its_shares_are_of(benchgate):
+    path = benchgate.write("delta.pprof", pprof({"main (m.go:3);a (m.go:9)": 300,
+                                                 "main (m.go:4);b (m.go:20)": -100}))
+    assert "2 s in all, net of negative samples. Shares are of their sizes' sum, 4 s." in benchgate(
+        "explain", path).stdout.replace(".00", "")
