@@ -52,14 +52,59 @@ static bool is_result(struct scan *scan)
            (scan->is_cut && strspn(scan->at + strlen(" x "), "0123456789") > 0);
 }
 
-/* A benchmark that throws is printed as "NAME: ", which counts only next to a result. */
+static bool starts_with_key(const char *text)
+{
+    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_");
+
+    return length > 0 && text_starts_with(text + length, ": ");
+}
+
+static bool is_usual_property(const char *text)
+{
+    static const char *const keys[] = { "errno: ", "code: ", "message: ", "generatedMessage: " };
+
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (text_starts_with(text, keys[i]))
+            return true;
+    return false;
+}
+
+static bool lists_properties(const char *text)
+{
+    for (const char *comma = text; starts_with_key(text) && (comma = strchr(comma, ',')); comma++)
+        if (starts_with_key(comma + 1))
+            return true;
+    return false;
+}
+
+/*
+ * Where the name ends in the line of a benchmark that threw, or NULL for another line. After it
+ * come the error's own properties, if it has any, as in "errno: -2,code: ENOENT".
+ */
+static const char *thrown_after(const char *line)
+{
+    const char *first_list = NULL;
+
+    for (const char *colon = line; line[0] != ':' && (colon = strstr(colon, ": ")); colon++) {
+        const char *rest = colon + strlen(": ");
+
+        if (!*rest || is_usual_property(rest))
+            return colon;
+        if (!first_list && lists_properties(rest))
+            first_list = colon;
+    }
+    return first_list;
+}
+
+/* Such lines count only next to a result. */
 static void write_failures(struct reader *reader, struct strings *lines)
 {
     for (size_t i = 0; i < lines->count; i++) {
         const char *line = lines->items[i];
+        const char *colon = thrown_after(line);
 
-        reader_begin(reader, arena_strndup(reader->scratch, line, strlen(line) - strlen(": ")));
-        reader_failure(reader, "the benchmark threw an error");
+        reader_begin(reader, arena_strndup(reader->scratch, line, (size_t)(colon - line)));
+        reader_failure(reader, text_or(colon + strlen(": "), "the benchmark threw an error"));
     }
     *lines = (struct strings){ 0 };
 }
@@ -68,19 +113,27 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
 {
     struct scan scan = scan_start(reader->scratch, in->text);
     struct strings thrown = { 0 };
+    const char *doubtful = NULL; /* a thrown string reads just like a line of a log */
     bool follows_result = false;
 
     while (scan_next_line(&scan)) {
-        if (is_result(&scan)) {
+        bool has_result = is_result(&scan);
+
+        if (doubtful && (has_result || text_starts_with(scan.line, "Fastest is ")))
+            reader_warn(reader, "\"%s\" may be a benchmark that threw; it was passed over",
+                        doubtful);
+        doubtful = NULL;
+        if (has_result) {
             write_failures(reader, &thrown);
             if (!read_result(reader, &scan, err))
                 return false;
             follows_result = true;
-        } else if (text_ends_with(scan.line, ": ") && scan.line[0] != ':') {
+        } else if (thrown_after(scan.line)) {
             strings_add(reader->scratch, &thrown, scan.line);
             if (follows_result)
                 write_failures(reader, &thrown);
         } else {
+            doubtful = follows_result && strchr(scan.line, ':') ? scan.line : NULL;
             thrown = (struct strings){ 0 };
             follows_result = false;
         }

@@ -170,6 +170,15 @@ def test_benchmarkjs(benchgate):
     assert failures(rows) == {"throws": "the benchmark threw an error"}
 
 
+def test_benchmarkjs_tells_thrown_errors_from_log_lines(benchgate):
+    result = "ok{} x 100 ops/sec ±1.00% (50 runs sampled)\n".format
+    path = benchgate.write("out.txt", result(1) + "a: b: errno: -2,code: ENOENT\n" + result(2)
+                           + "warning: slow: see below\n" + result(3))
+    outcome = benchgate("ingest", "--dry-run", "--format", "jsonl", path)
+    assert failures(outcome.rows) == {"a: b": "errno: -2,code: ENOENT"}
+    assert '"warning: slow: see below" may be a benchmark that threw' in outcome.stderr
+
+
 def test_bmf_built_in_measures(benchgate):
     rows = benchgate.read(FIXTURES / "bmf/results.json")
     assert [(row["metric"], row["value"], row["unit"], row["better"]) for row in rows] == [
