@@ -68,8 +68,10 @@ struct finding *judge_suite(struct arena *arena, const struct suite *suite)
 
     for (size_t i = 0; i < suite->count; i++) {
         const struct track *track = &tracks.items[i];
-        double head =
-            stats_select_median(values, copy_known(track->head_values, suite->head_count, values));
+        size_t count = copy_known(track->head_values, suite->head_count, values);
+
+        stats_sort(values, count);
+        double head = stats_median(values, count);
 
         if (track->commits == 0) {
             findings[i] = finding_of_new(track, head);
@@ -78,6 +80,10 @@ struct finding *judge_suite(struct arena *arena, const struct suite *suite)
         struct ruling slower = rule_on_series(&hearing, testimony.slower, i, SLOWER, runs);
         struct ruling faster = rule_on_series(&hearing, testimony.faster, i, FASTER, runs);
 
+        /* Of two middle runs, a stray that has been cleared must not make the value a doubling. */
+        if (slower.ground == GROUND_CLEARED &&
+            track_is_worse_by(track, head, histories.items[i].level, DOUBLING))
+            head = values[track->sign > 0 ? (count - 1) / 2 : count / 2];
         findings[i] = finding_of(arena, &hearing.subjects[i], head, &slower, &faster);
     }
     arena_release(&scratch);

@@ -68,7 +68,15 @@ double course_move_quantile(const struct course *course, size_t end, double shar
     return count > 0 ? stats_select_quantile(course->work, count, share) : 0;
 }
 
-/* The size of the step at an entry, if all the entries just after it lie clear of those before. */
+static bool lies_clear(double score, double edge, double step)
+{
+    return (score - edge) / step > 0.5;
+}
+
+/*
+ * The size of the step at an entry, if the entries just after it lie clear of those before. One of
+ * them may have gone back for a commit, as when a revert is itself reverted, but not the newest.
+ */
 static double clear_step(const struct course *course, size_t at)
 {
     size_t before = at < STEP_COMMITS ? at : STEP_COMMITS;
@@ -80,9 +88,15 @@ static double clear_step(const struct course *course, size_t at)
     stats_sort(old, before);
     stats_sort(new, after);
     double step = stats_median(new, after) - stats_median(old, before);
-    double gap = step > 0 ? new[0] - old[before - 1] : old[0] - new[after - 1];
+    double edge = step > 0 ? old[before - 1] : old[0];
+    size_t relapses = 0;
 
-    return gap > fabs(step) / 2 ? step : 0;
+    if (step == 0 || !lies_clear(course->scores[at], edge, step) ||
+        (at + after == course->count && !lies_clear(course->scores[at + after - 1], edge, step)))
+        return 0;
+    for (size_t i = 0; i < after; i++)
+        relapses += !lies_clear(new[i], edge, step);
+    return relapses <= (after >= STEP_COMMITS - 1 ? 1 : 0) ? step : 0;
 }
 
 /* The least change that stands far out from a usual deviation. */

@@ -21,8 +21,6 @@ static const double together_share = 0.25;
 static const double unrest_share = 0.9;
 static const double steadier_share = 0.35;
 
-/* A little under two, since the level of a noisy series is itself an estimate. */
-static const double doubling = 1.9;
 /* A second run that is this many times as bad keeps a doubling from being cleared. */
 static const double near_doubling = 1.5;
 
@@ -117,19 +115,6 @@ static struct evidence charge_as_measured(const struct reading *reading, const s
                   margins_together(reading->subject, bars));
 }
 
-/* Whether a value is this many times as bad as a level, and by enough for the policy to count. */
-static bool is_worse_by(const struct track *track, double value, double level, double times)
-{
-    double change = track_score(track, value) - track_score(track, level);
-
-    if (level <= 0 || change < track_least_change(track, level, SLOWER) - hair)
-        return false;
-    /* Within a few ticks, the clock's rounding can make a doubling by itself. */
-    if (fabs(value - level) < 3 * track->tick)
-        return false;
-    return (track->sign > 0 ? value / level : level / fmax(value, 0)) >= times;
-}
-
 /* No noise excuses a doubling, and one that stands out at all bears out another. */
 static void mind_doubling(const struct reading *reading, const struct evidence *measured,
                           struct evidence *evidence)
@@ -143,16 +128,16 @@ static void mind_doubling(const struct reading *reading, const struct evidence *
     /* Runs of the parent that agree have established its level, however noisy the series. */
     if (track->parent_range < (track->scores[track->parent] - track_score(track, level)) / 2)
         level = parent;
-    bool doubled = is_worse_by(track, value, level, doubling);
+    bool doubled = track_is_worse_by(track, value, level, DOUBLING);
 
     if (evidence->strength == WITHIN_NOISE && stands_out && doubled) {
         *evidence = *measured;
         evidence->strength = CONFIRMING;
     }
     evidence->doubled = doubled;
-    evidence->near_doubled = is_worse_by(track, value, level, near_doubling);
-    evidence->like_parent = is_worse_by(track, parent, level, near_doubling) &&
-                            !is_worse_by(track, value, parent, near_doubling);
+    evidence->near_doubled = track_is_worse_by(track, value, level, near_doubling);
+    evidence->like_parent = track_is_worse_by(track, parent, level, near_doubling) &&
+                            !track_is_worse_by(track, value, parent, near_doubling);
 }
 
 /* A large gain that only the parent's run has shown may be luck, or real and now undone. */
@@ -164,11 +149,11 @@ static bool undoes_gain(const struct reading *reading)
     double gain = track_score(track, history->level) - track->scores[track->parent];
     /* The level of two commits lies between them, and so shows only half of the gain. */
     bool is_large =
-        track->commits == 2 || is_worse_by(track, history->level, parent, near_doubling);
+        track->commits == 2 || track_is_worse_by(track, history->level, parent, near_doubling);
 
     return isinf(track->parent_range) && is_large &&
            gain > unheard_of * history->measured.before_parent && gain > reading->least &&
-           is_worse_by(track, reading->row->value, parent, near_doubling);
+           track_is_worse_by(track, reading->row->value, parent, near_doubling);
 }
 
 static struct unrest unrest_of(struct arena *arena, const struct tracks *tracks,

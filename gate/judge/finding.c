@@ -36,6 +36,14 @@ static double as_ratio(const struct track *track, double base, double change)
     return exp(track->sign * change);
 }
 
+/* Whether the policy would count a change between the two values. */
+static bool counts(const struct track *track, double base, double head)
+{
+    double change = track_score(track, head) - track_score(track, base);
+
+    return fabs(change) > track_least_change(track, base, change < 0 ? FASTER : SLOWER);
+}
+
 /*
  * The interval spans the margin around what the commit is charged with, and reaches to the measured
  * ratio where the runner's pace has set the two apart.
@@ -53,8 +61,10 @@ static void set_interval(const struct track *track, const struct ruling *ruling,
     if (!ruling_is_shown(ruling) && out->status == STATUS_UNCHANGED) {
         near = fmin(near, measured - margin);
         /* Only a change that is real but too small to count leaves an unchanged series off 1. */
-        if (!evidence->too_small)
+        if (!evidence->too_small || counts(track, out->base, out->head)) {
             near = fmin(near, 0);
+            far = fmax(far, 0);
+        }
     }
     near = as_ratio(track, out->base, toward(ruling->direction, near));
     far = as_ratio(track, out->base, toward(ruling->direction, far));

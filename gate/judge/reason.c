@@ -108,7 +108,12 @@ static const char *why_unchanged(const struct telling *telling, const char *nois
     const struct suite_series *series = telling->track->series;
     const struct evidence *evidence = &telling->ruling->evidence;
     double difference = fabs(telling->finding->head - telling->finding->base);
+    double beyond_base = track_score(telling->track, telling->finding->head) -
+                         track_score(telling->track, telling->finding->base);
 
+    if (telling->finding->base != telling->subject->history->level &&
+        -toward(telling->ruling->direction, beyond_base) > telling->ruling->margin)
+        return "that only goes part of the way back to the level before the parent";
     if (!evidence->too_small || difference == 0 || evidence->charged <= telling->ruling->margin)
         return noise;
     if (difference < series->smallest_absolute)

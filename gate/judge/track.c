@@ -56,6 +56,18 @@ double track_rounding(const struct track *track, double base, double head)
     return log1p(half / low) - log1p(-half / high);
 }
 
+bool track_is_worse_by(const struct track *track, double value, double level, double times)
+{
+    double change = track_score(track, value) - track_score(track, level);
+
+    if (level <= 0 || change < track_least_change(track, level, SLOWER))
+        return false;
+    /* Within a few ticks, the clock's rounding can make a doubling by itself. */
+    if (fabs(value - level) < 3 * track->tick)
+        return false;
+    return (track->sign > 0 ? value / level : level / fmax(value, 0)) >= times;
+}
+
 /* Where each commit's runs begin, and last where they all end. */
 static size_t *find_commits(struct arena *arena, const struct suite *suite, size_t *count)
 {

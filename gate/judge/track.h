@@ -60,6 +60,12 @@ double track_least_change(const struct track *track, double base, enum direction
 /* How much of the change of score between two values the clock's rounding could have made. */
 double track_rounding(const struct track *track, double base, double head);
 
+/* A little under two, since the level of a noisy series is itself an estimate. */
+#define DOUBLING 1.9
+
+/* Whether a value is this many times as bad as a level, and by enough for the policy to count. */
+bool track_is_worse_by(const struct track *track, double value, double level, double times);
+
 /* Copies the numbers that are not NaN, and gives their count. */
 size_t copy_known(const double *numbers, size_t count, double *out);
 

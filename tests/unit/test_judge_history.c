@@ -123,6 +123,43 @@ static void undoing_the_parents_gain_is_open_until_the_parent_is_run_again(void 
     }
 }
 
+static void one_relapse_does_not_erase_a_gain(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite gain = quiet(*state, 2, seed);
+        struct made_suite mended = quiet(*state, 2, seed);
+
+        made_scale(&gain, 0, PAST - 5, PAST - 2, 0.6);
+        made_scale(&gain, 0, PAST - 1, PAST, 0.6);
+        assert_int_equal(first_status(&gain), STATUS_REGRESSED);
+        made_scale(&mended, 0, PAST - 4, PAST - 1, 1.4);
+        made_step(&mended, 0, PAST, 1.4);
+        assert_in_range(first_status(&mended), STATUS_REGRESSED, STATUS_SUSPECT);
+    }
+}
+
+static void part_of_a_lucky_parents_gain_is_explained(void **state)
+{
+    struct made_suite made = quiet(*state, 1, 0);
+
+    made_scale(&made, 0, PAST - 1, PAST, 0.68);
+    made_step(&made, 0, PAST, 0.85);
+    const struct finding *finding = made_judge(&made);
+
+    assert_true(finding->status == STATUS_UNCHANGED && finding->ci_low <= 1);
+    assert_non_null(strstr(finding->reason, "part of the way back to the level before the parent"));
+}
+
+static void a_cleared_stray_leaves_no_doubling_in_the_report(void **state)
+{
+    struct made_suite made = make_suite(*state, (struct recipe){ 1, 40, 2, 0.2, 0, 1 });
+
+    made_row(&made, 0, 40)->value = 110;
+    made_row(&made, 0, 41)->value = 330;
+    assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+    assert_near(made_judge(&made)[0].head, 110, 0);
+}
+
 static void a_steady_drift_is_neither_noise_nor_a_regression(void **state)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
@@ -443,6 +480,9 @@ int main(void)
         ARENA_TEST(a_slow_parent_leaves_a_doubling_open_until_it_is_run_again),
         ARENA_TEST(undoing_a_recent_gain_is_caught),
         ARENA_TEST(undoing_the_parents_gain_is_open_until_the_parent_is_run_again),
+        ARENA_TEST(one_relapse_does_not_erase_a_gain),
+        ARENA_TEST(part_of_a_lucky_parents_gain_is_explained),
+        ARENA_TEST(a_cleared_stray_leaves_no_doubling_in_the_report),
         ARENA_TEST(a_steady_drift_is_neither_noise_nor_a_regression),
         ARENA_TEST(one_lucky_parent_fails_nobody),
         ARENA_TEST(a_regression_on_the_base_branch_is_not_charged_again),
