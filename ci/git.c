@@ -3,39 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/process.h"
 #include "base/timestamp.h"
 #include "ci/commit.h"
-
-enum { TIMEOUT_SECONDS = 120 };
-
-#define ARGUMENTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
-/* False when git is missing or fails. It takes no lock, so it never disturbs another git. */
-static bool run(struct arena *arena, const char *const *arguments, struct process_result *result)
-{
-    struct strings argv = { 0 };
-    struct error ignored = { 0 };
-
-    strings_add(arena, &argv, "git");
-    strings_add(arena, &argv, "--no-optional-locks");
-    while (*arguments)
-        strings_add(arena, &argv, *arguments++);
-    strings_add(arena, &argv, NULL);
-
-    struct process process = { .argv = argv.items, .timeout_seconds = TIMEOUT_SECONDS };
-    bool started = process_run(arena, &process, result, &ignored);
-
-    error_clear(&ignored);
-    return started && result->status == 0;
-}
-
-static const char *answer(struct arena *arena, const char *const *arguments)
-{
-    struct process_result result;
-
-    return run(arena, arguments, &result) ? text_or(text_trim(arena, result.out.data), NULL) : NULL;
-}
+#include "ci/git_command.h"
 
 /* Git would take anything else for an option, or for a commit to leave out. */
 static bool is_revision(const char *text)
@@ -58,10 +28,10 @@ struct checkout git_checkout(struct arena *arena)
     struct checkout checkout = { 0 };
     struct process_result result;
 
-    if (!run(arena,
-             ARGUMENTS("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-                       "--untracked-files=no", "--ignore-submodules=untracked"),
-             &result)) {
+    if (!git_run(arena,
+                 ARGUMENTS("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
+                           "--untracked-files=no", "--ignore-submodules=untracked"),
+                 &result)) {
         checkout.is_refused = result.errors.data && strstr(result.errors.data, "safe.directory");
         return checkout;
     }
@@ -83,7 +53,7 @@ struct checkout git_checkout(struct arena *arena)
 
 const char *git_top_folder(struct arena *arena)
 {
-    return answer(arena, ARGUMENTS("rev-parse", "--show-toplevel"));
+    return git_answer(arena, ARGUMENTS("rev-parse", "--show-toplevel"));
 }
 
 static void cut_suffix(char *text, const char *suffix)
@@ -135,14 +105,14 @@ const char *git_repo_name_of_url(struct arena *arena, const char *url)
 
 const char *git_repo_name(struct arena *arena)
 {
-    const char *origin = answer(arena, ARGUMENTS("config", "--get", "remote.origin.url"));
+    const char *origin = git_answer(arena, ARGUMENTS("config", "--get", "remote.origin.url"));
     const char *name = git_repo_name_of_url(arena, origin);
 
     if (name)
         return name;
 
     const char *folders =
-        answer(arena, ARGUMENTS("rev-parse", "--show-toplevel", "--git-common-dir"));
+        git_answer(arena, ARGUMENTS("rev-parse", "--show-toplevel", "--git-common-dir"));
     struct strings lines = text_split(arena, text_or(folders, ""), '\n');
 
     /* Only in a linked working tree is the shared folder's path absolute. */
@@ -155,10 +125,10 @@ const char *git_default_branch(struct arena *arena)
 {
     static const char *const usual[] = { "main", "master", "trunk" };
     const char *listing =
-        answer(arena, ARGUMENTS("for-each-ref", "--format=%(refname)%(symref)",
-                                "refs/remotes/origin/HEAD", "refs/remotes/origin/main",
-                                "refs/remotes/origin/master", "refs/remotes/origin/trunk",
-                                "refs/heads/main", "refs/heads/master", "refs/heads/trunk"));
+        git_answer(arena, ARGUMENTS("for-each-ref", "--format=%(refname)%(symref)",
+                                    "refs/remotes/origin/HEAD", "refs/remotes/origin/main",
+                                    "refs/remotes/origin/master", "refs/remotes/origin/trunk",
+                                    "refs/heads/main", "refs/heads/master", "refs/heads/trunk"));
     struct strings refs = text_split(arena, text_or(listing, ""), '\n');
 
     for (size_t i = 0; i < refs.count; i++) {
@@ -179,8 +149,8 @@ const char *git_resolve(struct arena *arena, const char *revision)
 {
     if (!is_revision(revision))
         return NULL;
-    return answer(arena, ARGUMENTS("rev-parse", "--verify", "--quiet",
-                                   arena_printf(arena, "%s^{commit}", revision)));
+    return git_answer(arena, ARGUMENTS("rev-parse", "--verify", "--quiet",
+                                       arena_printf(arena, "%s^{commit}", revision)));
 }
 
 const char *git_branch_tip(struct arena *arena, const char *branch)
@@ -195,7 +165,8 @@ const char *git_branch_tip(struct arena *arena, const char *branch)
 
 const char *git_merge_base(struct arena *arena, const char *a, const char *b)
 {
-    return is_revision(a) && is_revision(b) ? answer(arena, ARGUMENTS("merge-base", a, b)) : NULL;
+    return is_revision(a) && is_revision(b) ? git_answer(arena, ARGUMENTS("merge-base", a, b))
+                                            : NULL;
 }
 
 const char *git_file_at(struct arena *arena, const char *sha, const char *path)
@@ -203,24 +174,24 @@ const char *git_file_at(struct arena *arena, const char *sha, const char *path)
     struct process_result result;
 
     if (!is_revision(sha) ||
-        !run(arena, ARGUMENTS("cat-file", "blob", arena_printf(arena, "%s:%s", sha, path)),
-             &result))
+        !git_run(arena, ARGUMENTS("cat-file", "blob", arena_printf(arena, "%s:%s", sha, path)),
+                 &result))
         return NULL;
     return result.out.data;
 }
 
 const char *git_user(struct arena *arena)
 {
-    const char *name = answer(arena, ARGUMENTS("config", "--get", "user.name"));
+    const char *name = git_answer(arena, ARGUMENTS("config", "--get", "user.name"));
 
-    return name ? name : answer(arena, ARGUMENTS("config", "--get", "user.email"));
+    return name ? name : git_answer(arena, ARGUMENTS("config", "--get", "user.email"));
 }
 
 bool git_is_shallow(void)
 {
     struct arena scratch = { 0 };
     bool is_shallow =
-        text_equal(answer(&scratch, ARGUMENTS("rev-parse", "--is-shallow-repository")), "true");
+        text_equal(git_answer(&scratch, ARGUMENTS("rev-parse", "--is-shallow-repository")), "true");
 
     arena_release(&scratch);
     return is_shallow;
@@ -262,8 +233,8 @@ struct commits git_ancestors(struct arena *arena, const char *sha, size_t limit)
     struct process_result result;
 
     if (!is_revision(sha) ||
-        !run(arena, ARGUMENTS("rev-list", "--header", "--encoding=UTF-8", count, sha, "--"),
-             &result))
+        !git_run(arena, ARGUMENTS("rev-list", "--header", "--encoding=UTF-8", count, sha, "--"),
+                 &result))
         return commits;
     for (const char *record = result.out.data; record < result.out.data + result.out.size;
          record += strlen(record) + 1)

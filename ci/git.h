@@ -25,6 +25,11 @@ const char *git_resolve(struct arena *arena, const char *revision);
 /* The tip of a branch, taking the remote's copy before the local one. */
 const char *git_branch_tip(struct arena *arena, const char *branch);
 const char *git_merge_base(struct arena *arena, const char *a, const char *b);
+/*
+ * The first parent of `tip`, or `tip`, that squashed or rebased the branch ending in `sha`: its
+ * message names that commit as git's own messages do, or it makes the same changes.
+ */
+const char *git_copy_of(struct arena *arena, const char *sha, const char *tip);
 /* A file as it is in a commit, by its path from the top folder. */
 const char *git_file_at(struct arena *arena, const char *sha, const char *path);
 const char *git_user(struct arena *arena);

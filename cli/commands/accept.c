@@ -178,8 +178,8 @@ static bool choose_subject(struct context *context, struct acceptance *wanted, s
         return error_hint(err, "commit them and ingest the results again, or use --pr");
     }
     if (!run.pr)
-        console_note(
-            "this is tied to one commit, which a rebase would replace; --pr N outlasts that");
+        console_note("this is tied to one commit, which CI may not have after a rebase; --pr N "
+                     "outlasts that");
     return true;
 }
 

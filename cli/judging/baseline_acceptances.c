@@ -7,6 +7,7 @@
 
 enum {
     BRANCH_COMMITS = 250,
+    COPY_QUESTIONS = 5, /* accepted commits, newest first, whose copies git is asked for */
     FORGE_QUESTIONS = 3 /* commits to ask the forge about, when their messages name no request */
 };
 
@@ -69,6 +70,42 @@ static void add_trees(struct arena *arena, struct acceptances *all)
     }
 }
 
+static bool is_placed(const struct placed_acceptances *placed, const struct acceptance *acceptance)
+{
+    for (size_t i = 0; i < placed->count; i++)
+        if (placed->items[i].acceptance == acceptance)
+            return true;
+    return false;
+}
+
+/* Where the base branch had moved on, a squash or rebase has another tree. Gives whether any did.
+ */
+static bool add_copies(struct arena *arena, const struct placed_acceptances *placed,
+                       const char *tip, struct acceptances *all)
+{
+    const char *asked = NULL;
+    const char *copy = NULL;
+    size_t questions = 0;
+    bool found = false;
+
+    for (size_t i = all->count; tip && i-- > 0;) {
+        struct acceptance *acceptance = &all->items[i];
+
+        if (!acceptance->sha || is_placed(placed, acceptance))
+            continue;
+        if (!text_equal(acceptance->sha, asked)) {
+            if (questions++ == COPY_QUESTIONS)
+                break;
+            asked = acceptance->sha;
+            copy = git_copy_of(arena, asked, tip);
+        }
+        if (copy)
+            strings_add(arena, &acceptance->commits, copy);
+        found |= copy != NULL;
+    }
+    return found;
+}
+
 bool baseline_read_acceptances(struct context *context, const struct provenance *head,
                                const struct base_commit *base, const struct rows *baseline,
                                struct placed_acceptances *out, struct error *err)
@@ -90,6 +127,8 @@ bool baseline_read_acceptances(struct context *context, const struct provenance 
 
     add_trees(arena, &all);
     *out = acceptances_place(arena, &all, head, base->sha, &lineage);
+    if (add_copies(arena, out, head->sha, &all))
+        *out = acceptances_place(arena, &all, head, base->sha, &lineage);
     if (out->count < all.count && lineage.count && forge_is_available(environment)) {
         size_t first_merged = 0;
 
