@@ -24,7 +24,7 @@ int metric_central_rank(const char *metric)
 bool source_is_free_form(const char *source)
 {
     return text_equal(source, "custom") || text_equal(source, "bmf") ||
-           text_equal(source, "github-action-benchmark");
+           text_equal(source, ACTION_SOURCE);
 }
 
 /* Spellings are separated by "|" and matched in any case. */

@@ -19,6 +19,8 @@ int metric_central_rank(const char *metric);
 /* The metric of that rank; NULL past the last. */
 const char *metric_central_at(size_t rank);
 
+#define ACTION_SOURCE "github-action-benchmark"
+
 /* Whether the source's metrics are named by its user, so that each with a direction is gated. */
 bool source_is_free_form(const char *source);
 

@@ -130,11 +130,29 @@ static const struct row *scaled_row(struct arena *arena, const struct row *row, 
     return copy;
 }
 
-void acceptances_rebase(struct arena *arena, const struct placed_acceptances *placed,
+/* How many times worse a series got at a run; NaN if it has since gone most of the way back. */
+static double step_at(const struct suite *suite, size_t index, size_t split)
+{
+    const struct suite_series *series = &suite->series[index];
+    double before = level_at_end(series->past, split);
+    double step = level_worsening(series->better, before,
+                                  level_at_start(series->past + split, suite->past_count - split));
+    size_t end = suite->past_count;
+
+    while (end > split && !series->past[end - 1])
+        end--;
+    if (end == split ||
+        level_worsening(series->better, before, series->past[end - 1]->value) < sqrt(step))
+        return NAN;
+    return step;
+}
+
+bool acceptances_rebase(struct arena *arena, const struct placed_acceptances *placed,
                         const struct suite *suite, size_t index, const struct row *series)
 {
     const struct row **past = suite->series[index].past;
     enum better better = suite->series[index].better;
+    bool is_rebased = false;
 
     for (size_t i = 0; i < placed->count; i++) {
         size_t split = 0;
@@ -144,8 +162,7 @@ void acceptances_rebase(struct arena *arena, const struct placed_acceptances *pl
         while (split < suite->past_count && !has_change(placed, i, suite->past_runs[split]))
             split++;
 
-        double step = level_worsening(better, level_at_end(past, split),
-                                      level_at_start(past + split, suite->past_count - split));
+        double step = step_at(suite, index, split);
 
         if (!(step > suite->series[index].smallest_ratio) || isinf(step))
             continue;
@@ -153,7 +170,9 @@ void acceptances_rebase(struct arena *arena, const struct placed_acceptances *pl
         for (size_t run = 0; run < split; run++)
             if (past[run])
                 past[run] = scaled_row(arena, past[run], better == BETTER_HIGHER ? 1 / step : step);
+        is_rebased = true;
     }
+    return is_rebased;
 }
 
 void acceptances_excuse(struct arena *arena, const struct placed_acceptances *placed,
@@ -165,15 +184,10 @@ void acceptances_excuse(struct arena *arena, const struct placed_acceptances *pl
     double allowed = 1;
 
     for (size_t i = 0; past->count && i < placed->count; i++) {
-        if (!applies(placed, i, result->row))
-            continue;
-        if (!has_change(placed, i, past->items[past->count - 1]->run)) {
+        if (applies(placed, i, result->row) &&
+            !has_change(placed, i, past->items[past->count - 1]->run)) {
             latest = placed->items[i].acceptance;
             allowed *= latest->max_ratio;
-        } else if (!has_change(placed, i, past->items[0]->run)) {
-            finding->reason =
-                arena_printf(arena, "%s; runs before acceptance %lld count at its new level",
-                             finding->reason, (long long)placed->items[i].acceptance->id);
         }
     }
     if (!latest || !result_is_flagged(result))

@@ -28,9 +28,10 @@ struct placed_acceptances acceptances_place(struct arena *arena, const struct ac
 
 /*
  * Before judging: where the baseline has measured an accepted slowdown, raises the runs before it
- * to the new level, so that the step is neither noise nor a level to be held to.
+ * to the new level, so that the step is neither noise nor a level to be held to. Gives whether it
+ * raised any.
  */
-void acceptances_rebase(struct arena *arena, const struct placed_acceptances *placed,
+bool acceptances_rebase(struct arena *arena, const struct placed_acceptances *placed,
                         const struct suite *suite, size_t index, const struct row *series);
 
 /* After judging: excuses a slowdown that is accepted and that the baseline has not measured. */

@@ -64,8 +64,10 @@ static void hold_to_budget(struct arena *arena, const struct treatment *treatmen
 static void judge_machine(struct arena *arena, const struct trial *trial, const struct suite *suite,
                           struct series *const *members, struct verdict *verdict)
 {
+    bool *is_rebased = ARENA_ARRAY(arena, bool, suite->count);
+
     for (size_t i = 0; i < suite->count; i++)
-        acceptances_rebase(arena, &trial->acceptances, suite, i, members[i]->row);
+        is_rebased[i] = acceptances_rebase(arena, &trial->acceptances, suite, i, members[i]->row);
 
     const struct finding *findings =
         trial->judge ? trial->judge(arena, suite, trial->judge_data) : judge_suite(arena, suite);
@@ -73,6 +75,10 @@ static void judge_machine(struct arena *arena, const struct trial *trial, const 
     for (size_t i = 0; i < suite->count; i++) {
         struct result *result = add_result(arena, members[i], &findings[i], verdict);
 
+        if (is_rebased[i])
+            result->finding.reason =
+                arena_printf(arena, "%s; older runs were scaled by an accepted slowdown",
+                             result->finding.reason);
         cpu_models_excuse(arena, members[i], result);
         acceptances_excuse(arena, &trial->acceptances, result);
         hold_to_budget(arena, &members[i]->treatment, result);
@@ -211,6 +217,9 @@ struct rows gate_wanted(struct arena *arena, const struct rows *head, const stru
         bool may_be_gated =
             failed || row_is_always_gated(&row) || metric_central_rank(row.metric) >= 0;
 
+        /* The baseline may know its direction. */
+        if (row.better == BETTER_NONE && row_cannot_state_direction(&row))
+            row.better = BETTER_LOWER;
         if (policy_treatment(arena, policy, &row, may_be_gated).action == ACTION_IGNORE)
             continue;
         want(arena, &wanted, row, policy, policy->alias_count);

@@ -9,6 +9,7 @@ struct record {
     size_t runs;
     const struct row *newest;      /* in its newest run: the failure, if it has one */
     const struct row *newest_base; /* likewise */
+    bool runtime_is_known;         /* its harness has measured something on it, on either side */
 };
 
 struct records {
@@ -68,6 +69,28 @@ static void read_records(struct arena *arena, const struct trial *trial, struct 
     }
 }
 
+static const char *runtime_key(struct buf *key, struct row row)
+{
+    row.name = NULL;
+    return row_key(key, &row, KEY_BENCHMARK);
+}
+
+/* A runtime that never gave a result is not installed, which is not the commit's doing. */
+static void find_known_runtimes(struct arena *arena, const struct trial *trial,
+                                struct records *records)
+{
+    const struct rows *sides[] = { trial->head, trial->base };
+    struct map known = { 0 };
+
+    for (size_t side = 0; records->count && side < COUNT_OF(sides); side++)
+        for (size_t i = 0; i < sides[side]->count; i++)
+            if (!row_is_failure(&sides[side]->items[i]))
+                map_intern(arena, &known, runtime_key(&records->key, sides[side]->items[i]));
+    for (size_t i = 0; i < records->count; i++)
+        records->items[i].runtime_is_known =
+            map_get(&known, runtime_key(&records->key, *records->items[i].failure), NULL);
+}
+
 /* The majority of runs decides, and the newest breaks a tie. */
 static bool has_failed(const struct record *record)
 {
@@ -81,7 +104,7 @@ static void add_failure(struct arena *arena, const struct trial *trial, const st
 {
     struct treatment treatment = policy_treatment(arena, trial->policy, record->failure, true);
     bool failed_before = record->newest_base && row_is_failure(record->newest_base);
-    bool is_unknown = !record->newest_base && !has_baseline;
+    bool is_unknown = !record->newest_base && !(has_baseline && record->runtime_is_known);
     const char *reason = arena_printf(arena, "%s: %s",
                                       failed_before ? "already failing on the base"
                                       : is_unknown  ? "failed, with no baseline to say since when"
@@ -106,6 +129,7 @@ void gaps_add_failures(struct arena *arena, const struct trial *trial, struct ve
     size_t kept = 0;
 
     read_records(arena, trial, &records);
+    find_known_runtimes(arena, trial, &records);
     for (size_t i = 0; i < verdict->count; i++) {
         const struct record *record = find_record(&records, verdict->results[i].row);
 

@@ -40,7 +40,7 @@ static void note_change(struct arena *arena, const char *what, const char *befor
                      before, after);
 }
 
-static void note_caveat(struct arena *arena, const struct row *row, struct strings *notes)
+void remark_on_caveat(struct arena *arena, const struct row *row, struct strings *notes)
 {
     struct error ignored = { 0 };
     const cJSON *meta = NULL;
@@ -94,9 +94,14 @@ static void note_differences(struct arena *arena, const struct result *result,
                 notes);
     note_change(arena, "the runner image's version", base->host->github_image_version,
                 head->host->github_image_version, notes);
+    if (base->better != head->better && base->better != BETTER_NONE)
+        strings_note(
+            arena, notes,
+            "the base and the head disagree on the direction of \"%s\"; %s was taken to be better",
+            head->name, text_or(better_name(result->better), "neither"));
     note_oddities(arena, result, notes);
-    note_caveat(arena, head, notes);
-    note_caveat(arena, base, notes);
+    remark_on_caveat(arena, head, notes);
+    remark_on_caveat(arena, base, notes);
 }
 
 static void note_hosts(struct arena *arena, const struct series_set *set, struct strings *notes)

@@ -4,6 +4,7 @@
 
 #include "base/metric.h"
 #include "base/tick.h"
+#include "gate/remarks.h"
 #include "gate/runs.h"
 #include "gate/verdict.h"
 #include "stats/descriptive.h"
@@ -257,6 +258,8 @@ static void add_notes(struct arena *arena, const struct pairing *pairing,
 
     if (base_host && head_host && !text_equal(base_host, head_host))
         strings_note(arena, notes, "measured on different hosts: %s and %s", base_host, head_host);
+    for (int side = 0; side < SIDES; side++)
+        remark_on_caveat(arena, pairing->sides[side].items[pairing->sides[side].count - 1], notes);
     if (matchup->finding.noise_assumed)
         strings_note(arena, notes,
                      "the intervals assume %.3g%% of noise between runs, which one run cannot show",

@@ -189,6 +189,25 @@ bool row_is_always_gated(const struct row *row)
     return source_is_free_form(row->source) || text_equal(row->metric, METRIC_ALLOCATED_BYTES);
 }
 
+bool row_cannot_state_direction(const struct row *row)
+{
+    return text_equal(row->source, ACTION_SOURCE);
+}
+
+/* A direction that the unit does not imply was stated by someone, and outranks a guess. */
+static enum better direction_of(const struct series *series)
+{
+    const struct row *row = series->row;
+    enum better guess = unit_lookup(row->unit).better;
+
+    if (row->better != guess || !row_cannot_state_direction(row))
+        return row->better;
+    for (size_t i = series->past.count; i-- > 0;)
+        if (series->past.items[i]->better != guess && series->past.items[i]->better != BETTER_NONE)
+            return series->past.items[i]->better;
+    return guess;
+}
+
 static size_t useful_runs(const struct series *series)
 {
     return series->past.count < ENOUGH_RUNS_TO_PREFER ? series->past.count : ENOUGH_RUNS_TO_PREFER;
@@ -222,12 +241,13 @@ void series_choose_gated(struct arena *arena, struct series_set *set, const stru
             *centre = series;
     }
     for (size_t i = 0; i < set->count; i++) {
-        const struct row *row = set->items[i].row;
+        struct row row = *set->items[i].row;
         const struct series *centre = centres[benchmark_of[i]];
         bool by_default =
-            row_is_always_gated(row) || (centre && text_equal(centre->row->metric, row->metric));
+            row_is_always_gated(&row) || (centre && text_equal(centre->row->metric, row.metric));
 
-        set->items[i].treatment = policy_treatment(arena, policy, row, by_default);
+        row.better = direction_of(&set->items[i]);
+        set->items[i].treatment = policy_treatment(arena, policy, &row, by_default);
     }
     buf_release(&key);
     arena_release(&scratch);

@@ -55,6 +55,9 @@ void series_find_past(struct arena *arena, struct series_set *set, const struct 
 /* Sets each series' treatment. */
 void series_choose_gated(struct arena *arena, struct series_set *set, const struct policy *policy);
 
+/* Whether its format leaves the direction to a setting of the tool that it was written for. */
+bool row_cannot_state_direction(const struct row *row);
+
 /* Whether the metric is gated by default even when it is not its benchmark's central one. */
 bool row_is_always_gated(const struct row *row);
 

@@ -106,6 +106,7 @@ COMMENT ON FUNCTION benchgate.pack_nearest IS
 CREATE FUNCTION benchgate.latest_runs(repo_key int, lineage jsonb, workflows text[]) RETURNS int[]
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
+    runs_of_commit CONSTANT int := 10;
     candidates refcursor := benchgate.open_candidates(repo_key, lineage);
     candidate int;
     run benchgate.runs;
@@ -120,12 +121,18 @@ BEGIN
         run_keys := run_keys || ARRAY(
             SELECT id FROM benchgate.runs
             WHERE repo_id = repo_key AND run_id = run.run_id AND sha IS NOT DISTINCT FROM run.sha
-              AND is_baseline AND set_aside_at IS NULL);
+              AND is_baseline AND set_aside_at IS NULL
+            UNION (SELECT id FROM benchgate.runs
+                   WHERE repo_id = repo_key AND sha = run.sha
+                     AND workflow IS NOT DISTINCT FROM run.workflow
+                     AND is_baseline AND set_aside_at IS NULL
+                   ORDER BY benchgate.microseconds(run_at) DESC, id DESC LIMIT runs_of_commit));
     END LOOP;
     CLOSE candidates;
     RETURN run_keys;
 END $$;
-COMMENT ON FUNCTION benchgate.latest_runs IS 'All the attempts of each workflow''s nearest run.';
+COMMENT ON FUNCTION benchgate.latest_runs IS
+    'Each workflow''s nearest run, with its attempts and its commit''s repeats: any may be partial.';
 
 CREATE FUNCTION benchgate.read_baseline(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp

@@ -33,6 +33,21 @@ $$;
 COMMENT ON FUNCTION benchgate.matches_branch IS
     'As matches, but with "releases" a release, or a run with no branch, fits any pattern.';
 
+CREATE FUNCTION benchgate.recent_runs(repo text, branch text, releases boolean, runs int)
+RETURNS TABLE (id text, attempt int, run_workflow text, began_at timestamptz)
+LANGUAGE sql STABLE AS $$
+    SELECT run_id, run_attempt, workflow, run_at
+    FROM (SELECT run_id, run_attempt, workflow, run_at,
+                 row_number() OVER (PARTITION BY workflow ORDER BY run_at DESC) AS age,
+                 max(run_at) OVER () - max(run_at) OVER (PARTITION BY workflow) AS idle
+          FROM benchgate.perf_runs r
+          WHERE r.repo = $1 AND in_baseline
+            AND benchgate.matches_branch(r.branch, event, $2, $3)) placed
+    WHERE age <= $4 AND idle < interval '90 days'
+$$;
+COMMENT ON FUNCTION benchgate.recent_runs IS
+    'The newest baseline runs of each workflow that ran within 90 days of the newest of all.';
+
 CREATE FUNCTION benchgate.change(better text, before float8, after float8) RETURNS text
 LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
     SELECT CASE WHEN after = before THEN 'same'

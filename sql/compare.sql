@@ -1,5 +1,6 @@
 -- Two commits side by side, on the same class of machine.
 -- Each side is the median of its runs. A series that only one side has on a host has no ratio.
+-- Dirty and set-aside runs are left out.
 -- This is arithmetic, not a verdict: "benchgate gate" weighs the noise.
 --
 --   repo: the repository
@@ -28,7 +29,8 @@ WITH sides (side, commit_sha) AS MATERIALIZED (
            percentile_cont(0.5) WITHIN GROUP (ORDER BY value) FILTER (WHERE side = 'base') AS base,
            percentile_cont(0.5) WITHIN GROUP (ORDER BY value) FILTER (WHERE side = 'head') AS head,
            count(*) FILTER (WHERE side = 'base') AS base_runs,
-           count(*) FILTER (WHERE side = 'head') AS head_runs
+           count(*) FILTER (WHERE side = 'head') AS head_runs,
+           max(meta ->> 'caveat') AS caveat
     FROM measured, benchgate.run_results(:'repo', id, attempt)
     WHERE (benchgate.matches(scenario, :'scenario') OR benchgate.matches(name, :'scenario'))
       AND benchgate.matches(source, :'source') AND benchgate.matches(runtime, :'runtime')
@@ -37,7 +39,7 @@ WITH sides (side, commit_sha) AS MATERIALIZED (
 )
 SELECT source, name, runtime, metric, host, base, head, unit,
        round((head / nullif(base, 0))::numeric, 4) AS ratio,
-       benchgate.change(better, base, head) AS change, base_runs, head_runs
+       benchgate.change(better, base, head) AS change, base_runs, head_runs, caveat
 FROM pairs
 ORDER BY abs(ln(nullif(abs(head / nullif(base, 0)), 0))) DESC NULLS LAST,
          source, name, runtime, metric, host;

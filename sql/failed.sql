@@ -6,7 +6,7 @@
 --   runtime: the runtime, likewise
 --   branch: the branch, likewise; "benchgate query" makes it the base branch
 --   releases: true to take in releases, and runs with no branch, as well
---   runs: how many of the newest baseline runs to look at
+--   runs: how many of the newest baseline runs of each workflow to look at
 \if :{?scenario} \else \set scenario '*' \endif
 \if :{?source} \else \set source '*' \endif
 \if :{?runtime} \else \set runtime '*' \endif
@@ -15,10 +15,7 @@
 \if :{?runs} \else \set runs '30' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
-    WHERE repo = :'repo' AND in_baseline
-      AND benchgate.matches_branch(branch, event, :'branch', :'releases'::boolean)
-    ORDER BY run_at DESC LIMIT :'runs'::int
+    SELECT * FROM benchgate.recent_runs(:'repo', :'branch', :'releases'::boolean, :'runs'::int)
 ), outcomes AS (
     SELECT source, name, runtime, began_at, sha, run_id, metric = 'error' AS failed,
            CASE metric WHEN 'error' THEN meta ->> 'error' END AS message

@@ -4,16 +4,13 @@
 --   repo: the repository
 --   branch: the branch, with * and ? as wildcards; "benchgate query" makes it the base branch
 --   releases: true to take in releases, and runs with no branch, as well
---   runs: how many of the newest baseline runs to look at
+--   runs: how many of the newest baseline runs of each workflow to look at
 \if :{?branch} \else \set branch '*' \endif
 \if :{?releases} \else \set releases 'false' \endif
 \if :{?runs} \else \set runs '100' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
-    WHERE repo = :'repo' AND in_baseline
-      AND benchgate.matches_branch(branch, event, :'branch', :'releases'::boolean)
-    ORDER BY run_at DESC LIMIT :'runs'::int
+    SELECT * FROM benchgate.recent_runs(:'repo', :'branch', :'releases'::boolean, :'runs'::int)
 ), setups AS (
     SELECT DISTINCT began_at, run_id, run_attempt, sha, workflow, variant, host, os_release,
            nullif(concat_ws(' ', github_image_os, github_image_version), '') AS image,

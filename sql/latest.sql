@@ -8,7 +8,7 @@
 --   host: the class of machine, likewise
 --   branch: the branch, likewise; "benchgate query" makes it the base branch
 --   releases: true to take in releases, and runs with no branch, as well
---   runs: how many of the newest baseline runs to look at
+--   runs: how many of the newest baseline runs of each workflow to look at
 \if :{?scenario} \else \set scenario '*' \endif
 \if :{?source} \else \set source '*' \endif
 \if :{?runtime} \else \set runtime '*' \endif
@@ -19,10 +19,7 @@
 \if :{?runs} \else \set runs '20' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
-    WHERE repo = :'repo' AND in_baseline
-      AND benchgate.matches_branch(branch, event, :'branch', :'releases'::boolean)
-    ORDER BY run_at DESC LIMIT :'runs'::int
+    SELECT * FROM benchgate.recent_runs(:'repo', :'branch', :'releases'::boolean, :'runs'::int)
 )
 SELECT DISTINCT ON (source, name, runtime, metric, host)
        source, name, runtime, metric, host, value, unit, stddev, n, run_at, sha, run_id

@@ -9,7 +9,7 @@
 --   host: the class of machine, likewise
 --   branch: the branch, likewise; "benchgate query" makes it the base branch
 --   releases: true to take in releases, and runs with no branch, as well
---   runs: how many of the newest baseline runs to look at
+--   runs: how many of the newest baseline runs of each workflow to look at
 --   limit: the most rows to give
 \if :{?scenario} \else \set scenario '*' \endif
 \if :{?source} \else \set source '*' \endif
@@ -22,10 +22,7 @@
 \if :{?limit} \else \set limit '20' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
-    WHERE repo = :'repo' AND in_baseline
-      AND benchgate.matches_branch(branch, event, :'branch', :'releases'::boolean)
-    ORDER BY run_at DESC LIMIT :'runs'::int
+    SELECT * FROM benchgate.recent_runs(:'repo', :'branch', :'releases'::boolean, :'runs'::int)
 ), placed AS (
     SELECT source, name, runtime, metric, host, unit, benchmark_version, better, value, sha,
            row_number() OVER in_order AS place, count(*) OVER comparable AS runs

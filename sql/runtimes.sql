@@ -1,5 +1,6 @@
 -- Runtimes side by side, from the newest run that has several.
 -- times_best is how many times worse than the best a runtime is, for a throughput too.
+-- caveat is the harness's reason, if it has one, not to compare that runtime with the others.
 --
 --   repo: the repository
 --   scenario: a benchmark's name or slug, with * and ? as wildcards
@@ -9,7 +10,7 @@
 --   host: the class of machine, likewise
 --   branch: the branch, likewise; "benchgate query" makes it the base branch
 --   releases: true to take in releases, and runs with no branch, as well
---   runs: how many of the newest baseline runs to look at
+--   runs: how many of the newest baseline runs of each workflow to look at
 \if :{?scenario} \else \set scenario '*' \endif
 \if :{?source} \else \set source '*' \endif
 \if :{?runtime} \else \set runtime '*' \endif
@@ -20,13 +21,11 @@
 \if :{?runs} \else \set runs '20' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT run_id AS id, run_attempt AS attempt, run_at AS began_at FROM benchgate.perf_runs
-    WHERE repo = :'repo' AND in_baseline
-      AND benchgate.matches_branch(branch, event, :'branch', :'releases'::boolean)
-    ORDER BY run_at DESC LIMIT :'runs'::int
+    SELECT * FROM benchgate.recent_runs(:'repo', :'branch', :'releases'::boolean, :'runs'::int)
 ), rivals AS (
     SELECT source, name, metric, host, runtime, runtime_version, value, unit, sha, run_id,
-           run_attempt, began_at, count(*) OVER together AS runtime_count,
+           run_attempt, began_at, meta ->> 'caveat' AS caveat,
+           count(*) OVER together AS runtime_count,
            CASE better WHEN 'lower' THEN value / nullif(min(value) OVER together, 0)
                        ELSE max(value) OVER together / nullif(value, 0) END AS times_best
     FROM recent, benchgate.run_results(:'repo', id, attempt)
@@ -41,6 +40,6 @@ WITH recent AS MATERIALIZED (
     FROM rivals WHERE runtime_count > 1
 )
 SELECT source, name, metric, host, runtime, runtime_version, value, unit,
-       round(times_best::numeric, 4) AS times_best, sha, run_id
+       round(times_best::numeric, 4) AS times_best, sha, run_id, caveat
 FROM ranked WHERE age = 1
 ORDER BY source, name, metric, host, times_best, runtime;

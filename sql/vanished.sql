@@ -7,7 +7,7 @@
 --   runtime: the runtime, likewise
 --   branch: the branch, likewise; "benchgate query" makes it the base branch
 --   releases: true to take in releases, and runs with no branch, as well
---   runs: how many of the newest baseline runs to look at
+--   runs: how many of the newest baseline runs of each workflow to look at
 \if :{?scenario} \else \set scenario '*' \endif
 \if :{?source} \else \set source '*' \endif
 \if :{?runtime} \else \set runtime '*' \endif
@@ -16,12 +16,8 @@
 \if :{?runs} \else \set runs '30' \endif
 
 WITH recent AS MATERIALIZED (
-    SELECT run_id AS id, run_attempt AS attempt, workflow AS run_workflow,
-           min(run_at) OVER (PARTITION BY run_id) AS began_at
-    FROM benchgate.perf_runs
-    WHERE repo = :'repo' AND in_baseline
-      AND benchgate.matches_branch(branch, event, :'branch', :'releases'::boolean)
-    ORDER BY run_at DESC LIMIT :'runs'::int
+    SELECT id, attempt, run_workflow, min(began_at) OVER (PARTITION BY id) AS began_at
+    FROM benchgate.recent_runs(:'repo', :'branch', :'releases'::boolean, :'runs'::int)
 ), last_seen AS (
     SELECT DISTINCT ON (source, name, runtime)
            source, name, runtime, workflow, began_at, sha, run_id

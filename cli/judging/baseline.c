@@ -6,6 +6,8 @@
 
 /* Enough to learn noise from; fewer are topped up by time where the ancestry runs out. */
 enum { ENOUGH_RUNS = 20 };
+/* With this many runs of its own, the base branch needs none from the branches that it merged. */
+enum { ENOUGH_OWN_RUNS = 5 };
 
 static const char *identity_of(struct buf *key, const struct row *row)
 {
@@ -101,6 +103,55 @@ static void prefer_own_runs(struct arena *arena, const char *branch, struct rows
         *rows = rows_filter(arena, rows, is_own_or_alone, &own);
 }
 
+/* The base's first parents, and whichever other ancestors the base branch has measured. */
+static struct map own_line(struct arena *arena, const struct base_commit *base,
+                           const struct runs *runs)
+{
+    const struct commits *ancestors = &base->ancestry.commits;
+    const char *next = ancestors->items[0].sha;
+    struct map line = { 0 };
+
+    for (size_t i = 0; i < ancestors->count; i++) {
+        const struct commit *commit = &ancestors->items[i];
+
+        if (!text_equal(commit->sha, next))
+            continue;
+        map_put(arena, &line, commit->sha, 0);
+        next = commit->parents.count ? commit->parents.items[0] : NULL;
+    }
+    for (size_t i = 0; i < runs->count; i++)
+        if (!runs->items[i]->branch || text_equal(runs->items[i]->branch, base->branch))
+            map_put(arena, &line, runs->items[i]->sha, 0);
+    return line;
+}
+
+/* A merged branch's commits are recent, but lack all that the base branch gained since it forked.
+ */
+static bool leave_out_merged_branches(struct context *context, struct baseline_query query,
+                                      const struct base_commit *base, struct rows *out,
+                                      struct error *err)
+{
+    struct arena *arena = context->arena;
+    struct runs runs = runs_of(arena, out);
+    struct map line = own_line(arena, base, &runs);
+    struct rows own;
+    bool has_others = false;
+
+    for (size_t i = 0; i < runs.count; i++)
+        has_others |= !map_get(&line, runs.items[i]->sha, NULL);
+    if (!has_others)
+        return true;
+    query.lineage.ancestors = (struct strings){ 0 };
+    for (size_t i = 0; i < base->ancestry.shas.count; i++)
+        if (map_get(&line, base->ancestry.shas.items[i], NULL))
+            strings_add(arena, &query.lineage.ancestors, base->ancestry.shas.items[i]);
+    if (!read_rows(context, query, &own, err))
+        return false;
+    if (runs_of(arena, &own).count >= ENOUGH_OWN_RUNS)
+        *out = own;
+    return true;
+}
+
 static bool read_by_ancestry(struct context *context, struct baseline_query query,
                              struct base_commit *base, struct rows *out, struct error *err)
 {
@@ -110,6 +161,8 @@ static bool read_by_ancestry(struct context *context, struct baseline_query quer
     if (!read_rows(context, query, out, err))
         return false;
     if (!base->is_guess) {
+        if (!leave_out_merged_branches(context, query, base, out, err))
+            return false;
         prefer_own_runs(arena, base->branch, out);
         return true;
     }

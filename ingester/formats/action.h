@@ -2,9 +2,8 @@
 #ifndef INGESTER_FORMATS_ACTION_H
 #define INGESTER_FORMATS_ACTION_H
 
+#include "base/metric.h"
 #include "ingester/measure.h"
-
-#define ACTION_SOURCE "github-action-benchmark"
 
 /* A result's "value", which may be a number in quotes. */
 bool action_value(struct reader *reader, const char *name, const cJSON *result, double *out,

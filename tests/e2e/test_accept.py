@@ -101,3 +101,30 @@ def test_an_acceptance_that_would_do_nothing_is_pointed_out(project, benchgate, 
     project.measure(SLOWED)
     assert ("error: cannot accept a slowdown of uncommitted changes\n"
             in benchgate("accept", "--reason", "why", status=2).stderr)
+
+
+@pytest.mark.parametrize("message, same_changes", [(["--no-edit"], False), (["-m", "own"], True)])
+def test_a_commits_acceptance_follows_a_squash_onto_a_moved_main(project, benchgate, git, message,
+                                                                 same_changes):
+    project.grow(10)
+    git("checkout", "-q", "-b", "feature")
+    git.commit()
+    project.advance(SLOWED)
+    benchgate("accept", "--reason", "intended")
+    if not same_changes:
+        git.commit("after the acceptance")
+    git("checkout", "-q", "main")
+    project.advance()
+    assert next_request(project, git, SLOWED) == {"parse": "regressed"}
+    git("checkout", "-q", "main")
+    git("merge", "-q", "--squash", "feature")
+    git("commit", "-q", *message)
+    project.measure(SLOWED)
+    assert statuses(project.gate(status=0)) == {"parse": "accepted"}
+
+
+def test_once_it_is_reverted_the_old_level_counts_again(accepted, git):
+    git("checkout", "-q", "main")
+    accepted.advance(SLOWED, message="Validate input (#7)")
+    accepted.advance(message="revert")
+    assert next_request(accepted, git, {"parse": 1.6})["parse"] in ("suspect", "regressed")

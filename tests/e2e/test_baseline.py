@@ -68,6 +68,23 @@ def test_a_push_to_main_is_held_against_its_first_parent(project):
     assert base_shas(project.gate("--sha", head[:12], status=1)) == shas
 
 
+@pytest.mark.parametrize("own_runs, keeps_merged", [(8, False), (1, True)])
+def test_a_merged_branchs_runs_do_not_hide_mains_gain(project, git, own_runs, keeps_merged):
+    project.grow(own_runs)
+    git("branch", "old")
+    project.grow(2, {"parse": 0.6})
+    git("checkout", "-q", "old")
+    merged = [project.advance() for _ in range(3)]
+    git("checkout", "-q", "main")
+    git("merge", "-q", "--no-ff", "-m", "merge", "old")
+    project.measure({"parse": 0.6})
+    git("checkout", "-q", "-b", "feature")
+    project.advance()
+    report = project.gate()
+    assert set(merged) & set(base_shas(report)) == set(merged if keeps_merged else [])
+    assert keeps_merged or statuses(report) == {"parse": "regressed"}
+
+
 def test_runs_are_in_commit_order_whenever_they_were_uploaded(project, git):
     shas = [git.commit() for _ in range(4)]
     for sha in (shas[2], shas[0], shas[3], shas[1]):
@@ -203,6 +220,7 @@ def test_a_job_that_uploaded_nothing_is_named(project, benchgate, git):
     for variant in ("linux", "windows"):
         benchgate("ingest", "-", "--run-id", "1", "--variant", variant,
                   stdin=json_lines(noisy_run(1)))
+    project.measure(None, "--variant", "linux", "--repeat", "2")
     project.advance(None, "--variant", "linux")
     report = project.gate(status=0)
     assert report["verdict"] == "inconclusive"

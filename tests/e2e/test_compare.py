@@ -50,6 +50,14 @@ def test_a_change_of_time_unit_is_no_change(benchgate):
     assert report["results"][0]["ratio"] == pytest.approx(1.0101, abs=1e-4)
 
 
+def test_a_runtime_that_never_worked_fails_nothing(benchgate):
+    absent = {**failure("parse"), "runtime": "bun"}
+    report = judged(benchgate, noisy_run(1), noisy_run(2) + [absent])
+    assert report["verdict"] == "pass" and report["results"][0]["warn_only"]
+    working = measurement("sort", 1, runtime="bun")
+    assert judged(benchgate, noisy_run(1), noisy_run(2) + [absent, working])["verdict"] == "fail"
+
+
 def test_only_a_new_failure_fails(benchgate):
     working, broken = noisy_run(1), noisy_run(2, {"parse": None}) + [failure("parse")]
     report = judged(benchgate, working, broken)

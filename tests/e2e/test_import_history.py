@@ -174,3 +174,18 @@ def test_on_request_the_view_takes_the_tables_name(benchgate, db, legacy):
     assert benchgate("import", "--legacy-table", status=2).stderr.splitlines()[-2:] == [
         "error: could not import js2il's table: the database has no table public.perf_results of "
         "js2il's", "hint: it has been imported and renamed to perf_results_legacy"]
+
+
+@pytest.mark.parametrize("unit", ["MB", "points"])
+def test_the_imported_direction_outranks_a_guess(benchgate, db, git, unit):
+    def benches(value):
+        return [{"name": "handled", "unit": unit, "value": value}]
+
+    entries = [{"commit": {"id": git.commit()}, "date": 1709294400000 + run,
+                "tool": "customBiggerIsBetter", "benches": benches(500 + run)} for run in range(4)]
+    benchgate("import", benchgate.write(
+        "data.js", "window.BENCHMARK_DATA = " + json.dumps({"entries": {"B": entries}})))
+    git.commit()
+    benchgate("ingest", benchgate.write("custom.json", benches(250)))
+    report = benchgate("gate", "--format", "json", status=1).json
+    assert (report["results"][0]["better"], report["results"][0]["base_runs"]) == ("higher", 4)

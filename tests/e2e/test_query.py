@@ -181,3 +181,13 @@ def test_values_are_bound_and_csv_runs_no_formula(site):
                         'syntax for type integer: "ten"'])])
 def test_a_mistake_is_named(site, words, lines):
     assert ask(site, *words.split(), status=2).stderr.splitlines()[-len(lines):] == lines
+
+
+def test_a_rare_workflow_is_not_crowded_out_but_a_retired_one_is(benchgate, db):
+    dates = {"retired": ["2023-01-01"], "weekly": ["2024-03-01"],
+             "push": ["2024-03-02", "2024-03-03", "2024-03-04"]}
+    benchgate("ingest", "-", stdin=json_lines(
+        {"run_id": date, "run_at": date, "workflow": name, "name": name, "metric": "mean_ns",
+         "value": 1, "sha": sha(1), "branch": "main"} for name in dates for date in dates[name]))
+    assert [each["name"] for each in benchgate(
+        "query", "latest", "runs=2", "--format", "json").json] == ["push", "weekly"]

@@ -81,3 +81,11 @@ def test_a_coarse_clock_widens_the_interval(benchgate):
             for runtime, value in (("node", 3), ("bun", 4))]
     [result] = compare(benchgate, rows, "--format", "json").json["results"]
     assert result["ci_low"] < 1.05 and result["ci_high"] > 1.7
+
+
+def test_a_harnesss_caveat_is_never_left_out(benchgate, db):
+    rows = [row("a", "node", 100), row("a", "bun", 5, meta={"caveat": "Does less."})]
+    assert "note: a on bun: Does less.\n" in compare(benchgate, rows).stdout
+    benchgate("ingest", "rows.jsonl")
+    assert [(each["runtime"], each["caveat"]) for each in benchgate(
+        "query", "runtimes", "--format", "json").json] == [("bun", "Does less."), ("node", None)]
