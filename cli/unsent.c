@@ -18,7 +18,7 @@ static bool add_to_unsent(struct arena *arena, const char *path, const struct bu
         return false;
     if (earlier.size == 0)
         return file_write(path, text->data, text->length, err);
-    if (strstr(earlier.data, text->data))
+    if (strstr(earlier.data, buf_text(text)))
         return true;
     if (!text_starts_with(earlier.data, "{\"run_id\"") || !text_ends_with(earlier.data, "}\n"))
         return error_set(err, ERROR_INPUT, "\"%s\" holds something else", path);
