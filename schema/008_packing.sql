@@ -45,8 +45,8 @@ LANGUAGE sql STABLE AS $$
 $$;
 COMMENT ON FUNCTION benchgate.uploads_by_id IS 'The uploads with the given ids, each once.';
 
-CREATE FUNCTION benchgate.pack(repo_key int, upload_ids int[], wanted int4multirange,
-                               detailed_runs int[])
+CREATE FUNCTION benchgate.pack_slice(repo_key int, upload_ids int[], wanted int4multirange,
+                                     detailed_runs int[])
 RETURNS benchgate.block[] LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
 BEGIN
     RETURN ARRAY(
@@ -66,6 +66,24 @@ BEGIN
               FROM benchgate.uploads_by_id(repo_key, upload_ids) GROUP BY run_key) run,
              benchgate.measurements_in(repo_key, run.run_key, run.ids, wanted) m
         GROUP BY m.series_id, m.unit, m.better, run.detailed, m.stddev IS NULL AND m.n IS NULL);
+END $$;
+COMMENT ON FUNCTION benchgate.pack_slice IS 'The same as pack, in one aggregation.';
+
+-- An aggregation takes kilobytes for each series, and over many thousands it would spill to disk.
+CREATE FUNCTION benchgate.pack(repo_key int, upload_ids int[], wanted int4multirange,
+                               detailed_runs int[])
+RETURNS benchgate.block[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    series_in_a_slice CONSTANT int := 1000;
+    slice int4multirange;
+    blocks benchgate.block[] := '{}';
+BEGIN
+    FOR low IN coalesce(lower(wanted), 1) .. coalesce(upper(wanted) - 1, 0) BY series_in_a_slice LOOP
+        slice := wanted * int4multirange(int4range(low, low + series_in_a_slice));
+        CONTINUE WHEN isempty(slice);
+        blocks := array_cat(blocks, benchgate.pack_slice(repo_key, upload_ids, slice, detailed_runs));
+    END LOOP;
+    RETURN blocks;
 END $$;
 COMMENT ON FUNCTION benchgate.pack IS 'The wanted series in the uploads, as blocks.';
 

@@ -28,8 +28,9 @@ COMMENT ON FUNCTION benchgate.uploads_of IS 'The ids of all the uploads of some 
 
 CREATE FUNCTION benchgate.pack_whole(repo_key int, run_keys int[]) RETURNS benchgate.block[]
 LANGUAGE sql STABLE AS $$
-    SELECT benchgate.pack(repo_key, benchgate.uploads_of(repo_key, run_keys), '{[1,2147483647)}',
-                          run_keys)
+    SELECT benchgate.pack(repo_key, benchgate.uploads_of(repo_key, run_keys),
+                          int4multirange(int4range(1, coalesce(last_id, 0) + 1)), run_keys)
+    FROM (SELECT max(id) AS last_id FROM benchgate.series WHERE repo_id = repo_key) series
 $$;
 COMMENT ON FUNCTION benchgate.pack_whole IS 'Every row of some runs, as detailed blocks.';
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/map.h"
 #include "base/number.h"
 #include "store/base64.h"
 
@@ -41,6 +42,10 @@ struct unpacker {
     const char *repo;
     struct catalogue runs, hosts, uploads, metas, files, sample_sets, series;
     struct buf columns[BLOCK_ITEMS];
+    /* Each name and unit is kept once, which spares a long history a cache miss for each row. */
+    struct strings texts;
+    struct map text_indexes;
+    struct arena scratch;
 };
 
 struct strings unpack_strings(struct arena *arena, const cJSON *object, const char *key)
@@ -200,6 +205,20 @@ static void *read_samples(struct unpacker *unpacker, const cJSON *item)
     return arena_copy(unpacker->arena, &samples, 1, sizeof samples);
 }
 
+static const char *shared_text(struct unpacker *unpacker, const char *text)
+{
+    size_t index;
+
+    if (!text)
+        return NULL;
+    if (map_get(&unpacker->text_indexes, text, &index))
+        return unpacker->texts.items[index];
+    text = arena_strdup(unpacker->arena, text);
+    map_put(&unpacker->scratch, &unpacker->text_indexes, text, unpacker->texts.count);
+    strings_add(&unpacker->scratch, &unpacker->texts, text);
+    return text;
+}
+
 static void *read_series(struct unpacker *unpacker, const cJSON *item)
 {
     struct strings names = unpack_strings(unpacker->arena, item, "names");
@@ -210,7 +229,7 @@ static void *read_series(struct unpacker *unpacker, const cJSON *item)
     if (names.count != COUNT_OF(fields))
         return NULL;
     for (size_t i = 0; i < names.count; i++)
-        *fields[i] = names.items[i];
+        *fields[i] = shared_text(unpacker, names.items[i]);
     row->stddev = NAN;
     return row;
 }
@@ -295,7 +314,7 @@ static bool read_block(struct unpacker *unpacker, const cJSON *block, struct row
 
     if (!ok || !series || !better_parse(items[BETTER], &series->better))
         return false;
-    series->unit = items[UNIT];
+    series->unit = shared_text(unpacker, items[UNIT]);
     for (size_t i = 0; ok && cell(unpacker, UPLOADS, i); i++)
         ok = read_row(unpacker, series_id, series, i, rows);
     return ok;
@@ -317,6 +336,7 @@ bool unpack_rows(struct arena *arena, const cJSON *reply, const char *repo, stru
     *out = (struct rows){ 0 };
     JSON_EACH (block, json_array(reply, "blocks"))
         ok = ok && read_block(&unpacker, block, out);
+    arena_release(&unpacker.scratch);
     for (size_t i = 0; i < BLOCK_ITEMS; i++)
         buf_release(&unpacker.columns[i]);
     return ok || error_set(err, ERROR_SERVICE, "the database's reply is not in the expected form");
