@@ -207,14 +207,14 @@ static void *read_samples(struct unpacker *unpacker, const cJSON *item)
 
 static const char *shared_text(struct unpacker *unpacker, const char *text)
 {
-    size_t index;
-
     if (!text)
         return NULL;
-    if (map_get(&unpacker->text_indexes, text, &index))
+
+    size_t index = map_intern(&unpacker->scratch, &unpacker->text_indexes, text);
+
+    if (index < unpacker->texts.count)
         return unpacker->texts.items[index];
     text = arena_strdup(unpacker->arena, text);
-    map_put(&unpacker->scratch, &unpacker->text_indexes, text, unpacker->texts.count);
     strings_add(&unpacker->scratch, &unpacker->texts, text);
     return text;
 }
