@@ -7,6 +7,7 @@
 #include "ingester/spelling.h"
 
 #define COMPARISONS "Ratio|RatioSD|Scaled|ScaledSD|Scaled-SD|Alloc Ratio|Rank|Baseline|LogicalGroup"
+#define NUMBER_CHARACTERS "0123456789.,-+ "
 #define NO_VALUE "NA|N/A|?|NaN"
 
 /* "Mean [ns]" is the column "Mean", with a unit for all its cells. */
@@ -57,23 +58,50 @@ static double scale_of(const char *unit, bool is_size)
     return 0;
 }
 
+static const char *number_in(struct arena *arena, const char *cell)
+{
+    return text_trim(arena, arena_strndup(arena, cell, strspn(cell, NUMBER_CHARACTERS)));
+}
+
+unsigned dotnet_figures_habits(struct arena *arena, const struct strings *headings,
+                               const struct strings *cells)
+{
+    unsigned habits = 0;
+
+    for (size_t i = dotnet_figures_start(arena, headings); i < cells->count; i++) {
+        const char *unit;
+
+        if (words_contain("Mean|Median|Error|StdDev",
+                          heading_name(arena, headings->items[i], &unit)))
+            habits |= spelling_habit_of_number(number_in(arena, cells->items[i]));
+    }
+    return habits;
+}
+
+void dotnet_figures_swap_marks(struct arena *arena, const struct strings *headings,
+                               struct strings *cells)
+{
+    for (size_t i = dotnet_figures_start(arena, headings); i < cells->count; i++) {
+        char *cell = arena_strdup(arena, cells->items[i]);
+
+        for (char *mark = cell; (mark = strpbrk(mark, ".,")); mark++)
+            *mark = *mark == '.' ? ',' : '.';
+        cells->items[i] = cell;
+    }
+}
+
 /* `base` is the metric's unit. Gives NaN for a cell that has no value. */
 static bool read_figure(struct arena *arena, const char *cell, const char *heading_unit,
                         const char *base, double *out, struct error *err)
 {
-    size_t length = strspn(cell, "0123456789.,-+ ");
-    const char *number = text_trim(arena, arena_strndup(arena, cell, length));
-    const char *unit = cell + length;
+    const char *number = number_in(arena, cell);
+    const char *unit = cell + strspn(cell, NUMBER_CHARACTERS);
     bool is_size = text_equal(base, "bytes");
     double scale = 1;
 
     *out = text_equal(cell, "-") ? 0 : NAN;
     if (!*cell || words_contain("-|" NO_VALUE, cell))
         return true;
-    if (spelling_habit_of_number(number) == DECIMAL_COMMA) {
-        error_record(err, ERROR_INPUT, "\"%s\" has a decimal comma", cell);
-        return error_hint(err, "export JSON, or the table in the invariant culture");
-    }
     unit = *unit ? unit : text_or(heading_unit, is_size ? "B" : "");
     if (is_size || text_equal(base, "ns"))
         scale = scale_of(unit, is_size);

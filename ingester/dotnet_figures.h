@@ -7,7 +7,15 @@
 /* The column where the figures start, or the count of columns if there are none. */
 size_t dotnet_figures_start(struct arena *arena, const struct strings *headings);
 
-/* Adds them to the current benchmark, with those that the header states for all rows. */
+/* DECIMAL_POINT and DECIMAL_COMMA, as far as the row's times prove them. */
+unsigned dotnet_figures_habits(struct arena *arena, const struct strings *headings,
+                               const struct strings *cells);
+
+/* Exchanges the figures' points and commas. */
+void dotnet_figures_swap_marks(struct arena *arena, const struct strings *headings,
+                               struct strings *cells);
+
+/* Adds the figures to the current benchmark, with those that the header states for all rows. */
 bool dotnet_figures_add(struct reader *reader, const struct strings *headings,
                         const struct strings *cells, const struct dotnet_pairs *hoisted,
                         struct error *err);

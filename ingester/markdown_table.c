@@ -33,11 +33,12 @@ static void decode_entities(char *text)
 {
     static const char *const entities[][2] = { { "&#39;", "'" }, { "&quot;", "\"" },
                                                { "&lt;", "<" },  { "&gt;", ">" },
-                                               { "&amp;", "&" }, { "&#124;", "|" } };
+                                               { "&amp;", "&" }, { "&#124;", "|" },
+                                               { "\\|", "|" } };
     char *out = text;
 
     for (const char *at = text; *at; out++) {
-        size_t i = *at == '&' ? 0 : COUNT_OF(entities);
+        size_t i = *at == '&' || *at == '\\' ? 0 : COUNT_OF(entities);
 
         while (i < COUNT_OF(entities) && !text_starts_with(at, entities[i][0]))
             i++;
@@ -63,7 +64,7 @@ static const char *plain_cell(struct arena *arena, const char *start, size_t len
     return cell;
 }
 
-struct strings markdown_cells(struct arena *arena, const char *line)
+static struct strings split_at(struct arena *arena, const char *line, const char *border)
 {
     struct strings cells = { 0 };
     size_t indent = strspn(line, " ");
@@ -71,7 +72,20 @@ struct strings markdown_cells(struct arena *arena, const char *line)
     /* Further in, a bar closes an empty first cell of a table that has no opening bars. */
     if (line[indent] == '|' && indent <= 4)
         line += indent + 1;
-    for (const char *bar; (bar = strchr(line, '|')); line = bar + 1)
+    for (const char *bar; (bar = strstr(line, border)); line = bar + strlen(border))
         strings_add(arena, &cells, plain_cell(arena, line, (size_t)(bar - line)));
     return cells;
+}
+
+struct strings markdown_cells(struct arena *arena, const char *line)
+{
+    return split_at(arena, line, "|");
+}
+
+struct strings markdown_row(struct arena *arena, const char *line, size_t columns)
+{
+    struct strings cells = markdown_cells(arena, line);
+    struct strings padded = cells.count > columns ? split_at(arena, line, " |") : cells;
+
+    return padded.count == columns ? padded : cells;
 }

@@ -16,4 +16,7 @@ bool markdown_is_rule(const char *text);
  */
 struct strings markdown_cells(struct arena *arena, const char *line);
 
+/* The same, but where that gives too many, a "|" with no space before it may be part of a cell. */
+struct strings markdown_row(struct arena *arena, const char *line, size_t columns);
+
 #endif

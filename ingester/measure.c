@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/words.h"
+
 struct measure measure_in(const char *metric, double value, const char *unit)
 {
     struct unit known = unit_lookup(unit);
@@ -14,6 +16,17 @@ struct measure measure_custom(struct arena *arena, const char *name, double valu
     if (text_is_empty(name) || text_equal(name, METRIC_ERROR) || metric_central_rank(name) >= 0)
         name = arena_printf(arena, "custom_%s", name);
     return (struct measure){ name, value, unit, BETTER_NONE };
+}
+
+struct measure measure_counter(struct arena *arena, const char *name, double value,
+                               const char *unit)
+{
+    static const char taken[] = "stddev_ns|min_ns|max_ns|cpu_ns|score_error|skipped|allocations|"
+                                "bytes_per_second|" METRIC_ALLOCATED_BYTES;
+
+    if (words_contain(taken, name))
+        name = arena_printf(arena, "custom_%s", name);
+    return measure_custom(arena, name, value, unit);
 }
 
 struct measure measure_directed(struct reader *reader, const cJSON *entry, struct measure measure)

@@ -20,6 +20,10 @@ struct measure measure_in(const char *metric, double value, const char *unit);
 struct measure measure_custom(struct arena *arena, const char *name, double value,
                               const char *unit);
 
+/* The same beside a harness's own figures, whose names it does not take either. */
+struct measure measure_counter(struct arena *arena, const char *name, double value,
+                               const char *unit);
+
 /*
  * For a script's own figure: the "better" that `entry` states, else the caller's, else the unit's.
  */

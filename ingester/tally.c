@@ -2,13 +2,22 @@
 
 #include <math.h>
 
+struct tally_benchmark *tally_another(struct tally *tally, const char *name)
+{
+    map_put(tally->arena, &tally->index, arena_strdup(tally->arena, name), tally->count);
+
+    struct tally_benchmark *benchmark = ARENA_PUSH(tally->arena, tally->benchmarks, tally->count);
+
+    benchmark->name = name;
+    return benchmark;
+}
+
 struct tally_benchmark *tally_benchmark(struct tally *tally, const char *name)
 {
-    size_t index = map_intern(tally->arena, &tally->index, name);
+    size_t index;
 
-    if (index == tally->count)
-        ARENA_PUSH(tally->arena, tally->benchmarks, tally->count)->name = name;
-    return &tally->benchmarks[index];
+    return map_get(&tally->index, name, &index) ? &tally->benchmarks[index]
+                                                : tally_another(tally, name);
 }
 
 void tally_add(struct tally *tally, struct tally_benchmark *benchmark, struct measure measure)

@@ -31,6 +31,9 @@ struct tally {
 /* Adds the benchmark if it is new. The address holds until the next is added. */
 struct tally_benchmark *tally_benchmark(struct tally *tally, const char *name);
 
+/* Adds a benchmark even if one has its name. From now on the name means this one. */
+struct tally_benchmark *tally_another(struct tally *tally, const char *name);
+
 /* One more sample of the measure's metric. A value that is not finite is left out. */
 void tally_add(struct tally *tally, struct tally_benchmark *benchmark, struct measure measure);
 

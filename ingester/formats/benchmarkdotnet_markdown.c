@@ -7,6 +7,7 @@
 #include "ingester/dotnet_figures.h"
 #include "ingester/format.h"
 #include "ingester/markdown_table.h"
+#include "ingester/spelling.h"
 
 /* Nothing in a table marks which of the columns before the figures are not parameters. */
 #define JOB_SETTINGS                                                                               \
@@ -203,14 +204,33 @@ static bool read_row(struct reader *reader, const struct summary_header *header,
 struct table_walk {
     struct summary_header header;
     struct strings headings; /* of the current table */
+    unsigned habits;         /* of its times */
     bool is_interrupted; /* by a line that is no row, after which rows are not taken for granted */
 };
+
+/* "1,234 us" can be read in two ways, so the rest of the table decides. */
+static unsigned habits_of_table(const struct strings *headings, struct lines lines)
+{
+    struct arena scratch = { 0 };
+    unsigned habits = 0;
+
+    for (const char *line; (line = markdown_next_line(&scratch, &lines)) && strchr(line, '|');) {
+        struct strings cells = markdown_row(&scratch, line, headings->count);
+
+        if (is_heading(&scratch, line, lines.rest))
+            break;
+        if (cells.count == headings->count)
+            habits |= dotnet_figures_habits(&scratch, headings, &cells);
+    }
+    arena_release(&scratch);
+    return habits;
+}
 
 static bool read_table_line(struct reader *reader, struct table_walk *walk, const char *line,
                             bool is_cut_off, struct error *err)
 {
-    struct strings cells = markdown_cells(reader->scratch, line);
     size_t wanted = walk->headings.count;
+    struct strings cells = markdown_row(reader->scratch, line, wanted);
     bool fits = cells.count == wanted;
 
     if (!strchr(line, '|') && !(is_cut_off && *line == ' '))
@@ -221,8 +241,16 @@ static bool read_table_line(struct reader *reader, struct table_walk *walk, cons
         return error_set(err, ERROR_INPUT, "column %zu: the row has %zu cell%s and the heading %zu",
                          (cells.count < wanted ? cells.count : wanted) + 1, cells.count,
                          text_plural(cells.count), wanted);
-    return !line[strspn(line, "|-: ")] ||
-           read_row(reader, &walk->header, &walk->headings, &cells, err);
+    if (!line[strspn(line, "|-: ")])
+        return true;
+    if (walk->habits == (DECIMAL_POINT | DECIMAL_COMMA) &&
+        (dotnet_figures_habits(reader->scratch, &walk->headings, &cells) & DECIMAL_COMMA))
+        return error_set(err, ERROR_INPUT,
+                         "column %zu: the times have both decimal commas and decimal points",
+                         dotnet_figures_start(reader->scratch, &walk->headings) + 1);
+    if (walk->habits == DECIMAL_COMMA)
+        dotnet_figures_swap_marks(reader->scratch, &walk->headings, &cells);
+    return read_row(reader, &walk->header, &walk->headings, &cells, err);
 }
 
 /* On the console a table does not name its class, but the list of exports above it does. */
@@ -255,6 +283,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
             reader_warn(reader, "line %zu: BenchmarkDotNet found no benchmarks", lines.number);
         } else if (is_heading(reader->scratch, line, lines.rest)) {
             walk.headings = markdown_cells(reader->scratch, line);
+            walk.habits = habits_of_table(&walk.headings, lines);
             walk.is_interrupted = false;
             walk.header.line = 0;
             reader_system(reader, reader->host.os_version, NULL);

@@ -150,6 +150,18 @@ static bool read_table_line(struct console *console, struct error *err)
     return true;
 }
 
+/* A section is indented by two, and a scenario's step further, so that the colons line up. */
+static bool starts_section(const char *line)
+{
+    static const char *const steps[] = { "      Given: ", "       When: ", "   And when: ",
+                                         "       Then: ", "        And: " };
+
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (text_starts_with(line, steps[i]))
+            return true;
+    return strspn(line, " ") == 2;
+}
+
 /* The test case, which may wrap, and below it its sections, indented. */
 static struct strings sections_of(struct arena *arena, const struct strings *heading)
 {
@@ -158,7 +170,7 @@ static struct strings sections_of(struct arena *arena, const struct strings *hea
 
     for (size_t i = 0; i < heading->count; i++) {
         strings_add(arena, &words, text_trim(arena, heading->items[i]));
-        if (i + 1 == heading->count || strspn(heading->items[i + 1], " ") == 2) {
+        if (i + 1 == heading->count || starts_section(heading->items[i + 1])) {
             strings_add(arena, &sections, strings_join(arena, &words, " "));
             words = (struct strings){ 0 };
         }

@@ -5,6 +5,7 @@
 #include "ingester/measure.h"
 #include "ingester/scan.h"
 
+#define ANNOUNCEMENT "Benchmarking "
 #define TIME_LABEL "time:   ["
 #define RATE_LABEL "thrpt:  ["
 
@@ -38,6 +39,23 @@ static bool scan_interval(struct scan *scan, const char *label, struct measure *
     return true;
 }
 
+/* Progress that a terminal would have erased can stay on the line, and names the benchmark too. */
+static const char *without_progress(struct arena *arena, const char *text)
+{
+    static const char *const stages[] = { ": Warming up", ": Collecting ", ": Analyzing" };
+    struct scan scan = scan_start(arena, text_or(text, ""));
+
+    if (!scan_next_line(&scan) || !scan_find_last(&scan, ANNOUNCEMENT))
+        return text;
+
+    const char *name = scan.at + strlen(ANNOUNCEMENT);
+
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (scan_find_last(&scan, stages[i]) && scan.at > name)
+            return scan_since(&scan, name);
+    return text;
+}
+
 static bool read_time(struct reader *reader, struct scan *scan, const char *name, struct error *err)
 {
     struct measure bounds[BOUNDS] = { 0 };
@@ -46,7 +64,7 @@ static bool read_time(struct reader *reader, struct scan *scan, const char *name
         return scan_expected(scan, "the benchmark's name before its time", err);
     if (!scan_interval(scan, TIME_LABEL, bounds, err))
         return false;
-    reader_begin(reader, name);
+    reader_begin(reader, without_progress(reader->scratch, name));
     if (!text_equal(bounds[TYPICAL].unit, "ns")) {
         reader_metric(reader, "mean", bounds[TYPICAL].value, bounds[TYPICAL].unit, BETTER_LOWER);
         return true;
@@ -85,8 +103,6 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     size_t time_line = 0;
 
     while (scan_next_line(&scan)) {
-        const char *announced = text_after(scan.line, "Benchmarking ");
-
         if (find_label(&scan, TIME_LABEL)) {
             if (!read_time(reader, &scan, text_or(scan_since(&scan, scan.line), previous), err))
                 return false;
@@ -95,8 +111,8 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
         } else if (time_line && time_line + 1 == scan.number && find_label(&scan, RATE_LABEL)) {
             if (!read_rate(reader, &scan, err))
                 return false;
-        } else if (announced && scan_find_last(&scan, ": Warming up")) {
-            running = scan_since(&scan, announced);
+        } else if (text_starts_with(scan.line, ANNOUNCEMENT) && strstr(scan.line, ": Warming up")) {
+            running = without_progress(reader->scratch, scan.line);
         } else if (running && strstr(scan.line, " panicked at ")) {
             reader_begin(reader, running);
             reader_failure(reader, scan.line);

@@ -6,6 +6,7 @@
 #include "ingester/format.h"
 
 #define PREFIX "Benchmark"
+#define PANIC "panic: "
 #define DIGITS "0123456789"
 
 /* What the lines "pkg:", "goos:", "goarch:" and "cpu:" have said. */
@@ -27,6 +28,7 @@ struct go_output {
     struct setting setting;
     const char *started; /* a name whose numbers will follow the benchmark's own prints */
     const char *panic;
+    const char *panicked; /* the benchmark in the panic's stack */
     const char *procs; /* the "-8" that every result so far ends with, else ""; NULL before any */
     bool in_package;   /* its header has come, and its closing line has not */
     /* A package's first benchmark can fail before "pkg:", so these wait for its closing line. */
@@ -39,26 +41,29 @@ const char *go_name(struct arena *arena, const char *package, const char *name)
     return text_is_empty(package) ? name : arena_printf(arena, "%s.%s", package, name);
 }
 
-struct measure go_measure(struct arena *arena, double value, const char *unit)
+/* benchstat spells the time "sec/op". Beside "ns/op" that is a figure of the benchmark's own. */
+static struct measure measure_of(struct arena *arena, double value, const char *unit, bool has_ns)
 {
     static const char *const known[][2] = {
         { "ns/op", METRIC_MEDIAN_NS },
-        { "sec/op", METRIC_MEDIAN_NS },
         { "B/op", METRIC_ALLOCATED_BYTES },
         { "MB/s", "bytes_per_second" },
     };
 
+    if (text_equal(unit, "sec/op") && !has_ns)
+        return measure_in(METRIC_MEDIAN_NS, value, unit);
     if (text_equal(unit, "allocs/op"))
         return measure_in("allocations", value, "allocs");
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (text_equal(unit, known[i][0]))
             return measure_in(known[i][1], value, unit);
-    return measure_custom(arena, unit, value, unit);
+    return measure_counter(arena, unit, value, unit);
 }
 
 bool go_read_pairs(struct scan *scan, struct tally *tally, const char *name, struct error *err)
 {
     struct tally_benchmark *benchmark = tally_benchmark(tally, name);
+    bool has_ns = strstr(scan->at, " ns/op");
 
     do {
         const char *unit = NULL;
@@ -71,7 +76,7 @@ bool go_read_pairs(struct scan *scan, struct tally *tally, const char *name, str
         if (!scan_word(scan, &unit))
             return scan_expected(scan, "a unit", err);
         if (is_finite)
-            tally_add(tally, benchmark, go_measure(tally->arena, value, unit));
+            tally_add(tally, benchmark, measure_of(tally->arena, value, unit, has_ns));
     } while (!scan_end(scan));
     return true;
 }
@@ -96,6 +101,49 @@ static bool has_numbers(struct scan scan)
 static bool has_known_unit(const char *text)
 {
     return strstr(text, " ns/op") || strstr(text, " B/op") || strstr(text, " allocs/op");
+}
+
+/* What a benchmark prints without a newline comes before its name. Indented lines are logs. */
+static bool find_name(struct scan *scan)
+{
+    const char *end = strchr(scan->line, '\t');
+
+    if (starts_with_name(scan->line))
+        return true;
+    if (!end || strchr(" \t", scan->line[0]))
+        return false;
+    while (end[-1] == ' ')
+        end--;
+
+    const char *name = end;
+
+    while (name > scan->line && name[-1] != ' ')
+        name--;
+    name = strstr(name, PREFIX);
+    if (!name || name >= end || !starts_with_name(name))
+        return false;
+    scan->at = name;
+    return true;
+}
+
+/* It also comes before the iteration count, which a tab follows. */
+static bool find_numbers(struct scan *scan)
+{
+    struct scan numbers = *scan;
+
+    if (has_numbers(*scan))
+        return true;
+    for (const char *tab = scan->at; (tab = strchr(tab, '\t')); tab++) {
+        for (numbers.at = tab; numbers.at > scan->at && strchr(DIGITS, numbers.at[-1]);)
+            numbers.at--;
+        if (numbers.at < tab && has_numbers(numbers)) {
+            bool is_result = has_known_unit(tab);
+
+            scan->at = is_result ? numbers.at : scan->at;
+            return is_result;
+        }
+    }
+    return false;
 }
 
 static bool recognises(const struct input *in)
@@ -162,7 +210,7 @@ static bool read_named_line(struct go_output *go, struct error *err)
     size_t gap = strspn(scan->at, " ");
     bool awaits_numbers = scan->at[gap] == '\t' || (gap > 1 && scan->at[gap] && procs_of(name)[0]);
 
-    if (has_numbers(*scan) || has_known_unit(scan->at))
+    if (find_numbers(scan) || has_known_unit(scan->at))
         return read_result(go, name, err);
     if (go->started && awaits_numbers)
         return scan_expected(
@@ -201,9 +249,11 @@ static void read_failure(struct go_output *go, const char *previous)
 static void close_package(struct go_output *go, const char *package, const char *failure)
 {
     struct arena *arena = go->tally.arena;
+    const char *stopped = text_or(go->started, go->panicked);
+    bool has_nameless_panic = !stopped && text_after(go->panic, PANIC);
 
-    if (failure && go->started)
-        add_failure(go, go->started, text_or(go->panic, failure));
+    if (failure && stopped)
+        add_failure(go, stopped, text_or(go->panic, failure));
     for (size_t i = 0; i < go->failure_count; i++) {
         const char *name = go->failures[i].name;
 
@@ -212,11 +262,11 @@ static void close_package(struct go_output *go, const char *package, const char 
             name = arena_printf(arena, "%s%s", name, go->procs);
         benchmark_called(go, go_name(arena, package, name))->failure = go->failures[i].message;
     }
-    if (failure && go->failure_count == 0)
+    if (failure && (go->failure_count == 0 || has_nameless_panic))
         benchmark_called(go, package)->failure = text_or(go->panic, failure);
     go->failures = NULL;
     go->failure_count = 0;
-    go->panic = NULL;
+    go->panic = go->panicked = NULL;
     go->in_package = false;
 }
 
@@ -251,13 +301,24 @@ static void read_closing(struct go_output *go)
         close_package(go, package, failed ? "the package's tests failed" : NULL);
 }
 
+/* A frame of the stack reads "PACKAGE.BenchmarkName(0x...)". */
+static void watch_for_panic(struct go_output *go)
+{
+    const char *line = go->scan.line;
+    const char *frame = strstr(line, "." PREFIX);
+
+    if (!go->panic)
+        go->panic = strstr(line, PANIC);
+    else if (!go->panicked && frame && !strchr(" \t", line[0]) && starts_with_name(frame + 1) &&
+             strstr(frame, "(0x"))
+        go->panicked = arena_strndup(go->tally.arena, frame + 1, strcspn(frame + 1, ".("));
+}
+
 static bool read_line(struct go_output *go, const char *previous, struct error *err)
 {
     struct scan *scan = &go->scan;
-    const char *panic = strstr(scan->line, "panic: ");
 
-    if (panic && !go->panic)
-        go->panic = panic;
+    watch_for_panic(go);
     if (read_setting(go, "goos: ", &go->setting.os) ||
         read_setting(go, "goarch: ", &go->setting.arch) ||
         read_setting(go, "cpu: ", &go->setting.cpu))
@@ -269,9 +330,9 @@ static bool read_line(struct go_output *go, const char *previous, struct error *
         read_failure(go, previous);
     } else if (strstr(scan->line, "--- SKIP: ")) {
         go->started = NULL;
-    } else if (starts_with_name(scan->line)) {
+    } else if (find_name(scan)) {
         return read_named_line(go, err);
-    } else if (go->started && has_numbers(*scan) &&
+    } else if (go->started && find_numbers(scan) &&
                (strchr(scan->line, '\t') || has_known_unit(scan->line))) {
         return read_result(go, go->started, err);
     } else if (has_numbers(*scan) && has_known_unit(scan->line)) {

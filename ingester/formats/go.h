@@ -7,9 +7,6 @@
 /* "PACKAGE.NAME". `package` may be NULL. */
 const char *go_name(struct arena *arena, const char *package, const char *name);
 
-/* One of a result's pairs. */
-struct measure go_measure(struct arena *arena, double value, const char *unit);
-
 /* Adds the pairs of value and unit, at least one, that fill the rest of the line. */
 bool go_read_pairs(struct scan *scan, struct tally *tally, const char *name, struct error *err);
 

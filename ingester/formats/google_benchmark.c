@@ -49,7 +49,7 @@ static struct measure counter_measure(struct arena *arena, const cJSON *counter)
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (text_equal(counter->string, known[i][0]))
             return measure_in(known[i][1], counter->valuedouble, known[i][2]);
-    return measure_custom(arena, counter->string, counter->valuedouble, NULL);
+    return measure_counter(arena, counter->string, counter->valuedouble, NULL);
 }
 
 static const char *time_unit(const cJSON *entry)
@@ -95,6 +95,20 @@ static bool add_sample(struct reader *reader, struct tally *tally,
     return true;
 }
 
+/* Two benchmarks can be registered under one name. Their indexes differ, where they have any. */
+static bool is_namesake(const struct outline *known, const cJSON *entry, const char *aggregate)
+{
+    static const char *const indexes[] = { "family_index", "per_family_instance_index" };
+
+    for (size_t i = 0; i < COUNT_OF(indexes); i++)
+        if (json_integer(entry, indexes[i], 0) != json_integer(known->first, indexes[i], 0))
+            return true;
+    if (json_member(entry, indexes[0]))
+        return false;
+    return aggregate ? text_equal(aggregate, "mean") && known->mean
+                     : json_integer(entry, "repetition_index", -1) == 0;
+}
+
 static bool add_entry(struct reader *reader, const cJSON *entry, const char *name, void *context,
                       struct error *err)
 {
@@ -109,6 +123,8 @@ static bool add_entry(struct reader *reader, const cJSON *entry, const char *nam
     struct tally_benchmark *benchmark =
         tally_benchmark(tally, text_or(json_string(entry, "run_name"), name));
 
+    if (benchmark->detail && is_namesake(benchmark->detail, entry, aggregate))
+        benchmark = tally_another(tally, benchmark->name);
     if (!benchmark->detail)
         benchmark->detail = arena_copy(reader->scratch, &(struct outline){ .first = entry }, 1,
                                        sizeof(struct outline));

@@ -140,9 +140,12 @@ static void write_secondary(struct reader *reader, const cJSON *metric)
 {
     const char *mark = strstr(metric->string, OLD_MARK);
     const char *name = mark ? mark + strlen(OLD_MARK) : metric->string;
-    struct unit unit = unit_lookup(json_string(metric, "scoreUnit"));
+    const char *spelling = json_string(metric, "scoreUnit");
+    /* The collector's profiler counts 1,024 × 1,024 bytes as a megabyte. */
+    bool is_binary = text_starts_with(name, "gc.") && text_equal(spelling, "MB/sec");
+    struct unit unit = unit_lookup(is_binary ? "MiB/s" : spelling);
     struct summary summary = summarise(reader->scratch, metric, unit.scale);
-    struct measure measure = measure_custom(reader->scratch, name, summary.mean, unit.base);
+    struct measure measure = measure_counter(reader->scratch, name, summary.mean, unit.base);
 
     /* The primary metric has the percentiles already. */
     if (text_matches("*p0.*", name) || text_ends_with(name, "p1.00"))

@@ -177,10 +177,26 @@ def test_units_in_the_heading_and_hoisted_figures(benchgate):
         ("mean_ns", 3000), ("p95_ns", 4000), ("allocated_bytes", 2048)]
 
 
+@pytest.mark.parametrize("cell", ["a|b", "a\\|b", "a&#124;b"])
+def test_a_bar_in_a_cell(benchgate, cell):
+    assert values(benchgate.read("-", stdin=table(f"{cell} | 1 ns | -")), "mean_ns") == {"a|b": 1}
+
+
+@pytest.mark.parametrize("other, first, second", [
+    ("1.234,5 ns", 1.25, 1234.5), ("1 234,5 ns", 1.25, 1234.5), ("0,125 ns", 1.25, 0.125),
+    ("1,234.5 ns", 1250, 1234.5), ("7 ns", 1250, 7),
+])
+def test_the_whole_table_says_what_a_comma_means(benchgate, other, first, second):
+    rows = benchgate.read("-", stdin=table("a | 1,250 ns | 730,51 B", f"b | {other} | 1.5 KB"))
+    assert values(rows, "mean_ns") == {"a": first, "b": second}
+    assert values(rows, "allocated_bytes") == {"a": 730.51, "b": 1536}
+
+
 @pytest.mark.parametrize("content, message", [
-    (table("a|b | 1 ns | -"), "line 3, column 4: the row has 4 cells and the heading 3"),
+    (table("a | b | 1 ns | -"), "line 3, column 4: the row has 4 cells and the heading 3"),
     (table("a | 1 ns | -") + "| b | 2 n", "line 4, column 2: the row has 1 cell and the heading 3"),
-    (table("a | 1.234,5 ns | -"), 'line 3, column 2: "1.234,5 ns" has a decimal comma'),
+    (table("a | 1.5 ns | -", "b | 1,5 ns | -"),
+     "line 4, column 2: the times have both decimal commas and decimal points"),
     (table("a | 12 | -"), 'line 3, column 2: "12" is not a time'),
     (TABLE[:200], "line 6, column 1: the text ends before a table with a Mean or Median column"),
 ])

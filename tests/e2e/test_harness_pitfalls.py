@@ -4,7 +4,7 @@ import json
 import pytest
 
 from support.program import FIXTURES
-from support.results import read_with_warnings, refusal, row_of, values
+from support.results import failures, read_with_warnings, refusal, row_of, values
 
 
 def read(benchgate, text):
@@ -148,3 +148,78 @@ def test_a_counter_that_is_not_finite_is_left_out(benchgate, token):
                                   "error: could not compile `demo`\n"])
 def test_a_crashed_run_behind_tee_is_an_error(benchgate, text):
     assert "expected" in refusal(benchgate, benchgate.write("output.txt", text))
+
+
+def google_report(*entries):
+    return json.dumps({"context": {"num_cpus": 1}, "benchmarks": [
+        {"name": "A", "run_name": "A", "run_type": "iteration", **entry} for entry in entries]})
+
+
+@pytest.mark.parametrize("index", ["family_index", "per_family_instance_index", "none"])
+@pytest.mark.parametrize("entries", [
+    [{"repetition_index": 0}, {"repetition_index": 1}],
+    [{"run_type": "aggregate", "aggregate_name": name} for name in ("mean", "median")],
+])
+def test_google_benchmarks_of_one_name_stay_apart(benchgate, index, entries):
+    report = google_report(*({**entry, "real_time": time, index: number}
+                             for number, time in enumerate((3, 900)) for entry in entries))
+    assert values(read(benchgate, report), "median_ns") == {"A": 3, "A #2": 900}
+
+
+def test_a_counter_does_not_take_the_name_of_the_harnesss_own_figure(benchgate):
+    rows = read(benchgate, google_report({"real_time": 9, "cpu_time": 8, "min_ns": 5, "cpu_ns": 1}))
+    assert [values(rows, metric) for metric in (
+        "min_ns", "cpu_ns", "custom_min_ns", "custom_cpu_ns")] == [{"A": v} for v in (9, 8, 5, 1)]
+
+
+def test_go_seconds_beside_nanoseconds_are_the_benchmarks_own_figure(benchgate):
+    rows = read(benchgate, "BenchmarkA 1 4 sec/op 7 ns/op\nBenchmarkB 1 2 sec/op\n")
+    assert values(rows, "median_ns") == {"BenchmarkA": 7, "BenchmarkB": 2e9}
+    assert values(rows, "sec/op") == {"BenchmarkA": 4}
+
+
+@pytest.mark.parametrize("result", [
+    "..BenchmarkA-2 \t  50\t 7 ns/op", ".BenchmarkA-2 \t.  50\t 7 ns/op",
+    "loading BenchmarkA-2 \tloading 100000000\t 7 ns/op",
+    "one\ntwoBenchmarkA-2 \tone\ntwo  50\t 7 ns/op",
+])
+def test_go_benchmark_that_prints_without_a_newline(benchgate, result):
+    log = "    a_test.go:3: BenchmarkB-2 \t 1\t 9 ns/op"
+    assert values(read(benchgate, f"goos: linux\n{result}\n{log}\nPASS\n"), "median_ns") == {
+        "BenchmarkA-2": 7}
+
+
+@pytest.mark.parametrize("frame, name", [
+    ("m.BenchmarkB(0xc000?)", "m.BenchmarkB"), ("m.BenchmarkB.func1(0xc000)", "m.BenchmarkB"),
+    ("m.worker()", "m"),
+])
+def test_go_panic_after_another_failure_is_kept(benchgate, frame, name):
+    rows = read(benchgate, "pkg: m\n--- FAIL: BenchmarkA\npanic: x\n\ngoroutine 6 [running]:\n"
+                f"{frame}\n\ta_test.go:12 +0x27\nexit status 2\nFAIL\tm\t0.009s\n")
+    assert failures(rows) == {"m.BenchmarkA": "the benchmark failed", name: "panic: x"}
+
+
+@pytest.mark.parametrize("line", [
+    "Benchmarking g/f: Collecting 50 samples in estimated 5.0001 s (18M iterg/f\n",
+    "Benchmarking g/fBenchmarking g/f: Warming up for 3.0000 sBenchmarking g/f: Analyzingg/f",
+    "Benchmarking g/f: Analyzing\n",
+])
+def test_criterion_progress_is_not_part_of_the_name(benchgate, line):
+    rows = read(benchgate, f"{line}     time:   [1.0 ns 2.0 ns 3.0 ns]\n")
+    assert values(rows, "mean_ns") == {"g/f": 2}
+
+
+def test_catch2_steps_of_a_scenario_are_sections(benchgate):
+    rule = "-" * 79
+    rows = read(benchgate, "\n".join([
+        rule, "Scenario: s", "      Given: a long", "             one", "       When: w", rule,
+        "." * 79, "benchmark name      samples    iterations    mean", rule,
+        "run                 100        1             5 ns", ""]))
+    assert values(rows, "mean_ns") == {"Scenario: s/Given: a long one/When: w/run": 5}
+
+
+def test_jmh_allocation_rate_is_in_binary_megabytes(benchgate):
+    rows = read(benchgate, json.dumps([{
+        "benchmark": "a", "mode": "avgt", "primaryMetric": {"score": 1, "scoreUnit": "ns/op"},
+        "secondaryMetrics": {"gc.alloc.rate": {"score": 2, "scoreUnit": "MB/sec"}}}]))
+    assert values(rows, "gc.alloc.rate") == {"a/mode=avgt": 2 << 20}

@@ -174,7 +174,7 @@ def test_faults_11_and_12_table_cells(js2il):
     rows = read(js2il, table("**1.5 ms**", "2.5 m", "2.5 \u00b5s"))
     assert values(rows, "mean_ns") == {"s0": 1.5e6, "s1": 150e9, "s2": 2500}
     assert set(values(rows, "allocated_bytes").values()) == {0}
-    assert refusal(js2il, "-", stdin=table("1,5 ms")).endswith('"1,5 ms" has a decimal comma')
+    assert values(read(js2il, table("1,5 ms")), "mean_ns") == {"s0": 1.5e6}
 
 
 def test_saved_rows_are_not_renamed_again(js2il):
