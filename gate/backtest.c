@@ -116,6 +116,8 @@ static void note_verdict(struct replaying *state, const struct verdict *verdict,
             (struct flag){ .row = result->row, .finding = result->finding, .compared = entries };
         flag->finding.reason = arena_strdup(arena, result->finding.reason);
     }
+    for (size_t i = 0; i < verdict->absent_jobs.count; i++)
+        strings_add(arena, &stop.absent_jobs, arena_strdup(arena, verdict->absent_jobs.items[i]));
     out->commits += verdict->outcome != OUTCOME_NO_BASELINE;
     out->failed += verdict->outcome == OUTCOME_FAIL;
     out->inconclusive += verdict->outcome == OUTCOME_INCONCLUSIVE;

@@ -33,6 +33,7 @@ struct stop {
     enum outcome outcome;
     struct flag *flags;
     size_t flag_count;
+    struct strings absent_jobs;
 };
 
 struct backtest {

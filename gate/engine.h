@@ -8,6 +8,7 @@
 struct trial {
     const struct rows *base; /* in commit order, oldest first; may hold more than is comparable */
     const struct rows *head; /* the runs of the commit under test, oldest first */
+    struct rows earlier;     /* all of the measured commit before the base's latest; may be empty */
     const struct policy *policy;
     struct placed_acceptances acceptances;
     bool is_stored;  /* the baseline is from the database, so `accept` and `ingest` can help */

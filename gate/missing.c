@@ -170,9 +170,11 @@ static void name_absent_jobs(const struct census *census, const struct policy *p
     for (size_t i = 0; i < census->job_count; i++) {
         const struct job *job = &census->jobs[i];
 
-        if (job->missing * 2 > job->series)
-            strings_note(census->arena, &absent, "%s: %zu of %zu series have no result", job->name,
-                         job->missing, job->series);
+        if (job->missing * 2 <= job->series)
+            continue;
+        strings_note(census->arena, &absent, "%s: %zu of %zu series have no result", job->name,
+                     job->missing, job->series);
+        verdict->has_silent_job |= !job->ran && !policy->allow_partial;
     }
     strings_sort(&absent);
     if (!policy->allow_partial)
@@ -180,6 +182,23 @@ static void name_absent_jobs(const struct census *census, const struct policy *p
     for (size_t i = 0; policy->allow_partial && i < absent.count; i++)
         strings_note(census->arena, &verdict->notes, "the policy allows a partial run; %s",
                      absent.items[i]);
+}
+
+/* Such a job was removed, or has crashed on both sides: the results cannot say which. */
+static void name_lapsed_jobs(struct census *census, const struct rows *earlier,
+                             struct verdict *verdict)
+{
+    for (size_t i = 0; i < earlier->count; i++) {
+        const struct row *row = &earlier->items[i];
+        size_t known = census->job_count;
+        const struct job *job = job_of(census, row);
+
+        if (census->job_count > known)
+            strings_note(census->arena, &verdict->notes,
+                         "the job on %s was not compared: it has results at %.10s, but none here "
+                         "or in the baseline's latest run",
+                         job->name, row->run->sha);
+    }
 }
 
 void gaps_add_missing(struct arena *arena, const struct trial *trial, struct verdict *verdict)
@@ -208,5 +227,6 @@ void gaps_add_missing(struct arena *arena, const struct trial *trial, struct ver
         }
     }
     name_absent_jobs(&census, trial->policy, verdict);
+    name_lapsed_jobs(&census, &trial->earlier, verdict);
     buf_release(&census.key);
 }

@@ -24,26 +24,26 @@ static const char *after_fail(const struct verdict *verdict, bool is_stored)
            "if the runner was at fault, clean re-runs outvote it";
 }
 
-static size_t count_awaiting_parent(const struct verdict *verdict, const struct result **first)
+const struct result *next_step_awaiting_parent(const struct verdict *verdict)
 {
-    size_t count = 0;
-
-    for (size_t i = verdict->count; i-- > 0;) {
+    for (size_t i = 0; i < verdict->count; i++) {
         const struct result *result = &verdict->results[i];
 
-        if (result->finding.status != STATUS_SUSPECT || result->warn_only ||
+        if (result->finding.status == STATUS_SUSPECT && !result->warn_only &&
             !result->finding.awaits_parent)
-            continue;
-        *first = result;
-        count++;
+            return NULL;
     }
-    return count;
+    return worst_counting(verdict, STATUS_SUSPECT);
 }
 
-/* The parent is the newest commit that measured the series, which may be older than the base. */
+const char *next_step_parent_of(const struct result *result)
+{
+    return result->past.items[result->past.count - 1]->run->sha;
+}
+
 static const char *measure_parent(struct arena *arena, const struct result *result, bool is_stored)
 {
-    const char *sha = result->past.items[result->past.count - 1]->run->sha;
+    const char *sha = next_step_parent_of(result);
 
     if (!is_stored || !sha)
         return "measure the base's newest commit again and add that run to the base";
@@ -55,13 +55,11 @@ static const char *measure_parent(struct arena *arena, const struct result *resu
 static const char *after_inconclusive(struct arena *arena, const struct verdict *verdict,
                                       bool is_stored)
 {
-    const struct result *awaiting = NULL;
-    size_t awaiting_count = count_awaiting_parent(verdict, &awaiting);
-    size_t suspects = verdict_counting(verdict, STATUS_SUSPECT);
+    const struct result *awaiting = next_step_awaiting_parent(verdict);
 
-    if (suspects == 0)
+    if (verdict_counting(verdict, STATUS_SUSPECT) == 0)
         return "run what is absent and judge again, or set allow_partial = true under [gate]";
-    if (awaiting && awaiting_count == suspects)
+    if (awaiting)
         return arena_printf(arena,
                             "%s: more runs of the head cannot show whether that commit strayed",
                             measure_parent(arena, awaiting, is_stored));

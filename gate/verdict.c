@@ -107,7 +107,7 @@ static enum outcome outcome_of(const struct verdict *verdict)
             (result->finding.status <= STATUS_REGRESSED || result->is_required))
             return OUTCOME_FAIL;
     }
-    if (verdict_counting(verdict, STATUS_SUSPECT))
+    if (verdict_counting(verdict, STATUS_SUSPECT) || verdict->has_silent_job)
         return OUTCOME_INCONCLUSIVE;
     if (verdict->compared == 0)
         return OUTCOME_NO_BASELINE;

@@ -31,6 +31,7 @@ struct side {
     const char *sha;                /* for the base: the base commit, measured or not */
     const struct provenance **runs; /* oldest first */
     size_t run_count;
+    size_t round_count; /* of `ab`, whose one run gathers them */
     struct strings hosts;
 };
 
@@ -45,6 +46,7 @@ struct verdict {
     struct side base;
     struct side head;
     struct strings absent_jobs;
+    bool has_silent_job;       /* one of them uploaded nothing, so no renaming explains it */
     struct strings unmeasured; /* commits after the newest measured one, up to the base */
     struct strings notes;      /* what a reader should know beside the verdict */
     struct strings warnings;   /* about the policy */

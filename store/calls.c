@@ -22,7 +22,8 @@ static const struct refusal refusals[] = {
     { "25006", ERROR_SERVICE, 0, "the database is read-only; write to its primary" },
     { "40", ERROR_OUTAGE, UNTIL_TIME_IS_UP, NULL }, /* deadlock, serialization */
     { "42501", ERROR_SERVICE, 0,
-      "check the role or key; the database's owner gives rights with \"benchgate db grant\"" },
+      "check the role or key; the database's owner gives rights with \"benchgate db grant\": "
+      "reader to gate, writer to upload, owner for the rest" },
     { "53100", ERROR_OUTAGE, 1, "the database's disk is full; \"benchgate prune\" makes room" },
     { "53400", ERROR_SERVICE, 0, NULL },             /* a configured limit */
     { "53", ERROR_OUTAGE, UNTIL_TIME_IS_UP, NULL },  /* memory, connections */

@@ -27,6 +27,9 @@ bool store_accept(struct store *store, const char *repo, struct acceptance *acce
 
     acceptance->id = json_integer(reply, "id", 0);
     arena_release(&scratch);
+    if (ok && acceptance->id == 0)
+        return error_set(err, ERROR_SERVICE, "the reply of %s does not confirm the acceptance",
+                         store_description(store));
     return ok;
 }
 

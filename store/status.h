@@ -4,6 +4,9 @@
 
 #include "store/store.h"
 
+/* Whoever has a Supabase project's publishable key. */
+#define ANONYMOUS_ROLE "anon"
+
 enum schema_state {
     SCHEMA_CURRENT,
     SCHEMA_BEHIND, /* it lacks some of this program's migrations, or all */

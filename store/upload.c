@@ -170,6 +170,9 @@ static bool publish(struct sender *sender, struct upload_outcome *outcome, struc
 
     if (sender->part && !send_part(sender, "upload", &reply, err))
         return false;
+    if (sender->part && json_integer(reply, "stored", -1) < 0)
+        return error_set(err, ERROR_SERVICE, "the reply of %s does not confirm the upload",
+                         store_description(sender->store));
     outcome->stored = (size_t)json_integer(reply, "stored", 0);
     outcome->replaced = (size_t)json_integer(reply, "replaced", 0);
     outcome->unchanged = sender->upload->rows.count - outcome->stored - outcome->replaced;

@@ -13,7 +13,10 @@ enum {
     /*
      * Once the verdict is a failure, the other series get as many rounds again, and at least these.
      */
-    ROUNDS_TO_FINISH = 20
+    ROUNDS_TO_FINISH = 20,
+    /* Most rounds decide whether a benchmark fails or is missing, so there must be some. */
+    ROUNDS_AFTER_FAILURE = 9,
+    ROUNDS_WHEN_UNEVEN = 20
 };
 
 struct bout {
@@ -98,8 +101,8 @@ static bool play_round(struct bout *bout, bool counts, struct error *err)
 
 static struct verdict look(struct arena *arena, const struct bout *bout, bool is_last)
 {
-    struct rows base = rounds_rows(arena, &bout->played[DUEL_BASE]);
-    struct rows head = rounds_rows(arena, &bout->played[DUEL_HEAD]);
+    struct rows base = rounds_rows(arena, &bout->played[DUEL_BASE], &bout->played[DUEL_HEAD]);
+    struct rows head = rounds_rows(arena, &bout->played[DUEL_HEAD], &bout->played[DUEL_BASE]);
 
     return gate_judge(arena, &(struct trial){ .base = &base,
                                               .head = &head,
@@ -108,16 +111,28 @@ static struct verdict look(struct arena *arena, const struct bout *bout, bool is
                                               .judge_data = &is_last });
 }
 
+static size_t fewest_rounds(struct arena *scratch, const struct rounds *sides)
+{
+    if (rounds_unevenness(scratch, &sides[DUEL_BASE]) ||
+        rounds_unevenness(scratch, &sides[DUEL_HEAD]))
+        return ROUNDS_WHEN_UNEVEN;
+    return sides[DUEL_BASE].has_failures || sides[DUEL_HEAD].has_failures ? ROUNDS_AFTER_FAILURE
+                                                                          : 1;
+}
+
 static bool is_settled(struct bout *bout)
 {
     struct arena scratch = { 0 };
     struct verdict verdict = look(&scratch, bout, false);
+    bool has_enough = bout->rounds >= fewest_rounds(&scratch, bout->played);
 
     bout->undecided = 0;
     for (size_t i = 0; i < verdict.count; i++)
         bout->undecided +=
             verdict.results[i].finding.status == STATUS_SUSPECT && !verdict.results[i].warn_only;
     arena_release(&scratch);
+    if (!has_enough)
+        return false;
     if (verdict.outcome != OUTCOME_FAIL) {
         bout->failing_since = 0;
         return bout->undecided == 0;
@@ -181,12 +196,20 @@ static void annotate(const struct bout *bout, struct verdict *verdict)
 
     verdict->base.label = duel->contenders[DUEL_BASE].command;
     verdict->head.label = duel->contenders[DUEL_HEAD].command;
+    verdict->base.round_count = verdict->head.round_count = bout->rounds;
     strings_note(bout->arena, &verdict->notes,
                  "%zu round%s in random order (seed %d) took %.1f s%s", bout->rounds,
                  text_plural(bout->rounds), duel->seed, seconds_spent(bout),
                  !reached_limit      ? ""
                  : bout->out_of_time ? ", and reached the time limit"
                                      : ", and reached the limit of rounds");
+    for (size_t side = 0; side < DUEL_SIDES; side++) {
+        const char *uneven = rounds_unevenness(bout->arena, &bout->played[side]);
+
+        if (uneven)
+            strings_note(bout->arena, &verdict->notes, "the %s command %s; most rounds decide",
+                         duel->contenders[side].side, uneven);
+    }
     if (bout->rounds > 0 && what_was_timed(duel))
         strings_add(bout->arena, &verdict->notes, what_was_timed(duel));
     if (bout->rounds == 0 && bout->cut_short)

@@ -213,6 +213,11 @@ static bool grant(const struct request *request, struct error *err)
         error_record(err, ERROR_USAGE, "\"db grant\" needs --as and --repo");
         return error_hint(err, "--repo '*' stands for every repository");
     }
+    if (text_equal(wanted.role, ANONYMOUS_ROLE) && !text_equal(wanted.level, "reader")) {
+        error_record(err, ERROR_USAGE, "role \"%s\" can only be a reader: its key is public",
+                     wanted.role);
+        return error_hint(err, "upload with SUPABASE_SERVICE_ROLE_KEY, or a role that logs in");
+    }
     return context_store(request->context, &store, err) && store_grant(store, &wanted, err) &&
            list_grants(request, err);
 }

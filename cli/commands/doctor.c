@@ -65,9 +65,11 @@ static void check_permissions(struct checkup *checkup, const struct store_status
     const char *repo = checkup->context->environment->run.repo;
     bool reads = status_covers(&status->reads, repo);
     bool writes = status_covers(&status->writes, repo);
+    bool is_public = text_equal(status->role, ANONYMOUS_ROLE);
     const char *grant =
-        arena_printf(arena, "as the owner, run: benchgate db grant %s --as %s --repo %s",
-                     status->role, reads ? "writer" : "reader", repo);
+        arena_printf(arena, "as the owner, run: benchgate db grant %s --as %s --repo %s%s",
+                     status->role, reads ? "writer" : "reader", repo,
+                     reads || writes || is_public ? "" : ", and the same --as writer to upload");
     const char *may = !reads   ? (writes ? "upload but not gate" : "neither upload nor gate")
                       : writes ? "upload and gate"
                                : "gate but not upload";
@@ -77,6 +79,10 @@ static void check_permissions(struct checkup *checkup, const struct store_status
     if (!reads && !writes) {
         error_record(&err, ERROR_SERVICE, "%s", finding);
         record_error(checkup, "permissions", &err, grant);
+    } else if (is_public) {
+        record(checkup, writes ? HEALTH_WARNING : HEALTH_OK, "permissions", finding,
+               writes ? "its key is public: take its grants away with \"benchgate db revoke\""
+                      : NULL);
     } else if (reads && status->read_only) {
         record(checkup, HEALTH_WARNING, "permissions", "the database is read-only: gating works",
                "to upload, connect to the primary");

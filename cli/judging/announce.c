@@ -2,6 +2,7 @@
 
 #include "ci/post.h"
 #include "cli/console.h"
+#include "gate/next_step.h"
 #include "gate/report/phrases.h"
 #include "gate/report/report.h"
 
@@ -16,11 +17,17 @@ static const char *markdown_within(struct arena *arena, const struct verdict *ve
 }
 
 /* A pending status has room for only a few words on what will end the wait. */
-static const char *what_settles(const struct verdict *verdict)
+static const char *what_settles(struct arena *arena, const struct verdict *verdict)
 {
+    const struct result *awaiting = next_step_awaiting_parent(verdict);
+    const char *parent = awaiting ? next_step_parent_of(awaiting) : NULL;
+
     if (verdict->outcome != OUTCOME_INCONCLUSIVE)
         return "";
-    return verdict->absent_jobs.count ? "run the absent job to settle: " : "re-run to settle: ";
+    if (verdict->absent_jobs.count)
+        return "run the absent job to settle: ";
+    return parent ? arena_printf(arena, "re-run base commit %.10s to settle: ", parent)
+                  : "re-run to settle: ";
 }
 
 static void annotate(struct arena *arena, struct post *post, bool is_error, const char *title,
@@ -79,8 +86,8 @@ bool announce_verdict(struct context *context, const struct announcement *how,
         .context = how->context,
         .as_check_run = how->as_check_run,
         .verdict = outcome_name(verdict->outcome),
-        .sentence =
-            arena_printf(arena, "%s%s", what_settles(verdict), verdict_sentence(arena, verdict)),
+        .sentence = arena_printf(arena, "%s%s", what_settles(arena, verdict),
+                                 verdict_sentence(arena, verdict)),
         .comment = markdown_within(arena, verdict, POST_COMMENT_LIMIT),
         .summary = markdown_within(arena, verdict, POST_SUMMARY_LIMIT),
     };

@@ -246,3 +246,30 @@ bool baseline_read(struct context *context, const struct rows *head, const struc
     rows_sort_by_commit(context->arena, out, &base->ancestry.shas);
     return true;
 }
+
+bool baseline_read_earlier(struct context *context, const struct rows *head,
+                           const struct base_commit *base, const struct rows *baseline,
+                           struct rows *out, struct error *err)
+{
+    const struct rows nothing = { 0 };
+    const char *latest = baseline->count ? baseline->items[baseline->count - 1].run->sha : NULL;
+    struct strings of_head = workflows_of(context->arena, head);
+    struct strings of_base = workflows_of(context->arena, baseline);
+    struct baseline_query query = {
+        .lineage.repo = context->environment->run.repo,
+        .wanted = &nothing,
+        .workflows = shares_any(&of_head, &of_base) ? of_head : of_base,
+        .run_limit = 1,
+    };
+    const struct strings *ancestors = &base->ancestry.shas;
+    bool is_older = false;
+
+    *out = nothing;
+    for (size_t i = 0; latest && i < ancestors->count; i++) {
+        if (is_older)
+            strings_add(context->arena, &query.lineage.ancestors, ancestors->items[i]);
+        is_older |= text_equal(ancestors->items[i], latest);
+    }
+    return query.lineage.ancestors.count == 0 ||
+           store_read_baseline(context->store, context->arena, &query, out, err);
+}

@@ -9,6 +9,11 @@
 bool baseline_read(struct context *context, const struct rows *head, const struct policy *policy,
                    struct base_commit *base, struct rows *out, struct error *err);
 
+/* Every row of the measured commit before the baseline's latest, which may still be uploading. */
+bool baseline_read_earlier(struct context *context, const struct rows *head,
+                           const struct base_commit *base, const struct rows *baseline,
+                           struct rows *out, struct error *err);
+
 /* The acceptances that bear on the run under test or on its baseline. */
 bool baseline_read_acceptances(struct context *context, const struct provenance *head,
                                const struct base_commit *base, const struct rows *baseline,

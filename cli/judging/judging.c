@@ -94,6 +94,9 @@ bool judge_commit(struct context *context, const char *base_ref, const struct st
     if ((selection.source || selection.runtime) && policy.alias_count == 0)
         out->base = rows_filter(context->arena, &out->base, row_is_selected, &selection);
     trial.is_one_job = has_paths || is_narrowed(&context->shared);
+    if (!trial.is_one_job &&
+        !baseline_read_earlier(context, &out->head, &base, &out->base, &trial.earlier, err))
+        return false;
     if (out->run.dirty && !has_paths)
         strings_note(context->arena, &base.notes,
                      "the results are of the uncommitted changes as they were at %s",

@@ -12,12 +12,21 @@ struct rounds {
     struct map indexes;
     struct rounds_entry *entries;
     size_t count;
+    size_t played;
+    bool has_failures;
 };
 
 /* True when the round brought a new series, whose row's texts must then outlive the struct. */
 bool rounds_add(struct arena *arena, struct rounds *rounds, const struct rows *round);
 
-/* Each row's value is the median of its rounds. Good until the next addition. */
-struct rows rounds_rows(struct arena *arena, const struct rounds *rounds);
+/*
+ * The series and failures that most rounds gave. A row's value is the median of its rounds, leaving
+ * out those in which the rival lacked the series. Good until the next addition.
+ */
+struct rows rounds_rows(struct arena *arena, const struct rounds *rounds,
+                        const struct rounds *rival);
+
+/* What came in some rounds only, as a phrase to follow the command's name; NULL if nothing did. */
+const char *rounds_unevenness(struct arena *arena, const struct rounds *rounds);
 
 #endif

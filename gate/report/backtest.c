@@ -54,7 +54,9 @@ static void add_stop(struct table *table, const struct stop *stop,
     struct arena *arena = table->arena;
     bool failed = stop->outcome == OUTCOME_FAIL;
     const struct flag *worst = stop->flag_count > 0 ? stop->flags : NULL;
-    const char *name = worst ? phrase_series(arena, worst->row, distinctions, NAME_COLUMNS) : "-";
+    const char *name =
+        worst ? phrase_series(arena, worst->row, distinctions, NAME_COLUMNS) : "most of a job";
+    enum status status = worst ? worst->finding.status : STATUS_MISSING;
 
     table_add(table, phrase_commit(arena, stop->run));
     table_add(table, phrase_day(arena, stop->run));
@@ -62,7 +64,9 @@ static void add_stop(struct table *table, const struct stop *stop,
     table_add(table, stop->flag_count > 1
                          ? arena_printf(arena, "%s and %zu more", name, stop->flag_count - 1)
                          : name);
-    table_add(table, phrase_ratio(arena, worst ? worst->finding.ratio : NAN));
+    table_add(table, worst && isfinite(worst->finding.ratio)
+                         ? phrase_ratio(arena, worst->finding.ratio)
+                         : status_name(status));
     table_add(table, afterwards[worst ? worst->hindsight : HINDSIGHT_UNKNOWN]);
 }
 
@@ -149,6 +153,7 @@ static void put_stop(struct arena *arena, struct json_writer *json, const struct
     json_put_string(json, "run_at",
                     stop->run->run_at ? timestamp_text(arena, stop->run->run_at) : NULL);
     json_put_string(json, "verdict", outcome_name(stop->outcome));
+    json_put_strings(json, "absent_jobs", &stop->absent_jobs);
     json_open_array(json, "results");
     for (size_t i = 0; i < stop->flag_count; i++)
         put_flag(json, &stop->flags[i]);

@@ -130,6 +130,7 @@ static const char *some_of(struct arena *arena, const struct strings *list, size
 const char *phrase_side(struct arena *arena, const struct side *side)
 {
     const struct provenance *newest = side->run_count ? side->runs[side->run_count - 1] : NULL;
+    size_t count = side->round_count ? side->round_count : side->run_count;
     struct strings parts = { 0 };
 
     if (side->label)
@@ -144,8 +145,8 @@ const char *phrase_side(struct arena *arena, const struct side *side)
     if (!newest)
         strings_add(arena, &parts, "no comparable runs");
     else
-        strings_note(arena, &parts, "%zu run%s%s%s", side->run_count, text_plural(side->run_count),
-                     side->hosts.count ? " on " : "",
+        strings_note(arena, &parts, "%zu %s%s%s%s", count, side->round_count ? "round" : "run",
+                     text_plural(count), side->hosts.count ? " on " : "",
                      some_of(arena, &side->hosts, MOST_NAMED_HOSTS, "; "));
     return strings_join(arena, &parts, ", ");
 }

@@ -128,3 +128,48 @@ def test_the_command_that_used_up_the_time_is_named(benchgate):
     report = ab(benchgate, "sleep 60", "sleep 60", "--time-limit", 0.2).json
     assert report["notes"][-1].endswith(
         " command, or a process that it left behind, was still running")
+
+
+def in_turn(benchgate, name, usual, rare, every):
+    """A command that runs `rare` in the round after the warm-up, and in each `every` after it."""
+    script = benchgate.write(f"{name}.sh", f"""echo >> {name}.count
+        if [ $(( $(wc -l < {name}.count) % {every} )) = 2 ]; then {rare}; else {usual}; fi""")
+    return f"sh {script}"
+
+
+FAILING = f'printf "{HEADER}\\nparse,error,flag,1\\n"'
+
+
+def test_a_rare_failure_of_the_base_does_not_excuse_the_head(benchgate):
+    base = in_turn(benchgate, "base", reporting(parse=5), FAILING, 10)
+    report = ab(benchgate, base, FAILING, status=1).json
+    assert report["results"][0]["reason"].startswith("newly failed")
+
+
+def test_a_rare_failure_of_the_head_does_not_fail_it(benchgate):
+    head = in_turn(benchgate, "head", reporting(parse=5), FAILING, 10)
+    report = ab(benchgate, reporting(parse=5), head).json
+    assert (statuses(report), report["results"][0]["head_runs"]) == ({"parse": "unchanged"}, 18)
+    assert ('the head command gave a failure of "parse" in 2 of 20 rounds; most rounds decide'
+            in report["notes"])
+
+
+def test_a_series_that_few_rounds_give_is_missing(benchgate):
+    head = in_turn(benchgate, "head", reporting(a=5, b=5), reporting(a=5, b=5, c=9), 1000)
+    report = ab(benchgate, reporting(a=5, b=5, c=5), head).json
+    assert statuses(report) == {"a": "unchanged", "b": "unchanged", "c": "missing"}
+    assert report["notes"][0].startswith("20 rounds")
+
+
+def test_rounds_stay_paired_after_one_that_lacked_the_series(benchgate):
+    def slowing(name):
+        return f"echo >> {name}; " + reporting(parse=f"$(( 1 << $(wc -l < {name}) ))")
+
+    head = in_turn(benchgate, "head", slowing("h"), f"echo >> h; {FAILING}", 1000)
+    (result,) = ab(benchgate, slowing("b"), head).json["results"]
+    assert (result["status"], result["ratio"]) == ("unchanged", 1)
+
+
+def test_the_report_counts_rounds(benchgate):
+    text = benchgate("ab", "--base", reporting(a=5), "--head", reporting(a=5), "--max-rounds", 3)
+    assert text.stdout.count("3 rounds on") == 2

@@ -80,3 +80,10 @@ def test_one_commit_is_no_history(benchgate):
         "error: cannot replay a history in which no commit has a baseline",
         "hint: it takes two commits measured on one host, pull requests apart; "
         "give rows with run ids, or a folder of runs with --runs"]
+
+
+def test_a_commit_that_lacked_most_series_says_so(benchgate):
+    rows = [row for row in eventful(15) if row["sha"] != sha(12) or row["scenario"] == "sort"]
+    (commit,) = replay(benchgate, rows)["flagged_commits"]
+    assert commit["absent_jobs"] == ["ci: 5 of 6 series have no result"]
+    assert "most of a job  missing" in benchgate("backtest", "history.jsonl").stdout

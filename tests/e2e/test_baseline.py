@@ -48,7 +48,7 @@ def test_a_branch_is_not_charged_for_what_main_gained_since(project, git):
 
 
 @pytest.mark.parametrize("parent, head, settled", [(2.2, 2.2, "pass"), (0.4, 1, "fail")])
-def test_a_doubtful_parent_is_named_and_settles_it(project, git, parent, head, settled):
+def test_a_doubtful_parent_is_named_and_settles_it(benchgate, project, git, parent, head, settled):
     project.grow(12)
     sha = project.advance({"parse": parent})
     git("checkout", "-q", "-b", "feature")
@@ -56,6 +56,11 @@ def test_a_doubtful_parent_is_named_and_settles_it(project, git, parent, head, s
     report = project.gate(status=0)
     assert report["verdict"] == "inconclusive"
     assert report["next_step"].startswith(f"measure commit {sha[:10]} of the base branch again")
+    outputs = benchgate.write("outputs", "")
+    benchgate("gate", "--sha", git("rev-parse", "HEAD"), "--repo", report["head"]["repo"],
+              "--branch", "feature", "--base", "main",
+              env={"GITHUB_ACTIONS": "true", "GITHUB_OUTPUT": str(outputs)})
+    assert f"re-run base commit {sha[:10]} to settle" in outputs.read_text()
 
     project.measure({"parse": parent}, "--sha", sha, "--branch", "main")
     assert project.gate(status=(0, 1))["verdict"] == settled
@@ -228,6 +233,27 @@ def test_a_job_that_uploaded_nothing_is_named(project, benchgate, git):
     assert project.gate("--variant", "linux")["verdict"] == "pass"
     benchgate.write("benchgate.ini", "[gate]\nallow_partial = true\n")
     assert project.gate()["verdict"] == "pass"
+
+
+def test_a_job_that_uploaded_nothing_counts_when_nothing_is_compared(project):
+    project.advance(None, "--variant", "clang")
+    project.advance(None, "--variant", "gcc")
+    report = project.gate(status=0)
+    assert (report["verdict"], report["compared"]) == ("inconclusive", 0)
+
+
+def test_a_job_that_the_base_has_not_uploaded_yet_is_named(project):
+    def notes():
+        return [note for note in project.gate(status=0)["notes"] if "clang" in note]
+
+    sha = project.advance(None, "--variant", "gcc")
+    project.measure(None, "--variant", "clang")
+    for _ in range(2):
+        project.advance(None, "--variant", "gcc")
+    assert notes() == [f"the job on ci, variant clang was not compared: it has results at "
+                       f"{sha[:10]}, but none here or in the baseline's latest run"]
+    project.advance(None, "--variant", "gcc")
+    assert notes() == []
 
 
 def test_a_pull_request_that_changes_the_policy_says_so(project, git):

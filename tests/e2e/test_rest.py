@@ -169,6 +169,18 @@ def test_the_publishable_key_reads_only_where_it_was_let_and_never_writes(
     benchgate("gate", "--repo", "acme/closed", env=PUBLIC, status=3)
     benchgate("ingest", "-", "--repo", "acme/open", stdin=ROWS, env=PUBLIC, status=3)
     assert stored(project) == 12
+    assert "to mend: as the owner" not in benchgate("doctor", "--repo", "acme/open",
+                                                    env=PUBLIC).stdout
+    for level in ("writer", "owner"):
+        assert "its key is public" in benchgate("db", "grant", "anon", "--as", level, "--repo", "*",
+                                                "--db", project.url, status=2).stderr
+
+
+@pytest.mark.parametrize("reply", ["null", "{}", "[]"])
+def test_a_reply_that_confirms_nothing_is_no_upload(benchgate, api, project, reply):
+    api.inject(lambda _: reply, after=1)
+    outcome = benchgate("ingest", "-", stdin=ROWS, status=3)
+    assert "does not confirm the upload" in outcome.stderr and "saved" in outcome.stderr
 
 
 def test_a_legacy_key_with_a_line_break_works(benchgate, api, project):
