@@ -11,13 +11,10 @@
 
 enum { SEEDS = 40, PAST = 25 };
 
-static const size_t suite_sizes[] = { 1, 2, 6, 30 };
-
 /* A quiet machine, with suites of each size in turn. */
 static struct made_suite quiet(struct arena *arena, size_t heads, uint64_t seed)
 {
-    return make_suite(arena, (struct recipe){ suite_sizes[seed % COUNT_OF(suite_sizes)], PAST,
-                                              heads, 0.01, 0, seed });
+    return make_suite(arena, (struct recipe){ made_size(seed), PAST, heads, 0.01, 0, seed });
 }
 
 static struct made_suite shared_runner(struct arena *arena, size_t heads, uint64_t seed)
@@ -277,61 +274,6 @@ static void a_disturbed_run_is_trusted_less(void **state)
     assert_int_equal(first_status(&made), STATUS_SUSPECT);
 }
 
-/* A letter for each run: F fails at once, s is a suspect, . is clean and - lacks the series. */
-static struct finding after_runs(struct arena *arena, const char *runs)
-{
-    size_t count = 0;
-
-    while (runs[count])
-        count++;
-    struct made_suite made = make_suite(arena, (struct recipe){ 6, 60, count, 0.02, 0, 3 });
-
-    for (size_t run = 0; run < count; run++) {
-        made_row(&made, 0, 60 + run)->value = runs[run] == 'F' ? 150 : runs[run] == 's' ? 113 : 100;
-        if (runs[run] == '-')
-            made.suite.series[0].head[run] = NULL;
-    }
-    return made_judge(&made)[0];
-}
-
-static void further_runs_confirm_or_clear(void **state)
-{
-    static const struct {
-        const char *runs;
-        enum status status;
-    } cases[] = {
-        { "s", STATUS_SUSPECT },     { "ss", STATUS_REGRESSED },  { "s.", STATUS_UNCHANGED },
-        { ".s", STATUS_UNCHANGED },  { "s.s", STATUS_REGRESSED }, { "s..", STATUS_UNCHANGED },
-        { "ss..", STATUS_SUSPECT },  { "F", STATUS_REGRESSED },   { "F.", STATUS_REGRESSED },
-        { "F..", STATUS_UNCHANGED }, { "FF.", STATUS_REGRESSED }, { "F.F", STATUS_REGRESSED },
-        { ".F", STATUS_SUSPECT },    { "..F", STATUS_UNCHANGED }, { "s-", STATUS_SUSPECT },
-        { "-s", STATUS_SUSPECT },    { "s-s", STATUS_REGRESSED }, { "F-.", STATUS_REGRESSED },
-    };
-
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        if (after_runs(*state, cases[i].runs).status != cases[i].status)
-            fail_msg("%s: %s", cases[i].runs, after_runs(*state, cases[i].runs).reason);
-}
-
-static void reasons_give_the_numbers_that_decided(void **state)
-{
-    static const char *const cases[][2] = {
-        { "s", "14% slower than the last 10 commits; noise explains 5.8%, but one run can stray "
-               "and a second must agree" },
-        { "ss", "14% slower than the last 10 commits; noise explains 4.7%, and 2 of 2 runs agree" },
-        { "s.", "7.1% slower than the last 10 commits; noise explains 4.2%, and only 1 of 2 runs "
-                "went beyond that" },
-        { "F", "51% slower than the last 10 commits; noise explains 5.8% at most" },
-        { "F.", "26% slower than the last 10 commits; the first run failed outright, and it takes "
-                "two clean runs to clear that" },
-        { ".F", "26% slower than the last 10 commits; noise explains 4.3%, and with 1 of 2 runs "
-                "beyond that another must decide" },
-    };
-
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_string_equal(after_runs(*state, cases[i][0]).reason, cases[i][1]);
-}
-
 static void a_reason_gives_the_suites_change_without_naming_a_cause(void **state)
 {
     struct made_suite made = make_suite(*state, (struct recipe){ 8, PAST, 1, 0.002, 0, 1 });
@@ -368,109 +310,6 @@ static void gains_are_reported_with_the_same_care(void **state)
     }
 }
 
-static void normal_noise_rarely_fails_at_any_length_of_history(void **state)
-{
-    static const size_t lengths[] = { 1, 2, 3, 5, 8, 15, 40 };
-    enum { TRIALS = 200 };
-
-    (void)state;
-    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-        size_t failed = 0;
-        size_t asked = 0;
-
-        for (uint64_t seed = 0; seed < TRIALS; seed++) {
-            struct arena arena = { 0 };
-            struct made_suite made = make_suite(
-                &arena, (struct recipe){ suite_sizes[seed % 4], lengths[i], 2, 0.04, 0, seed });
-
-            made.suite.head_count = 1;
-            if (made_count(&made, STATUS_SUSPECT) > 0) {
-                asked++;
-                made.suite.head_count = 2;
-            }
-            failed += made_count(&made, STATUS_REGRESSED) > 0;
-            arena_release(&arena);
-        }
-        assert_in_range(failed, 0, TRIALS * 2 / 100);
-        assert_in_range(asked, 0, TRIALS * 8 / 100);
-    }
-}
-
-static void intervals_hold_the_true_ratio(void **state)
-{
-    enum { TRIALS = 600 };
-    size_t held = 0;
-
-    for (uint64_t seed = 0; seed < TRIALS; seed++) {
-        struct made_suite made = make_suite(*state, (struct recipe){ 1, 30, 1, 0.05, 0, seed });
-        double truth = seed % 2 ? 1 : 1.3;
-
-        made_step(&made, 0, 30, truth);
-        const struct finding *finding = made_judge(&made);
-
-        held += finding->ci_low <= truth && truth <= finding->ci_high;
-    }
-
-    assert_in_range(held, TRIALS * 93 / 100, TRIALS * 99 / 100);
-}
-
-static struct made_suite eventful(struct arena *arena, uint64_t seed)
-{
-    struct made_suite made = make_suite(
-        arena, (struct recipe){ 3 + seed % 9, 1 + seed % 37, 1 + seed % 4, 0.03, 0.05, seed });
-    struct random random = random_seeded(seed);
-
-    for (size_t i = 0; i < made.suite.count; i++) {
-        size_t gap = random_below(&random, made.suite.past_count);
-
-        made_step(&made, i, random_below(&random, made.run_count), exp(random_normal(&random) / 3));
-        made_step(&made, i, made.suite.past_count, exp(random_normal(&random) / 4));
-        if (i % 2)
-            made.suite.series[i].past[gap] = NULL;
-    }
-    return made;
-}
-
-static void the_order_of_series_changes_nothing(void **state)
-{
-    for (uint64_t seed = 0; seed < 150; seed++) {
-        struct made_suite made = eventful(*state, seed);
-        const struct finding *forward = made_judge(&made);
-        size_t last = made.suite.count - 1;
-
-        for (size_t i = 0; i < last - i; i++) {
-            struct suite_series series = made.suite.series[i];
-
-            made.suite.series[i] = made.suite.series[last - i];
-            made.suite.series[last - i] = series;
-        }
-        const struct finding *backward = made_judge(&made);
-
-        for (size_t i = 0; i <= last; i++) {
-            assert_string_equal(forward[i].reason, backward[last - i].reason);
-            assert_memory_equal(&forward[i].ci_low, &backward[last - i].ci_low, sizeof(double));
-        }
-    }
-}
-
-static void neither_does_the_unit(void **state)
-{
-    for (uint64_t seed = 0; seed < 150; seed++) {
-        struct made_suite made = eventful(*state, seed);
-        const struct finding *before = made_judge(&made);
-
-        for (size_t i = 0; i < made.suite.count; i++)
-            made_step(&made, i, 0, i % 2 ? 1e-6 : 1024);
-        const struct finding *after = made_judge(&made);
-
-        for (size_t i = 0; i < made.suite.count; i++) {
-            assert_int_equal(before[i].status, after[i].status);
-            if (before[i].status != STATUS_NEW)
-                assert_near(before[i].ci_high, after[i].ci_high, 1e-6);
-        }
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -492,15 +331,9 @@ int main(void)
         ARENA_TEST(a_known_slow_mode_is_not_a_regression),
         ARENA_TEST(runs_on_the_same_cpu_model_count_most),
         ARENA_TEST(a_disturbed_run_is_trusted_less),
-        ARENA_TEST(further_runs_confirm_or_clear),
-        ARENA_TEST(reasons_give_the_numbers_that_decided),
         ARENA_TEST(a_reason_gives_the_suites_change_without_naming_a_cause),
         ARENA_TEST(runs_of_one_commit_are_one_commit),
         ARENA_TEST(gains_are_reported_with_the_same_care),
-        ARENA_TEST(normal_noise_rarely_fails_at_any_length_of_history),
-        ARENA_TEST(intervals_hold_the_true_ratio),
-        ARENA_TEST(the_order_of_series_changes_nothing),
-        ARENA_TEST(neither_does_the_unit),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,13 @@
 #include "stats/random.h"
 #include "tests/unit/support/unit.h"
 
+size_t made_size(uint64_t seed)
+{
+    static const size_t sizes[] = { 1, 2, 6, 30 };
+
+    return sizes[seed % COUNT_OF(sizes)];
+}
+
 struct row *made_row(const struct made_suite *made, size_t series, size_t run)
 {
     return &made->rows[series * made->run_count + run];

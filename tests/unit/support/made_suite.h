@@ -24,6 +24,9 @@ struct made_suite {
 
 struct made_suite make_suite(struct arena *arena, struct recipe recipe);
 
+/* A number of series, from one to many, which the seeds take in turn. */
+size_t made_size(uint64_t seed);
+
 struct row *made_row(const struct made_suite *made, size_t series, size_t run);
 
 /* Multiplies a series in the runs from `first` up to `end`, or to the last. */

@@ -1,0 +1,122 @@
+/* What holds of the verdict over many random suites: its error rates, and what cannot move it. */
+#include "tests/unit/support/unit.h"
+
+#include <math.h>
+
+#include "stats/random.h"
+#include "tests/unit/support/made_suite.h"
+
+static void normal_noise_rarely_fails_at_any_length_of_history(void **state)
+{
+    static const size_t lengths[] = { 1, 2, 3, 5, 8, 15, 40 };
+    enum { TRIALS = 200 };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        size_t failed = 0;
+        size_t asked = 0;
+
+        for (uint64_t seed = 0; seed < TRIALS; seed++) {
+            struct arena arena = { 0 };
+            struct made_suite made = make_suite(
+                &arena, (struct recipe){ made_size(seed), lengths[i], 2, 0.04, 0, seed });
+
+            made.suite.head_count = 1;
+            if (made_count(&made, STATUS_SUSPECT) > 0) {
+                asked++;
+                made.suite.head_count = 2;
+            }
+            failed += made_count(&made, STATUS_REGRESSED) > 0;
+            arena_release(&arena);
+        }
+        assert_in_range(failed, 0, TRIALS * 2 / 100);
+        assert_in_range(asked, 0, TRIALS * 8 / 100);
+    }
+}
+
+static void intervals_hold_the_true_ratio(void **state)
+{
+    enum { TRIALS = 600 };
+    size_t held = 0;
+
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        struct made_suite made = make_suite(*state, (struct recipe){ 1, 30, 1, 0.05, 0, seed });
+        double truth = seed % 2 ? 1 : 1.3;
+
+        made_step(&made, 0, 30, truth);
+        const struct finding *finding = made_judge(&made);
+
+        held += finding->ci_low <= truth && truth <= finding->ci_high;
+    }
+
+    assert_in_range(held, TRIALS * 93 / 100, TRIALS * 99 / 100);
+}
+
+static struct made_suite eventful(struct arena *arena, uint64_t seed)
+{
+    struct made_suite made = make_suite(
+        arena, (struct recipe){ 3 + seed % 9, 1 + seed % 37, 1 + seed % 4, 0.03, 0.05, seed });
+    struct random random = random_seeded(seed);
+
+    for (size_t i = 0; i < made.suite.count; i++) {
+        size_t gap = random_below(&random, made.suite.past_count);
+
+        made_step(&made, i, random_below(&random, made.run_count), exp(random_normal(&random) / 3));
+        made_step(&made, i, made.suite.past_count, exp(random_normal(&random) / 4));
+        if (i % 2)
+            made.suite.series[i].past[gap] = NULL;
+    }
+    return made;
+}
+
+static void the_order_of_series_changes_nothing(void **state)
+{
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        struct made_suite made = eventful(*state, seed);
+        const struct finding *forward = made_judge(&made);
+        size_t last = made.suite.count - 1;
+
+        for (size_t i = 0; i < last - i; i++) {
+            struct suite_series series = made.suite.series[i];
+
+            made.suite.series[i] = made.suite.series[last - i];
+            made.suite.series[last - i] = series;
+        }
+        const struct finding *backward = made_judge(&made);
+
+        for (size_t i = 0; i <= last; i++) {
+            assert_string_equal(forward[i].reason, backward[last - i].reason);
+            assert_memory_equal(&forward[i].ci_low, &backward[last - i].ci_low, sizeof(double));
+        }
+    }
+}
+
+static void neither_does_the_unit(void **state)
+{
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        struct made_suite made = eventful(*state, seed);
+        const struct finding *before = made_judge(&made);
+
+        for (size_t i = 0; i < made.suite.count; i++)
+            made_step(&made, i, 0, i % 2 ? 1e-6 : 1024);
+        const struct finding *after = made_judge(&made);
+
+        for (size_t i = 0; i < made.suite.count; i++) {
+            assert_int_equal(before[i].status, after[i].status);
+            if (before[i].status != STATUS_NEW)
+                assert_near(before[i].ci_high, after[i].ci_high, 1e-6);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(normal_noise_rarely_fails_at_any_length_of_history),
+        ARENA_TEST(intervals_hold_the_true_ratio),
+        ARENA_TEST(the_order_of_series_changes_nothing),
+        ARENA_TEST(neither_does_the_unit),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
