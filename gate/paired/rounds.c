@@ -10,6 +10,8 @@ struct rounds_entry {
     double *values; /* by round; NaN where the round lacked the series */
     size_t count;
     size_t given;
+    double *repeats; /* of the round being added, whose output may hold several runs */
+    size_t repeat_count;
 };
 
 static const char *key_of(struct buf *key, const struct row *row)
@@ -20,6 +22,7 @@ static const char *key_of(struct buf *key, const struct row *row)
 bool rounds_add(struct arena *arena, struct rounds *rounds, const struct rows *round)
 {
     size_t known = rounds->count;
+    struct arena scratch = { 0 };
     struct buf key = { 0 };
 
     for (size_t i = 0; i < round->count; i++) {
@@ -31,13 +34,19 @@ bool rounds_add(struct arena *arena, struct rounds *rounds, const struct rows *r
 
         struct rounds_entry *entry = &rounds->entries[index];
 
+        if (entry->count <= rounds->played) {
+            entry->given++;
+            entry->repeats = NULL;
+            entry->repeat_count = 0;
+        }
         while (entry->count <= rounds->played)
             *ARENA_PUSH(arena, entry->values, entry->count) = NAN;
-        entry->given += isnan(entry->values[rounds->played]) != 0;
-        entry->values[rounds->played] = row->value;
+        *ARENA_PUSH(&scratch, entry->repeats, entry->repeat_count) = row->value;
+        entry->values[rounds->played] = stats_select_median(entry->repeats, entry->repeat_count);
         rounds->has_failures |= row_is_failure(row);
     }
     rounds->played++;
+    arena_release(&scratch);
     buf_release(&key);
     return rounds->count > known;
 }

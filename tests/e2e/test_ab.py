@@ -173,3 +173,10 @@ def test_rounds_stay_paired_after_one_that_lacked_the_series(benchgate):
 def test_the_report_counts_rounds(benchgate):
     text = benchgate("ab", "--base", reporting(a=5), "--head", reporting(a=5), "--max-rounds", 3)
     assert text.stdout.count("3 rounds on") == 2
+
+
+@pytest.mark.parametrize("times", [(8, 9, 5), (5, 9, 8), (9, 8, 5)])
+def test_several_runs_in_one_output_count_by_their_median(benchgate, times):
+    runs = "".join(f"{run},a,median_ns,ns,{time}\\n" for run, time in enumerate(times))
+    report = ab(benchgate, reporting(a=5), f'printf "run_id,{HEADER}\\n{runs}"', status=1).json
+    assert report["results"][0]["ratio"] == pytest.approx(1.6)
