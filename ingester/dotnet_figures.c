@@ -78,21 +78,9 @@ unsigned dotnet_figures_habits(struct arena *arena, const struct strings *headin
     return habits;
 }
 
-void dotnet_figures_swap_marks(struct arena *arena, const struct strings *headings,
-                               struct strings *cells)
-{
-    for (size_t i = dotnet_figures_start(arena, headings); i < cells->count; i++) {
-        char *cell = arena_strdup(arena, cells->items[i]);
-
-        for (char *mark = cell; (mark = strpbrk(mark, ".,")); mark++)
-            *mark = *mark == '.' ? ',' : '.';
-        cells->items[i] = cell;
-    }
-}
-
 /* `base` is the metric's unit. Gives NaN for a cell that has no value. */
-static bool read_figure(struct arena *arena, const char *cell, const char *heading_unit,
-                        const char *base, double *out, struct error *err)
+static bool read_figure(struct arena *arena, const char *cell, unsigned habit,
+                        const char *heading_unit, const char *base, double *out, struct error *err)
 {
     const char *number = number_in(arena, cell);
     const char *unit = cell + strspn(cell, NUMBER_CHARACTERS);
@@ -107,7 +95,7 @@ static bool read_figure(struct arena *arena, const char *cell, const char *headi
         scale = scale_of(unit, is_size);
     else if (*unit)
         scale = 0;
-    if (scale == 0 || spelling_read_number(number, DECIMAL_POINT, out) != SPELLING_VALID)
+    if (scale == 0 || spelling_read_number(number, habit, out) != SPELLING_VALID)
         return error_set(err, ERROR_INPUT, "\"%s\" is not a %s", cell,
                          is_size                  ? "size"
                          : text_equal(base, "ns") ? "time"
@@ -134,21 +122,21 @@ static const struct dotnet_metric *statistic_headed(const char *name)
 
 /* Other columns are kept where they hold a time or a number, and are the user's own otherwise. */
 static void add_other_figure(struct reader *reader, const char *name, const char *cell,
-                             const char *heading_unit)
+                             unsigned habit, const char *heading_unit)
 {
     const char *metric = dotnet_metric_name(reader->scratch, name);
     struct error ignored = { 0 };
     double value;
 
-    if (read_figure(reader->scratch, cell, NULL, "count", &value, &ignored) && !heading_unit)
+    if (read_figure(reader->scratch, cell, habit, NULL, "count", &value, &ignored) && !heading_unit)
         reader_metric(reader, metric, value, "count", BETTER_NONE);
-    else if (read_figure(reader->scratch, cell, heading_unit, "ns", &value, &ignored))
+    else if (read_figure(reader->scratch, cell, habit, heading_unit, "ns", &value, &ignored))
         reader_metric(reader, arena_printf(reader->scratch, "%s_ns", metric), value, "ns",
                       BETTER_LOWER);
     error_clear(&ignored);
 }
 
-static bool add_figure(struct reader *reader, const char *heading, const char *cell,
+static bool add_figure(struct reader *reader, const char *heading, const char *cell, unsigned habit,
                        const struct summary *spread, struct error *err)
 {
     const char *unit;
@@ -158,10 +146,10 @@ static bool add_figure(struct reader *reader, const char *heading, const char *c
 
     if (!known) {
         if (!words_contain(COMPARISONS, name))
-            add_other_figure(reader, name, cell, unit);
+            add_other_figure(reader, name, cell, habit, unit);
         return true;
     }
-    if (!read_figure(reader->scratch, cell, unit, known->unit, &value, err))
+    if (!read_figure(reader->scratch, cell, habit, unit, known->unit, &value, err))
         return false;
     if (words_contain("Mean|Median", name))
         reader_sampled(reader, known->metric, value, "ns", BETTER_LOWER, spread);
@@ -172,7 +160,7 @@ static bool add_figure(struct reader *reader, const char *heading, const char *c
 }
 
 static struct summary spread_of(struct arena *arena, const struct strings *headings,
-                                const struct strings *cells)
+                                const struct strings *cells, unsigned habit)
 {
     struct summary spread = summary_of((struct samples){ 0 });
     struct error reported_later = { 0 };
@@ -181,31 +169,31 @@ static struct summary spread_of(struct arena *arena, const struct strings *headi
         const char *unit;
 
         if (text_equal(heading_name(arena, headings->items[i], &unit), "StdDev"))
-            read_figure(arena, cells->items[i], unit, "ns", &spread.stddev, &reported_later);
+            read_figure(arena, cells->items[i], habit, unit, "ns", &spread.stddev, &reported_later);
     }
     error_clear(&reported_later);
     return spread;
 }
 
 bool dotnet_figures_add(struct reader *reader, const struct strings *headings,
-                        const struct strings *cells, const struct dotnet_pairs *hoisted,
-                        struct error *err)
+                        const struct strings *cells, unsigned habit,
+                        const struct dotnet_pairs *hoisted, struct error *err)
 {
     size_t first = dotnet_figures_start(reader->scratch, headings);
-    struct summary spread = spread_of(reader->scratch, headings, cells);
+    struct summary spread = spread_of(reader->scratch, headings, cells, habit);
 
     if (words_contain(NO_VALUE, cells->items[first]))
         reader_failure(reader, DOTNET_FAILURE);
     if (!*cells->items[first])
         return error_set(err, ERROR_INPUT, "column %zu: the time is missing", first + 1);
     for (size_t i = first; i < cells->count; i++)
-        if (!add_figure(reader, headings->items[i], cells->items[i], &spread, err))
+        if (!add_figure(reader, headings->items[i], cells->items[i], habit, &spread, err))
             return error_wrap(err, "column %zu", i + 1);
     for (size_t i = 0; i < hoisted->count; i++) {
         const struct dotnet_pair *column = &hoisted->items[i];
 
         if (dotnet_metric_known_as(column->key) &&
-            !add_figure(reader, column->key, column->value, &spread, err))
+            !add_figure(reader, column->key, column->value, DECIMAL_POINT, &spread, err))
             return error_wrap(err, "column \"%s\"", column->key);
     }
     return true;

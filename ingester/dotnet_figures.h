@@ -11,13 +11,12 @@ size_t dotnet_figures_start(struct arena *arena, const struct strings *headings)
 unsigned dotnet_figures_habits(struct arena *arena, const struct strings *headings,
                                const struct strings *cells);
 
-/* Exchanges the figures' points and commas. */
-void dotnet_figures_swap_marks(struct arena *arena, const struct strings *headings,
-                               struct strings *cells);
-
-/* Adds the figures to the current benchmark, with those that the header states for all rows. */
+/*
+ * Adds the figures to the current benchmark, with those that the header states for all rows.
+ * `habit` is the decimal mark of a cell that can be read with either.
+ */
 bool dotnet_figures_add(struct reader *reader, const struct strings *headings,
-                        const struct strings *cells, const struct dotnet_pairs *hoisted,
-                        struct error *err);
+                        const struct strings *cells, unsigned habit,
+                        const struct dotnet_pairs *hoisted, struct error *err);
 
 #endif

@@ -4,7 +4,7 @@
 
 struct tally_benchmark *tally_another(struct tally *tally, const char *name)
 {
-    map_put(tally->arena, &tally->index, arena_strdup(tally->arena, name), tally->count);
+    map_put(tally->arena, &tally->index, name, tally->count);
 
     struct tally_benchmark *benchmark = ARENA_PUSH(tally->arena, tally->benchmarks, tally->count);
 

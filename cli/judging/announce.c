@@ -19,13 +19,14 @@ static const char *markdown_within(struct arena *arena, const struct verdict *ve
 /* A pending status has room for only a few words on what will end the wait. */
 static const char *what_settles(struct arena *arena, const struct verdict *verdict)
 {
-    const struct result *awaiting = next_step_awaiting_parent(verdict);
-    const char *parent = awaiting ? next_step_parent_of(awaiting) : NULL;
-
     if (verdict->outcome != OUTCOME_INCONCLUSIVE)
         return "";
     if (verdict->absent_jobs.count)
         return "run the absent job to settle: ";
+
+    const struct result *awaiting = next_step_awaiting_parent(verdict);
+    const char *parent = awaiting ? next_step_parent_of(awaiting) : NULL;
+
     return parent ? arena_printf(arena, "re-run base commit %.10s to settle: ", parent)
                   : "re-run to settle: ";
 }

@@ -189,7 +189,8 @@ static struct dotnet_case identify(struct reader *reader, const struct summary_h
 }
 
 static bool read_row(struct reader *reader, const struct summary_header *header,
-                     const struct strings *headings, const struct strings *cells, struct error *err)
+                     const struct strings *headings, const struct strings *cells, unsigned habit,
+                     struct error *err)
 {
     size_t first = dotnet_figures_start(reader->scratch, headings);
     struct dotnet_case benchmark = identify(reader, header, headings, cells, first);
@@ -198,7 +199,7 @@ static bool read_row(struct reader *reader, const struct summary_header *header,
         return error_set(err, ERROR_INPUT, "column 1: the row names no method");
     dotnet_begin(reader, &header->report, &benchmark);
     json_put_string(reader->meta, "source_format", "benchmarkdotnet-markdown");
-    return dotnet_figures_add(reader, headings, cells, &header->hoisted, err);
+    return dotnet_figures_add(reader, headings, cells, habit, &header->hoisted, err);
 }
 
 struct table_walk {
@@ -248,9 +249,8 @@ static bool read_table_line(struct reader *reader, struct table_walk *walk, cons
         return error_set(err, ERROR_INPUT,
                          "column %zu: the times have both decimal commas and decimal points",
                          dotnet_figures_start(reader->scratch, &walk->headings) + 1);
-    if (walk->habits == DECIMAL_COMMA)
-        dotnet_figures_swap_marks(reader->scratch, &walk->headings, &cells);
-    return read_row(reader, &walk->header, &walk->headings, &cells, err);
+    return read_row(reader, &walk->header, &walk->headings, &cells,
+                    walk->habits == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT, err);
 }
 
 /* On the console a table does not name its class, but the list of exports above it does. */

@@ -43,7 +43,7 @@ static bool scan_interval(struct scan *scan, const char *label, struct measure *
 static const char *without_progress(struct arena *arena, const char *text)
 {
     static const char *const stages[] = { ": Warming up", ": Collecting ", ": Analyzing" };
-    struct scan scan = scan_start(arena, text_or(text, ""));
+    struct scan scan = scan_start(arena, text);
 
     if (!scan_next_line(&scan) || !scan_find_last(&scan, ANNOUNCEMENT))
         return text;

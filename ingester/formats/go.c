@@ -305,7 +305,7 @@ static void read_closing(struct go_output *go)
 static void watch_for_panic(struct go_output *go)
 {
     const char *line = go->scan.line;
-    const char *frame = strstr(line, "." PREFIX);
+    const char *frame = go->panic ? strstr(line, "." PREFIX) : NULL;
 
     if (!go->panic)
         go->panic = strstr(line, PANIC);
