@@ -5,7 +5,7 @@ MAKEFLAGS += --no-print-directory
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 
 LIBRARIES := libpq libcurl libcjson gsl inih zlib expat libcrypto
-LAYERS := base stats ingester store gate explain ci cli
+LAYERS := base stats ingester store ci measure gate trends explain report cli
 
 # Asked on first use, because `make deps` runs before pkg-config is there to ask.
 LIBRARY_FLAGS = $(eval LIBRARY_FLAGS := \

@@ -4,7 +4,7 @@
 
 #include "cli/context.h"
 #include "cli/options.h"
-#include "gate/history/changes.h"
+#include "trends/changes.h"
 
 struct looking_back {
     const char *format;

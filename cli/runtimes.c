@@ -1,7 +1,7 @@
 #include "cli/runtimes.h"
 
 #include "cli/console.h"
-#include "gate/report/runtimes.h"
+#include "report/gate/runtimes.h"
 
 static bool find_runtime(struct arena *arena, const struct strings *known, const char *given,
                          const char **out, struct error *err)

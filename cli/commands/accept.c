@@ -9,7 +9,7 @@
 #include "cli/console.h"
 #include "cli/judging/judging.h"
 #include "gate/accepted.h"
-#include "gate/report/phrases.h"
+#include "report/gate/phrases.h"
 #include "store/decisions.h"
 
 /* With no --ratio, a slowdown is accepted up to the end of its interval, within these margins. */

@@ -1,4 +1,4 @@
-#include "gate/report/backtest.h"
+#include "report/gate/backtest.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/judging/judging.h"

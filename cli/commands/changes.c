@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/looking_back.h"
-#include "gate/report/survey.h"
+#include "report/gate/survey.h"
 
 /* Fewer values fall into two ordered groups by chance too often for that to show anything. */
 enum { FEWEST_COMMITS = 12 };

@@ -3,7 +3,7 @@
 #include "cli/judging/announce.h"
 #include "cli/judging/judging.h"
 #include "cli/judging/leads.h"
-#include "gate/report/report.h"
+#include "report/gate/report.h"
 #include "store/decisions.h"
 
 struct gate_options {

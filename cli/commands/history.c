@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/looking_back.h"
-#include "gate/report/survey.h"
+#include "report/gate/survey.h"
 
 /* Enough for one benchmark's time and allocations on two runtimes. */
 enum { MOST_CHARTS = 4 };

@@ -4,7 +4,7 @@
 #include "cli/judging/judging.h"
 #include "cli/judging/leads.h"
 #include "cli/runtimes.h"
-#include "gate/report/html.h"
+#include "report/gate/html.h"
 
 enum { MOST_RUNTIMES_UNASKED = 8 };
 

@@ -3,8 +3,8 @@
 #include "ci/post.h"
 #include "cli/console.h"
 #include "gate/next_step.h"
-#include "gate/report/phrases.h"
-#include "gate/report/report.h"
+#include "report/gate/phrases.h"
+#include "report/gate/report.h"
 
 enum { TITLE_COLUMNS = 100, MOST_ANNOTATIONS = 20 };
 

@@ -3,7 +3,7 @@
 
 #include "ci/post.h"
 #include "cli/console.h"
-#include "gate/report/report.h"
+#include "report/gate/report.h"
 
 void print_verdict(struct context *context, const struct verdict *verdict, const char *format,
                    bool everything)

@@ -1,0 +1,111 @@
+#include "trends/curve.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "stats/descriptive.h"
+
+/* Hosts that change places less often than this have followed each other: that is a step. */
+enum { FEWEST_TURNS = 6 };
+
+static double offset_of(const struct trace *trace)
+{
+    double low = INFINITY;
+    double high = -INFINITY;
+
+    for (size_t i = 0; i < trace->count; i++) {
+        low = fmin(low, trace->points[i].row->value);
+        high = fmax(high, trace->points[i].row->value);
+    }
+    if (low > 0)
+        return 0;
+    return (high > low ? high - low : 1) - low;
+}
+
+/* Moves one host's values by how much they differ from neighbours that are already in line. */
+static void align_host(const struct trace *trace, size_t host, const bool *aligned, double *logs,
+                       double *gaps)
+{
+    size_t turns = 0;
+
+    for (size_t i = 1; i < trace->count; i++) {
+        size_t before = trace->points[i - 1].host;
+        size_t after = trace->points[i].host;
+
+        if (after == host && aligned[before])
+            gaps[turns++] = logs[i] - logs[i - 1];
+        else if (before == host && aligned[after])
+            gaps[turns++] = logs[i - 1] - logs[i];
+    }
+    if (turns < FEWEST_TURNS)
+        return;
+
+    double gap = stats_select_median(gaps, turns);
+
+    for (size_t i = 0; i < trace->count; i++)
+        logs[i] -= trace->points[i].host == host ? gap : 0;
+}
+
+static void align_hosts(struct arena *scratch, const struct trace *trace, size_t host_count,
+                        double *logs)
+{
+    size_t *waiting = ARENA_ARRAY(scratch, size_t, host_count);
+    bool *aligned = ARENA_ARRAY(scratch, bool, host_count);
+    double *gaps = ARENA_ARRAY(scratch, double, trace->count);
+
+    for (size_t i = 0; i < trace->count; i++)
+        waiting[trace->points[i].host]++;
+    for (;;) {
+        size_t commonest = 0;
+
+        for (size_t host = 1; host < host_count; host++)
+            if (waiting[host] > waiting[commonest])
+                commonest = host;
+        if (2 * waiting[commonest] < FEWEST_TURNS)
+            return;
+        align_host(trace, commonest, aligned, logs, gaps);
+        aligned[commonest] = true;
+        waiting[commonest] = 0;
+    }
+}
+
+struct curve curve_of(struct arena *arena, const struct trace *trace, size_t host_count)
+{
+    struct arena scratch = { 0 };
+    double *logs = ARENA_ARRAY(&scratch, double, trace->count);
+    struct curve curve = {
+        .trace = trace,
+        .strand.values = ARENA_ARRAY(arena, double, trace->count),
+        .strand.moments = ARENA_ARRAY(arena, size_t, trace->count),
+        .rows = ARENA_ARRAY(arena, const struct row *, trace->count),
+        .sign = trace->treatment.better == BETTER_HIGHER ? -1 : 1,
+        .offset = offset_of(trace),
+    };
+    struct strand *strand = &curve.strand;
+
+    for (size_t i = 0; i < trace->count; i++) {
+        double lifted = trace->points[i].row->value + curve.offset;
+
+        logs[i] = curve.sign * log(fmin(fmax(lifted, DBL_MIN), DBL_MAX));
+    }
+    align_hosts(&scratch, trace, host_count, logs);
+    for (size_t start = 0, end = 0; start < trace->count; start = end) {
+        while (end < trace->count && trace->points[end].moment == trace->points[start].moment)
+            end++;
+        curve.rows[strand->count] = trace->points[start].row;
+        strand->moments[strand->count] = trace->points[start].moment;
+        strand->values[strand->count++] = stats_select_median(logs + start, end - start);
+    }
+    arena_release(&scratch);
+    return curve;
+}
+
+double curve_value(const struct curve *curve, double level)
+{
+    double lifted = exp(curve->sign * level);
+    /* Rounding undoes the logarithm's error, so that 64 bytes and 0 bytes come back as such. */
+    double scale = pow(10, fmax(0, 9 - ceil(log10(lifted))));
+    double rounded = round((lifted - curve->offset) * scale) / scale;
+
+    return isfinite(rounded) ? rounded + 0.0 : lifted - curve->offset;
+}
