@@ -8,32 +8,6 @@
 /* A mean with an imported history serves better than a median that has yet to learn its noise. */
 enum { ENOUGH_RUNS_TO_PREFER = 20 };
 
-/* The separator is a byte that valid UTF-8 never has. */
-static void add_field(struct buf *key, const char *text)
-{
-    buf_add(key, text_or(text, ""));
-    buf_add_char(key, '\xFF');
-}
-
-const char *row_key(struct buf *key, const struct row *row, unsigned fields)
-{
-    buf_set_length(key, 0);
-    add_field(key, row->source);
-    add_field(key, row->name);
-    add_field(key, row->runtime);
-    if (fields & KEY_METRIC)
-        add_field(key, row->metric);
-    if (fields & KEY_VERSION) {
-        add_field(key, row->unit);
-        add_field(key, row->benchmark_version);
-    }
-    if (fields & KEY_HOST)
-        add_field(key, row->host->label);
-    if (fields & KEY_MACHINE)
-        add_field(key, text_or(row->host->runner_label, row->host->label));
-    return key->data;
-}
-
 static void add_row(struct arena *arena, struct series_rows *rows, const struct row *row)
 {
     *ARENA_PUSH(arena, rows->items, rows->count) = row;

@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "base/map.h"
+#include "base/row_key.h"
 #include "gate/policy.h"
 
 /* A baseline has this many runs at most, and borrows from other CPU models below this many. */
@@ -32,18 +33,6 @@ struct series_set {
     size_t count;
     struct map by_name;
 };
-
-/* The fields that a key is made of. A benchmark's source, name and runtime always are. */
-enum {
-    KEY_BENCHMARK = 0,
-    KEY_METRIC = 1 << 0,
-    KEY_VERSION = 1 << 1, /* unit and benchmark version */
-    KEY_HOST = 1 << 2,
-    KEY_MACHINE = 1 << 3 /* the runner label where there is one, else the host */
-};
-
-/* Overwrites `key` with text that is equal exactly for rows that agree in those fields. */
-const char *row_key(struct buf *key, const struct row *row, unsigned fields);
 
 /* Groups the rows, failures apart, as the series' `head`. */
 struct series_set series_collect(struct arena *arena, const struct rows *rows);

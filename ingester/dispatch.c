@@ -5,88 +5,90 @@
 #include "base/sha256.h"
 #include "base/words.h"
 #include "ingester/documents.h"
-#include "ingester/harvest.h"
-#include "ingester/lookalikes.h"
+#include "ingester/hints.h"
+#include "ingester/ingestion.h"
 
 struct dispatch {
-    struct harvest *harvest;
+    struct ingestion *ingestion;
     struct arena arena;
     struct input in;
     struct prose prose;
     const char *checksum;
     const struct report_file *file;
-    struct reading **readings;
-    size_t reading_count;
+    struct parser **parsers;
+    size_t parser_count;
     const struct format *unwanted; /* recognised the file, but --source names another */
     struct json_cursor damage;     /* the first in JSON that no format recognised */
-    const struct format *blamed;
+    const struct format *failed_format;
     bool is_not_results;
 };
 
-bool harvest_visit(struct harvest *harvest, const char *path)
+bool ingestion_visit(struct ingestion *ingestion, const char *path)
 {
     char *real = realpath(path, NULL);
-    size_t known = harvest->paths_read.count;
-    bool is_new = !real || map_intern(&harvest->scratch, &harvest->paths_read, real) == known;
+    size_t known = ingestion->paths_read.count;
+    bool is_new = !real || map_intern(&ingestion->scratch, &ingestion->paths_read, real) == known;
 
     free(real);
-    harvest->repeat_count += !is_new;
+    ingestion->repeat_count += !is_new;
     return is_new;
 }
 
 /* The map outlives the entries of a file that --keep-going took back. */
-static bool has_content(const struct harvest *harvest, const char *checksum)
+static bool has_content(const struct ingestion *ingestion, const char *checksum)
 {
     size_t place;
 
-    return map_get(&harvest->contents_read, checksum, &place) && place < harvest->checksums.count &&
-           text_equal(harvest->checksums.items[place], checksum);
+    return map_get(&ingestion->contents_read, checksum, &place) &&
+           place < ingestion->checksums.count &&
+           text_equal(ingestion->checksums.items[place], checksum);
 }
 
-const struct report_file *harvest_count_file(struct harvest *harvest, const char *name,
-                                             const char *checksum)
+const struct report_file *ingestion_count_file(struct ingestion *ingestion, const char *name,
+                                               const char *checksum)
 {
-    struct report_file *file = ARENA_NEW(harvest->arena, struct report_file);
+    struct report_file *file = ARENA_NEW(ingestion->arena, struct report_file);
 
-    file->name = arena_strdup(harvest->arena, path_base_name(name));
-    file->sha256 = arena_strdup(harvest->arena, checksum);
-    map_put(&harvest->scratch, &harvest->contents_read, file->sha256, harvest->checksums.count);
-    strings_add(&harvest->scratch, &harvest->checksums, file->sha256);
+    file->name = arena_strdup(ingestion->arena, path_base_name(name));
+    file->sha256 = arena_strdup(ingestion->arena, checksum);
+    map_put(&ingestion->scratch, &ingestion->contents_read, file->sha256,
+            ingestion->checksums.count);
+    strings_add(&ingestion->scratch, &ingestion->checksums, file->sha256);
     return file;
 }
 
-static bool is_wanted(const struct harvest *harvest, const struct format *format)
+static bool is_wanted(const struct ingestion *ingestion, const struct format *format)
 {
-    const char *source = harvest->options->source;
+    const char *source = ingestion->options->source;
 
     return !source || !format->source || text_equal(source, format->source);
 }
 
-static struct reading *reading_for(struct dispatch *dispatch, const struct format *format)
+static struct parser *parser_for(struct dispatch *dispatch, const struct format *format)
 {
-    for (size_t i = 0; i < dispatch->reading_count; i++)
-        if (dispatch->readings[i]->format == format)
-            return dispatch->readings[i];
+    for (size_t i = 0; i < dispatch->parser_count; i++)
+        if (dispatch->parsers[i]->format == format)
+            return dispatch->parsers[i];
     if (!dispatch->file)
         dispatch->file =
-            harvest_count_file(dispatch->harvest, dispatch->in.name, dispatch->checksum);
+            ingestion_count_file(dispatch->ingestion, dispatch->in.name, dispatch->checksum);
 
-    struct reading *reading = ARENA_NEW(&dispatch->arena, struct reading);
+    struct parser *parser = ARENA_NEW(&dispatch->arena, struct parser);
 
-    *reading = (struct reading){ .harvest = dispatch->harvest,
-                                 .format = format,
-                                 .name = dispatch->in.name,
-                                 .file = dispatch->file };
-    *ARENA_PUSH(&dispatch->arena, dispatch->readings, dispatch->reading_count) = reading;
-    return reading;
+    *parser = (struct parser){ .ingestion = dispatch->ingestion,
+                               .format = format,
+                               .name = dispatch->in.name,
+                               .file = dispatch->file };
+    *ARENA_PUSH(&dispatch->arena, dispatch->parsers, dispatch->parser_count) = parser;
+    return parser;
 }
 
-static bool stop(struct dispatch *dispatch, struct reading *reading, bool ok, struct error *err)
+static bool stop(struct dispatch *dispatch, struct parser *parser, bool ok, struct error *err)
 {
-    if (reading_stop(reading, ok, err))
+    if (parser_stop(parser, ok, err))
         return true;
-    dispatch->is_not_results = reading->has_declined;
-    dispatch->blamed = reading->has_declined ? NULL : reading->format;
+    dispatch->is_not_results = parser->has_declined;
+    dispatch->failed_format = parser->has_declined ? NULL : parser->format;
     return false;
 }
 
@@ -99,8 +101,7 @@ static const struct format *format_of_document(const cJSON *root)
 }
 
 /* Says which of a stream's documents an error is in. Returns false. */
-static bool blame_document(const struct input *in, const struct document *document,
-                           struct error *err)
+static bool locate_error(const struct input *in, const struct document *document, struct error *err)
 {
     size_t line = 1;
 
@@ -124,24 +125,24 @@ static bool read_document(struct dispatch *dispatch, const struct document *docu
     }
     if (dispatch->damage.fault) {
         /* What is indented may be a piece of the damaged document, and look like another format. */
-        dispatch->blamed = document->start[-1] == '\n' ? format : NULL;
+        dispatch->failed_format = document->start[-1] == '\n' ? format : NULL;
         return json_blame(&dispatch->damage, dispatch->in.text, err);
     }
     if (document->cursor.fault) {
-        dispatch->blamed = format;
+        dispatch->failed_format = format;
         return json_blame(&document->cursor, dispatch->in.text, err);
     }
     prose_leave_out(&dispatch->prose, &dispatch->in, document);
-    if (!is_wanted(dispatch->harvest, format)) {
+    if (!is_wanted(dispatch->ingestion, format)) {
         dispatch->unwanted = format;
         return true;
     }
 
-    struct reading *reading = reading_for(dispatch, format);
-    struct reader *reader = reading_start(reading, scratch, &dispatch->in);
+    struct parser *parser = parser_for(dispatch, format);
+    struct reader *reader = parser_start(parser, scratch, &dispatch->in);
 
-    return stop(dispatch, reading, format->parse_json(reader, document->root, err), err) ||
-           blame_document(&dispatch->in, document, err);
+    return stop(dispatch, parser, format->parse_json(reader, document->root, err), err) ||
+           locate_error(&dispatch->in, document, err);
 }
 
 static bool read_documents(struct dispatch *dispatch, struct error *err)
@@ -157,17 +158,17 @@ static bool read_documents(struct dispatch *dispatch, struct error *err)
         ok = !is_found || read_document(dispatch, &document, &scratch, err);
         arena_release(&scratch);
     }
-    if (ok && dispatch->reading_count && dispatch->damage.fault) {
-        dispatch->blamed = dispatch->readings[0]->format;
+    if (ok && dispatch->parser_count && dispatch->damage.fault) {
+        dispatch->failed_format = dispatch->parsers[0]->format;
         return json_blame(&dispatch->damage, dispatch->in.text, err);
     }
-    for (size_t i = 0; ok && i < dispatch->reading_count; i++) {
-        struct reading *reading = dispatch->readings[i];
+    for (size_t i = 0; ok && i < dispatch->parser_count; i++) {
+        struct parser *parser = dispatch->parsers[i];
 
-        if (reading->format->finish_json) {
-            struct reader *reader = reading_start(reading, &reading->arena, &dispatch->in);
+        if (parser->format->finish_json) {
+            struct reader *reader = parser_start(parser, &parser->arena, &dispatch->in);
 
-            ok = stop(dispatch, reading, reading->format->finish_json(reader, err), err);
+            ok = stop(dispatch, parser, parser->format->finish_json(reader, err), err);
         }
     }
     return ok;
@@ -177,15 +178,15 @@ static bool offer_text(struct dispatch *dispatch, const struct format *format, s
 {
     if (!format->recognises_text || !format->recognises_text(&dispatch->in))
         return true;
-    if (!is_wanted(dispatch->harvest, format)) {
+    if (!is_wanted(dispatch->ingestion, format)) {
         dispatch->unwanted = format;
         return true;
     }
 
-    struct reading *reading = reading_for(dispatch, format);
-    struct reader *reader = reading_start(reading, &reading->arena, &dispatch->in);
+    struct parser *parser = parser_for(dispatch, format);
+    struct reader *reader = parser_start(parser, &parser->arena, &dispatch->in);
 
-    return stop(dispatch, reading, format->parse_text(reader, &dispatch->in, err), err);
+    return stop(dispatch, parser, format->parse_text(reader, &dispatch->in, err), err);
 }
 
 static bool read_text(struct dispatch *dispatch, struct error *err)
@@ -193,7 +194,7 @@ static bool read_text(struct dispatch *dispatch, struct error *err)
     for (const struct format *const *format = formats; *format; format++)
         if ((*format)->is_whole_text && !offer_text(dispatch, *format, err))
             return false;
-    if (dispatch->reading_count)
+    if (dispatch->parser_count)
         return true;
     for (const struct format *const *format = formats; *format; format++)
         if (!(*format)->is_whole_text && !offer_text(dispatch, *format, err))
@@ -209,9 +210,9 @@ static bool read_prose(struct dispatch *dispatch, struct error *err)
 {
     struct strings sources = { 0 };
 
-    for (size_t i = 0; i < dispatch->reading_count; i++)
-        if (dispatch->readings[i]->format->source)
-            strings_add(&dispatch->arena, &sources, dispatch->readings[i]->format->source);
+    for (size_t i = 0; i < dispatch->parser_count; i++)
+        if (dispatch->parsers[i]->format->source)
+            strings_add(&dispatch->arena, &sources, dispatch->parsers[i]->format->source);
     prose_replace_input(&dispatch->prose, &dispatch->in);
     for (const struct format *const *format = formats; *format; format++)
         if ((*format)->source && !strings_contain(&sources, (*format)->source) &&
@@ -236,7 +237,7 @@ static bool is_named_as(struct dispatch *dispatch, const char *endings)
 static bool refuse_unrecognised(struct dispatch *dispatch, struct error *err)
 {
     const struct input *in = &dispatch->in;
-    const char *source = dispatch->harvest->options->source;
+    const char *source = dispatch->ingestion->options->source;
     bool is_empty = !in->text[strspn(in->text, " \t\n")];
 
     dispatch->is_not_results =
@@ -249,24 +250,24 @@ static bool refuse_unrecognised(struct dispatch *dispatch, struct error *err)
     error_record(err, ERROR_INPUT, "%s; expected the output of %s",
                  is_empty ? "it is empty" : "it holds no benchmark results",
                  text_or(source, "a benchmark harness, or rows with scenario, metric and value"));
-    return error_hint(err, "%s", text_or(lookalike_of_text(in->text), FORMATS_HINT));
+    return error_hint(err, "%s", text_or(hint_for_text(in->text), FORMATS_HINT));
 }
 
 static bool read_input(struct dispatch *dispatch, struct bytes bytes, struct error *err)
 {
     if (!input_decode(&dispatch->arena, bytes, &dispatch->in, err)) {
-        const char *advice = lookalike_of_path(dispatch->in.name);
+        const char *advice = hint_for_path(dispatch->in.name);
 
         dispatch->is_not_results = !is_named_as(dispatch, TEXT_ENDINGS);
         return advice && error_hint(err, "%s", advice);
     }
     if (!read_documents(dispatch, err) ||
-        !(dispatch->reading_count ? read_prose : read_text)(dispatch, err))
+        !(dispatch->parser_count ? read_prose : read_text)(dispatch, err))
         return false;
-    return dispatch->reading_count || refuse_unrecognised(dispatch, err);
+    return dispatch->parser_count || refuse_unrecognised(dispatch, err);
 }
 
-static void blame_input(const char *name, const struct format *format, struct error *err)
+static void name_input(const char *name, const struct format *format, struct error *err)
 {
     if (format)
         error_prefix(err, "could not ingest \"%s\" as %s", name, format->title);
@@ -274,84 +275,85 @@ static void blame_input(const char *name, const struct format *format, struct er
         error_prefix(err, "could not ingest \"%s\"", name);
 }
 
-enum read_outcome harvest_bytes(struct harvest *harvest, struct input in, struct bytes bytes,
-                                struct error *err)
+enum read_outcome dispatch_bytes(struct ingestion *ingestion, struct input in, struct bytes bytes,
+                                 struct error *err)
 {
-    struct dispatch dispatch = { .harvest = harvest, .in = in };
+    struct dispatch dispatch = { .ingestion = ingestion, .in = in };
 
     dispatch.checksum = sha256_text(&dispatch.arena, bytes.data, bytes.size);
 
-    bool is_copy = has_content(harvest, dispatch.checksum);
+    bool is_copy = has_content(ingestion, dispatch.checksum);
     bool ok = is_copy || read_input(&dispatch, bytes, err);
 
-    harvest->repeat_count += is_copy;
-    if (is_copy && !harvest->depth)
+    ingestion->repeat_count += is_copy;
+    if (is_copy && !ingestion->depth)
         strings_add(
-            harvest->arena, &harvest->out->warnings,
-            arena_printf(harvest->arena, "%s: a copy of another file counts once", in.name));
+            ingestion->arena, &ingestion->out->warnings,
+            arena_printf(ingestion->arena, "%s: a copy of another file counts once", in.name));
     if (!ok)
-        blame_input(in.name, dispatch.blamed, err);
-    for (size_t i = 0; i < dispatch.reading_count; i++)
-        reading_release(dispatch.readings[i]);
+        name_input(in.name, dispatch.failed_format, err);
+    for (size_t i = 0; i < dispatch.parser_count; i++)
+        parser_release(dispatch.parsers[i]);
     buf_release(&dispatch.prose.text);
     arena_release(&dispatch.arena);
     return ok ? READ_DONE : dispatch.is_not_results ? READ_NOT_RESULTS : READ_FAILED;
 }
 
-enum read_outcome harvest_file(struct harvest *harvest, const char *path, struct error *err)
+enum read_outcome dispatch_file(struct ingestion *ingestion, const char *path, struct error *err)
 {
     bool is_stdin = text_equal(path, "-");
     struct input in = { .path = is_stdin ? NULL : path, .name = is_stdin ? "stdin" : path };
     struct arena scratch = { 0 };
     struct bytes bytes;
 
-    if (!is_stdin && !harvest_visit(harvest, path))
+    if (!is_stdin && !ingestion_visit(ingestion, path))
         return READ_DONE;
 
     enum read_outcome outcome = file_read(&scratch, path, &bytes, err)
-                                    ? harvest_bytes(harvest, in, bytes, err)
+                                    ? dispatch_bytes(ingestion, in, bytes, err)
                                     : READ_FAILED;
 
     arena_release(&scratch);
     return outcome;
 }
 
-enum read_outcome harvest_whole_folder(struct harvest *harvest, const char *path, struct error *err)
+enum read_outcome dispatch_whole_folder(struct ingestion *ingestion, const char *path,
+                                        struct error *err)
 {
-    struct reading reading = { .harvest = harvest, .name = path };
+    struct parser parser = { .ingestion = ingestion, .name = path };
     enum read_outcome outcome = READ_NOT_RESULTS;
 
-    for (const struct format *const *format = formats; *format && !reading.format; format++)
-        if ((*format)->recognises_folder && is_wanted(harvest, *format) &&
-            (*format)->recognises_folder(&reading.arena, path))
-            reading.format = *format;
-    if (reading.format) {
-        struct reader *reader = reading_start(&reading, &reading.arena, NULL);
-        bool ok = reading_stop(&reading, reading.format->parse_folder(reader, path, err), err);
+    for (const struct format *const *format = formats; *format && !parser.format; format++)
+        if ((*format)->recognises_folder && is_wanted(ingestion, *format) &&
+            (*format)->recognises_folder(&parser.arena, path))
+            parser.format = *format;
+    if (parser.format) {
+        struct reader *reader = parser_start(&parser, &parser.arena, NULL);
+        bool ok = parser_stop(&parser, parser.format->parse_folder(reader, path, err), err);
 
         outcome = ok ? READ_DONE : READ_FAILED;
         if (!ok)
-            blame_input(path, reading.format, err);
+            name_input(path, parser.format, err);
     }
-    reading_release(&reading);
+    parser_release(&parser);
     return outcome;
 }
 
 bool reader_load_json(struct reader *reader, struct arena *arena, const char *path,
                       const cJSON **root, struct error *err)
 {
-    struct reading *reading = reader->reading;
+    struct parser *parser = reader->parser;
     struct bytes bytes;
 
     if (!file_read(arena, path, &bytes, err))
         return false;
-    harvest_visit(reading->harvest, path);
-    path = arena_strdup(&reading->arena, path);
-    reading->file =
-        harvest_count_file(reading->harvest, path, sha256_text(arena, bytes.data, bytes.size));
-    reading->loaded = (struct input){ .path = path, .name = path };
-    reader->input = &reading->loaded;
-    return (input_decode(arena, bytes, &reading->loaded, err) &&
-            json_parse(arena, reading->loaded.text, reading->loaded.size, root, err)) ||
+    ingestion_visit(parser->ingestion, path);
+    path = arena_strdup(&parser->arena, path);
+    parser->file =
+        ingestion_count_file(parser->ingestion, path, sha256_text(arena, bytes.data, bytes.size));
+    parser->loaded = (struct input){ .path = path, .name = path };
+    reader->input = &parser->loaded;
+    return (input_decode(arena, bytes, &parser->loaded, err) &&
+            json_parse(arena, parser->loaded.text, parser->loaded.size, root, err)) ||
            error_wrap(err, "file \"%s\"", path);
 }

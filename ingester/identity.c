@@ -7,34 +7,34 @@
 
 enum { MOST_NAMES_REPORTED = 5 };
 
-static bool *find_superseded(struct harvest *harvest)
+static bool *find_superseded(struct ingestion *ingestion)
 {
-    bool *is_superseded = ARENA_ARRAY(&harvest->scratch, bool, harvest->document_count);
-    const struct export_claim *claims = harvest->claims;
+    bool *is_superseded = ARENA_ARRAY(&ingestion->scratch, bool, ingestion->document_count);
+    const struct export_claim *claims = ingestion->claims;
     struct map best = { 0 };
     size_t winner;
 
-    for (size_t i = 0; i < harvest->claim_count; i++)
+    for (size_t i = 0; i < ingestion->claim_count; i++)
         if (!map_get(&best, claims[i].key, &winner) || claims[i].rank > claims[winner].rank)
-            map_put(&harvest->scratch, &best, claims[i].key, i);
-    for (size_t i = 0; i < harvest->claim_count; i++)
+            map_put(&ingestion->scratch, &best, claims[i].key, i);
+    for (size_t i = 0; i < ingestion->claim_count; i++)
         if (map_get(&best, claims[i].key, &winner) && claims[winner].document != claims[i].document)
             is_superseded[claims[i].document] = true;
     return is_superseded;
 }
 
-void identity_choose_exports(struct harvest *harvest)
+void identity_choose_exports(struct ingestion *ingestion)
 {
-    struct rows *rows = &harvest->out->rows;
-    struct spans all = harvest->spans;
+    struct rows *rows = &ingestion->out->rows;
+    struct spans all = ingestion->spans;
 
-    if (!harvest->claim_count || !all.count)
+    if (!ingestion->claim_count || !all.count)
         return;
 
-    const bool *is_superseded = find_superseded(harvest);
+    const bool *is_superseded = find_superseded(ingestion);
 
     rows->count = all.items[0].first;
-    harvest->spans.count = 0;
+    ingestion->spans.count = 0;
     for (size_t i = 0; i < all.count; i++) {
         struct span span = all.items[i];
 
@@ -44,7 +44,7 @@ void identity_choose_exports(struct harvest *harvest)
                 span.count * sizeof *rows->items);
         span.first = rows->count;
         rows->count += span.count;
-        all.items[harvest->spans.count++] = span;
+        all.items[ingestion->spans.count++] = span;
     }
 }
 
@@ -100,52 +100,53 @@ static void add_number(struct arena *arena, struct row *rows, size_t count, size
 }
 
 /* Tells whether it renamed anything, since a new name may itself be taken. */
-static bool number_repeats(struct harvest *harvest, const struct spans *spans,
+static bool number_repeats(struct ingestion *ingestion, const struct spans *spans,
                            struct strings *repeated)
 {
-    struct sighting {
+    struct occurrence {
         size_t run;
         size_t times;
     };
     enum { KEY_WIDTH = 4 };
     struct arena scratch = { 0 };
     struct numbering keys = numbering_start(&scratch, KEY_WIDTH, spans->count);
-    struct sighting *sightings = ARENA_ARRAY(&scratch, struct sighting, spans->count);
-    struct run_order order = order_by_run(&scratch, harvest->out->rows.items, spans);
+    struct occurrence *occurrences = ARENA_ARRAY(&scratch, struct occurrence, spans->count);
+    struct run_order order = order_by_run(&scratch, ingestion->out->rows.items, spans);
     size_t known_repeats = repeated->count;
 
     for (size_t i = 0; i < spans->count; i++) {
         const struct span *span = &spans->items[order.indexes[i]];
-        struct row *row = &harvest->out->rows.items[span->first];
+        struct row *row = &ingestion->out->rows.items[span->first];
         const char *key[KEY_WIDTH] = { row->source, row->name, row->runtime,
                                        span->is_benchmark ? NULL : row->metric };
-        struct sighting *seen = &sightings[numbering_of(&keys, key)];
+        struct occurrence *seen = &occurrences[numbering_of(&keys, key)];
         size_t run = order.run_of[order.indexes[i]];
 
-        *seen = (struct sighting){ run, seen->run == run ? seen->times + 1 : 1 };
+        *seen = (struct occurrence){ run, seen->run == run ? seen->times + 1 : 1 };
         if (seen->times == 2)
-            strings_add(&harvest->scratch, repeated, row->name);
+            strings_add(&ingestion->scratch, repeated, row->name);
         if (seen->times > 1)
-            add_number(harvest->arena, row, span->count, seen->times);
+            add_number(ingestion->arena, row, span->count, seen->times);
     }
     arena_release(&scratch);
     return repeated->count > known_repeats;
 }
 
-static void warn_of_repeats(struct harvest *harvest, const struct strings *names)
+static void warn_of_repeats(struct ingestion *ingestion, const struct strings *names)
 {
-    struct strings *warnings = &harvest->out->warnings;
+    struct strings *warnings = &ingestion->out->warnings;
 
     for (size_t i = 0; i < names->count && i < MOST_NAMES_REPORTED; i++)
-        strings_note(harvest->arena, warnings,
+        strings_note(ingestion->arena, warnings,
                      "\"%s\" comes more than once in a run; the later ones are numbered from #2",
                      names->items[i]);
     if (names->count > MOST_NAMES_REPORTED)
-        strings_note(harvest->arena, warnings, "%zu more repeated names are numbered likewise",
+        strings_note(ingestion->arena, warnings, "%zu more repeated names are numbered likewise",
                      names->count - MOST_NAMES_REPORTED);
 }
 
-/* A name that is its own slug keeps it. So that none is favoured, all its rivals get a hash. */
+/* A name that is its own slug keeps it. So that none is favoured, all others that share the slug
+ * get a hash. */
 static void give_slugs(struct arena *arena, struct rows *rows)
 {
     struct claim {
@@ -186,23 +187,23 @@ static void give_slugs(struct arena *arena, struct rows *rows)
     arena_release(&scratch);
 }
 
-void identity_settle(struct harvest *harvest)
+void identity_settle(struct ingestion *ingestion)
 {
-    struct rows *rows = &harvest->out->rows;
+    struct rows *rows = &ingestion->out->rows;
     struct spans benchmarks = { 0 };
-    struct spans each_row = { ARENA_ARRAY(&harvest->scratch, struct span, rows->count),
+    struct spans each_row = { ARENA_ARRAY(&ingestion->scratch, struct span, rows->count),
                               rows->count };
     struct strings repeated = { 0 };
 
-    for (size_t i = 0; i < harvest->spans.count; i++)
-        if (harvest->spans.items[i].is_benchmark)
-            *ARENA_PUSH(&harvest->scratch, benchmarks.items, benchmarks.count) =
-                harvest->spans.items[i];
+    for (size_t i = 0; i < ingestion->spans.count; i++)
+        if (ingestion->spans.items[i].is_benchmark)
+            *ARENA_PUSH(&ingestion->scratch, benchmarks.items, benchmarks.count) =
+                ingestion->spans.items[i];
     for (size_t i = 0; i < rows->count; i++)
         each_row.items[i] = (struct span){ .first = i, .count = 1 };
-    while (number_repeats(harvest, &benchmarks, &repeated) ||
-           number_repeats(harvest, &each_row, &repeated))
+    while (number_repeats(ingestion, &benchmarks, &repeated) ||
+           number_repeats(ingestion, &each_row, &repeated))
         continue;
-    warn_of_repeats(harvest, &repeated);
-    give_slugs(harvest->arena, rows);
+    warn_of_repeats(ingestion, &repeated);
+    give_slugs(ingestion->arena, rows);
 }

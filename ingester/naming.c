@@ -60,20 +60,20 @@ static const char *slug_of(struct arena *arena, const char *text)
 }
 
 /* A project file is read once, and one that fails leaves the version unknown. */
-static const char *version_from(struct harvest *harvest, struct naming_arrow *arrow)
+static const char *version_from(struct ingestion *ingestion, struct naming_arrow *arrow)
 {
     struct error err = { 0 };
 
-    if (arrow->project_file && !project_file_version(&harvest->scratch, arrow->project_file,
+    if (arrow->project_file && !project_file_version(&ingestion->scratch, arrow->project_file,
                                                      arrow->package, &arrow->value, &err))
-        strings_note(harvest->arena, &harvest->out->warnings, "no version for package %s: %s",
+        strings_note(ingestion->arena, &ingestion->out->warnings, "no version for package %s: %s",
                      arrow->package, err.message);
     error_clear(&err);
     arrow->project_file = NULL;
     return arrow->variable ? env_text(arrow->variable) : arrow->value;
 }
 
-static void apply_arrows(struct harvest *harvest, const struct naming_rule *rule,
+static void apply_arrows(struct ingestion *ingestion, const struct naming_rule *rule,
                          struct names *names)
 {
     for (size_t i = 0; i < rule->aliases.count; i++) {
@@ -84,14 +84,14 @@ static void apply_arrows(struct harvest *harvest, const struct naming_rule *rule
     }
     for (size_t i = 0; i < rule->versions.count && !names->runtime_version; i++)
         if (text_matches(rule->versions.items[i].pattern, names->runtime))
-            names->runtime_version = version_from(harvest, &rule->versions.items[i]);
+            names->runtime_version = version_from(ingestion, &rule->versions.items[i]);
 }
 
 /* A rule that needs something which the benchmark lacks does not apply to it at all. */
-static void apply_rule(struct harvest *harvest, const struct naming_rule *rule, const cJSON *meta,
-                       struct names *names)
+static void apply_rule(struct ingestion *ingestion, const struct naming_rule *rule,
+                       const cJSON *meta, struct names *names)
 {
-    struct arena *arena = &harvest->scratch;
+    struct arena *arena = &ingestion->scratch;
     const cJSON *scenario = parameter_named(meta, rule->scenario_parameter);
     const cJSON *runtime = rule->runtime_meta_key ? json_member(meta, rule->runtime_meta_key)
                                                   : parameter_named(meta, rule->runtime_parameter);
@@ -114,44 +114,45 @@ static void apply_rule(struct harvest *harvest, const struct naming_rule *rule, 
         names->name = slug_of(arena, names->name);
         names->runtime = slug_of(arena, names->runtime);
     }
-    apply_arrows(harvest, rule, names);
+    apply_arrows(ingestion, rule, names);
 }
 
-static struct names apply_rules(struct harvest *harvest, const struct naming_rules *rules,
+static struct names apply_rules(struct ingestion *ingestion, const struct naming_rules *rules,
                                 const struct row *row)
 {
     struct names names = { row->name, row->runtime, row->runtime_version };
     struct error ignored = { 0 };
     const cJSON *meta = NULL;
 
-    if (row->meta && !json_parse(&harvest->scratch, row->meta, strlen(row->meta), &meta, &ignored))
+    if (row->meta &&
+        !json_parse(&ingestion->scratch, row->meta, strlen(row->meta), &meta, &ignored))
         error_clear(&ignored);
     for (size_t i = 0; i < rules->count; i++)
         if (selects(rules->items[i].source, row->source))
-            apply_rule(harvest, &rules->items[i], meta, &names);
+            apply_rule(ingestion, &rules->items[i], meta, &names);
     return names;
 }
 
 /* The benchmarks that the rules give one name and runtime. */
-struct meeting {
+struct name_group {
     const struct row *first;
     bool names_differ;
     bool runtimes_differ;
 };
 
-static void rename_rows(struct harvest *harvest, const struct span *span, struct names names,
-                        const struct meeting *meeting)
+static void rename_rows(struct ingestion *ingestion, const struct span *span, struct names names,
+                        const struct name_group *name_group)
 {
-    struct arena *arena = harvest->arena;
-    struct row *rows = harvest->out->rows.items + span->first;
-    const char *name = meeting->names_differ ? rows->name : arena_strdup(arena, names.name);
-    const char *runtime = meeting->runtimes_differ
+    struct arena *arena = ingestion->arena;
+    struct row *rows = ingestion->out->rows.items + span->first;
+    const char *name = name_group->names_differ ? rows->name : arena_strdup(arena, names.name);
+    const char *runtime = name_group->runtimes_differ
                               ? arena_printf(arena, "%s+%s", names.runtime, rows->runtime)
                               : arena_strdup(arena, names.runtime);
     const char *version = arena_strdup(arena, names.runtime_version);
 
-    if ((meeting->names_differ || meeting->runtimes_differ) && meeting->first == rows)
-        strings_add(arena, &harvest->out->warnings,
+    if ((name_group->names_differ || name_group->runtimes_differ) && name_group->first == rows)
+        strings_add(arena, &ingestion->out->warnings,
                     arena_printf(arena,
                                  "the naming rules would merge several benchmarks as \"%s\" on %s, "
                                  "so those keep what tells them apart",
@@ -163,44 +164,44 @@ static void rename_rows(struct harvest *harvest, const struct span *span, struct
     }
 }
 
-static void rename_benchmarks(struct harvest *harvest, const struct naming_rules *rules)
+static void rename_benchmarks(struct ingestion *ingestion, const struct naming_rules *rules)
 {
-    struct arena *scratch = &harvest->scratch;
-    const struct spans *spans = &harvest->spans;
+    struct arena *scratch = &ingestion->scratch;
+    const struct spans *spans = &ingestion->spans;
     struct names *names = ARENA_ARRAY(scratch, struct names, spans->count);
-    struct meeting *meetings = ARENA_ARRAY(scratch, struct meeting, spans->count);
-    size_t *meeting_of = ARENA_ARRAY(scratch, size_t, spans->count);
+    struct name_group *name_groups = ARENA_ARRAY(scratch, struct name_group, spans->count);
+    size_t *name_group_of = ARENA_ARRAY(scratch, size_t, spans->count);
     struct map keys = { 0 };
 
     for (size_t i = 0; i < spans->count; i++) {
-        const struct row *row = &harvest->out->rows.items[spans->items[i].first];
+        const struct row *row = &ingestion->out->rows.items[spans->items[i].first];
 
         if (!spans->items[i].is_benchmark)
             continue;
-        names[i] = apply_rules(harvest, rules, row);
-        meeting_of[i] = map_intern(
+        names[i] = apply_rules(ingestion, rules, row);
+        name_group_of[i] = map_intern(
             scratch, &keys,
             arena_printf(scratch, "%s\n%s\n%s", row->source, names[i].runtime, names[i].name));
 
-        struct meeting *meeting = &meetings[meeting_of[i]];
+        struct name_group *name_group = &name_groups[name_group_of[i]];
 
-        if (!meeting->first)
-            meeting->first = row;
-        meeting->names_differ |= !text_equal(row->name, meeting->first->name);
-        meeting->runtimes_differ |= !text_equal(row->runtime, meeting->first->runtime);
+        if (!name_group->first)
+            name_group->first = row;
+        name_group->names_differ |= !text_equal(row->name, name_group->first->name);
+        name_group->runtimes_differ |= !text_equal(row->runtime, name_group->first->runtime);
     }
     for (size_t i = 0; i < spans->count; i++)
         if (spans->items[i].is_benchmark)
-            rename_rows(harvest, &spans->items[i], names[i], &meetings[meeting_of[i]]);
+            rename_rows(ingestion, &spans->items[i], names[i], &name_groups[name_group_of[i]]);
 }
 
-bool naming_apply(struct harvest *harvest, struct error *err)
+bool naming_apply(struct ingestion *ingestion, struct error *err)
 {
     struct naming_rules rules;
 
-    if (!naming_rules_read(&harvest->scratch, harvest->options->config, &rules, err))
+    if (!naming_rules_read(&ingestion->scratch, ingestion->options->config, &rules, err))
         return false;
     if (rules.count)
-        rename_benchmarks(harvest, &rules);
+        rename_benchmarks(ingestion, &rules);
     return true;
 }

@@ -7,16 +7,16 @@
 #include "base/platform.h"
 #include "base/row_fields.h"
 #include "base/utf8.h"
-#include "ingester/harvest.h"
+#include "ingester/ingestion.h"
 
 struct arena *reader_arena(struct reader *reader)
 {
-    return reader->reading->harvest->arena;
+    return reader->parser->ingestion->arena;
 }
 
 const struct report_file *reader_file(struct reader *reader)
 {
-    return reader->reading->file;
+    return reader->parser->file;
 }
 
 static bool check_name(const char *what, const char *name, struct error *err)
@@ -33,32 +33,32 @@ static void free_row_block(void *place)
 }
 
 /* Growing within the arena would keep every smaller copy of the rows, and double their memory. */
-static void push_row(struct harvest *harvest, const struct row *row)
+static void push_row(struct ingestion *ingestion, const struct row *row)
 {
     enum { MANY_ROWS = 1024 };
-    struct rows *rows = &harvest->out->rows;
+    struct rows *rows = &ingestion->out->rows;
 
     if (rows->count < MANY_ROWS || (rows->count & (rows->count - 1)) != 0) {
-        rows_add(harvest->arena, rows, row);
+        rows_add(ingestion->arena, rows, row);
         return;
     }
-    if (!harvest->row_block) {
-        harvest->row_block = ARENA_NEW(harvest->arena, struct row *);
-        arena_defer(harvest->arena, free_row_block, harvest->row_block);
+    if (!ingestion->row_block) {
+        ingestion->row_block = ARENA_NEW(ingestion->arena, struct row *);
+        arena_defer(ingestion->arena, free_row_block, ingestion->row_block);
     }
 
-    bool is_in_block = rows->items == *harvest->row_block;
+    bool is_in_block = rows->items == *ingestion->row_block;
 
-    *harvest->row_block = memory_resize(*harvest->row_block, rows->count * 2, sizeof *row);
+    *ingestion->row_block = memory_resize(*ingestion->row_block, rows->count * 2, sizeof *row);
     if (!is_in_block)
-        memcpy(*harvest->row_block, rows->items, rows->count * sizeof *row);
-    rows->items = *harvest->row_block;
+        memcpy(*ingestion->row_block, rows->items, rows->count * sizeof *row);
+    rows->items = *ingestion->row_block;
     rows->items[rows->count++] = *row;
 }
 
-static bool add_row(struct harvest *harvest, const struct row *row, struct error *err)
+static bool add_row(struct ingestion *ingestion, const struct row *row, struct error *err)
 {
-    if (harvest->out->rows.count >= UPLOAD_ROW_LIMIT) {
+    if (ingestion->out->rows.count >= UPLOAD_ROW_LIMIT) {
         error_record(err, ERROR_INPUT, "the input is over the limit of 1,000,000 rows");
         return error_hint(err, "ingest it in several parts");
     }
@@ -67,18 +67,18 @@ static bool add_row(struct harvest *harvest, const struct row *row, struct error
     if (!check_name("name", row->name, err) || !check_name("runtime", row->runtime, err) ||
         !check_name("metric", row->metric, err) || !check_name("scenario", row->scenario, err))
         return false;
-    push_row(harvest, row);
+    push_row(ingestion, row);
     return true;
 }
 
-static void add_span(struct reading *reading, size_t first, bool is_benchmark)
+static void add_span(struct parser *parser, size_t first, bool is_benchmark)
 {
-    struct harvest *harvest = reading->harvest;
-    size_t count = harvest->out->rows.count - first;
+    struct ingestion *ingestion = parser->ingestion;
+    size_t count = ingestion->out->rows.count - first;
 
     if (count)
-        *ARENA_PUSH(&harvest->scratch, harvest->spans.items, harvest->spans.count) =
-            (struct span){ first, count, reading->document, is_benchmark };
+        *ARENA_PUSH(&ingestion->scratch, ingestion->spans.items, ingestion->spans.count) =
+            (struct span){ first, count, parser->document, is_benchmark };
 }
 
 static void open_object(struct json_writer *json, struct buf *out)
@@ -88,10 +88,10 @@ static void open_object(struct json_writer *json, struct buf *out)
     json_open_object(json, NULL);
 }
 
-static void end_benchmark(struct reading *reading)
+static void end_benchmark(struct parser *parser)
 {
-    struct open_benchmark *benchmark = &reading->benchmark;
-    struct rows *rows = &reading->harvest->out->rows;
+    struct open_benchmark *benchmark = &parser->benchmark;
+    struct rows *rows = &parser->ingestion->out->rows;
 
     if (!benchmark->name)
         return;
@@ -102,12 +102,12 @@ static void end_benchmark(struct reading *reading)
     if (benchmark->meta_writer.needs_comma) {
         json_close_object(&benchmark->meta_writer);
 
-        const char *meta = arena_strdup(reading->harvest->arena, benchmark->meta.data);
+        const char *meta = arena_strdup(parser->ingestion->arena, benchmark->meta.data);
 
         for (size_t i = benchmark->first_row; i < rows->count; i++)
             rows->items[i].meta = meta;
     }
-    add_span(reading, benchmark->first_row, true);
+    add_span(parser, benchmark->first_row, true);
     benchmark->name = NULL;
 }
 
@@ -120,25 +120,25 @@ static const char *keep_text(struct arena *arena, const char *text, const char *
 
 void reader_begin(struct reader *reader, const char *name)
 {
-    struct reading *reading = reader->reading;
-    struct open_benchmark *benchmark = &reading->benchmark;
+    struct parser *parser = reader->parser;
+    struct open_benchmark *benchmark = &parser->benchmark;
     struct arena *arena = reader_arena(reader);
     struct row last = benchmark->pattern;
 
-    end_benchmark(reading);
+    end_benchmark(parser);
     benchmark->name = arena_strdup(arena, name ? name : "");
     benchmark->pattern = (struct row){
         .run = provenance_keep(arena, &reader->run, last.run),
         .host = host_keep(arena, &reader->host, last.host),
-        .file = reading->file,
-        .source = text_or(keep_text(arena, reader->source, last.source), reading->format->source),
+        .file = parser->file,
+        .source = text_or(keep_text(arena, reader->source, last.source), parser->format->source),
         .name = benchmark->name,
         .runtime = text_or(keep_text(arena, reader->runtime, last.runtime), "default"),
         .runtime_version = keep_text(arena, reader->runtime_version, last.runtime_version),
         .benchmark_version = keep_text(arena, reader->benchmark_version, last.benchmark_version),
         .stddev = NAN,
     };
-    benchmark->first_row = reading->harvest->out->rows.count;
+    benchmark->first_row = parser->ingestion->out->rows.count;
     benchmark->has_failed = false;
     open_object(&benchmark->meta_writer, &benchmark->meta);
     open_object(&benchmark->parameter_writer, &benchmark->parameters);
@@ -146,17 +146,17 @@ void reader_begin(struct reader *reader, const char *name)
 
 void reader_parameter(struct reader *reader, const char *name, const char *value)
 {
-    json_put_string(&reader->reading->benchmark.parameter_writer, name, value);
+    json_put_string(&reader->parser->benchmark.parameter_writer, name, value);
 }
 
 /* The summary's samples, if there is one, must be in the result's arena already. */
 static void add_metric(struct reader *reader, const char *metric, double value, const char *unit,
                        enum better better, const struct summary *kept)
 {
-    struct reading *reading = reader->reading;
-    struct row row = reading->benchmark.pattern;
+    struct parser *parser = reader->parser;
+    struct row row = parser->benchmark.pattern;
 
-    if (!isfinite(value) || reading->benchmark.has_failed || reading->fault.kind != ERROR_NONE)
+    if (!isfinite(value) || parser->benchmark.has_failed || parser->fault.kind != ERROR_NONE)
         return;
     row.metric = arena_strdup(reader_arena(reader), metric);
     row.unit = keep_text(reader_arena(reader), unit, NULL);
@@ -167,7 +167,7 @@ static void add_metric(struct reader *reader, const char *metric, double value, 
         row.stddev = isfinite(kept->stddev) && kept->stddev >= 0 ? kept->stddev : NAN;
         row.samples = kept->samples;
     }
-    add_row(reading->harvest, &row, &reading->fault);
+    add_row(parser->ingestion, &row, &parser->fault);
 }
 
 void reader_metric(struct reader *reader, const char *metric, double value, const char *unit,
@@ -178,25 +178,25 @@ void reader_metric(struct reader *reader, const char *metric, double value, cons
 
 enum better reader_given_direction(struct reader *reader)
 {
-    return reader->reading->harvest->options->better;
+    return reader->parser->ingestion->options->better;
 }
 
 void reader_metric_meta(struct reader *reader, const char *meta)
 {
-    reader->reading->benchmark.pattern.meta = arena_strdup(reader_arena(reader), meta);
+    reader->parser->benchmark.pattern.meta = arena_strdup(reader_arena(reader), meta);
 }
 
 static struct summary keep_summary(struct reader *reader, const struct summary *summary)
 {
     struct summary kept = *summary;
-    struct reading *reading = reader->reading;
+    struct parser *parser = reader->parser;
 
-    for (size_t i = 0; i < kept.samples.count && reading->fault.kind == ERROR_NONE; i++)
+    for (size_t i = 0; i < kept.samples.count && parser->fault.kind == ERROR_NONE; i++)
         if (!isfinite(kept.samples.values[i]))
-            error_record(&reading->fault, ERROR_INPUT,
+            error_record(&parser->fault, ERROR_INPUT,
                          "benchmark \"%s\": sample %zu is not a finite number",
-                         reading->benchmark.name, i + 1);
-    if (reading->fault.kind == ERROR_NONE)
+                         parser->benchmark.name, i + 1);
+    if (parser->fault.kind == ERROR_NONE)
         kept.samples = samples_keep(reader_arena(reader), summary->samples, 1);
     return kept;
 }
@@ -222,11 +222,11 @@ void reader_timing(struct reader *reader, const struct summary *ns)
 
 void reader_failure(struct reader *reader, const char *message)
 {
-    struct open_benchmark *benchmark = &reader->reading->benchmark;
+    struct open_benchmark *benchmark = &reader->parser->benchmark;
 
     if (benchmark->has_failed)
         return;
-    reader->reading->harvest->out->rows.count = benchmark->first_row;
+    reader->parser->ingestion->out->rows.count = benchmark->first_row;
     reader_metric(reader, METRIC_ERROR, 1, "flag", BETTER_NONE);
     json_put_string(reader->meta, "error", text_or(message, "the harness gave no message"));
     benchmark->has_failed = true;
@@ -234,26 +234,26 @@ void reader_failure(struct reader *reader, const char *message)
 
 bool reader_row(struct reader *reader, const struct row *row, struct error *err)
 {
-    struct harvest *harvest = reader->reading->harvest;
+    struct ingestion *ingestion = reader->parser->ingestion;
 
-    end_benchmark(reader->reading);
-    if (!add_row(harvest, row, err))
+    end_benchmark(reader->parser);
+    if (!add_row(ingestion, row, err))
         return false;
 
     struct span *last =
-        harvest->spans.count ? &harvest->spans.items[harvest->spans.count - 1] : NULL;
+        ingestion->spans.count ? &ingestion->spans.items[ingestion->spans.count - 1] : NULL;
 
-    if (last && !last->is_benchmark && last->document == reader->reading->document)
+    if (last && !last->is_benchmark && last->document == reader->parser->document)
         last->count++;
     else
-        add_span(reader->reading, harvest->out->rows.count - 1, false);
+        add_span(reader->parser, ingestion->out->rows.count - 1, false);
     return true;
 }
 
 void reader_warn(struct reader *reader, const char *format, ...)
 {
     enum { MOST_WARNINGS = 50 };
-    struct strings *warnings = &reader->reading->harvest->out->warnings;
+    struct strings *warnings = &reader->parser->ingestion->out->warnings;
     va_list args;
 
     va_start(args, format);
@@ -262,21 +262,21 @@ void reader_warn(struct reader *reader, const char *format, ...)
     va_end(args);
     if (warnings->count < MOST_WARNINGS)
         strings_note(reader_arena(reader), warnings, "%s: %s",
-                     reader->input ? reader->input->name : reader->reading->name, text);
+                     reader->input ? reader->input->name : reader->parser->name, text);
     else
         strings_note(reader_arena(reader), warnings, "further warnings are left out");
 }
 
 bool reader_decline(struct reader *reader)
 {
-    reader->reading->has_declined = true;
+    reader->parser->has_declined = true;
     return false;
 }
 
 void reader_commit(struct reader *reader, const struct commit *commit)
 {
     struct arena *arena = reader_arena(reader);
-    struct commits *commits = &reader->reading->harvest->out->commits;
+    struct commits *commits = &reader->parser->ingestion->out->commits;
     struct commit *kept = ARENA_PUSH(arena, commits->items, commits->count);
 
     *kept = (struct commit){ .sha = arena_strdup(arena, commit->sha),
@@ -290,32 +290,32 @@ void reader_commit(struct reader *reader, const struct commit *commit)
 
 void reader_export(struct reader *reader, const char *key, int rank)
 {
-    struct reading *reading = reader->reading;
-    struct harvest *harvest = reading->harvest;
+    struct parser *parser = reader->parser;
+    struct ingestion *ingestion = parser->ingestion;
 
-    end_benchmark(reading);
-    if (harvest->spans.count &&
-        harvest->spans.items[harvest->spans.count - 1].document >= reading->document)
-        reading->document = harvest->document_count++;
+    end_benchmark(parser);
+    if (ingestion->spans.count &&
+        ingestion->spans.items[ingestion->spans.count - 1].document >= parser->document)
+        parser->document = ingestion->document_count++;
     if (!key)
         return;
-    key = arena_printf(&harvest->scratch, "%s %s", text_or(reading->format->source, ""), key);
-    *ARENA_PUSH(&harvest->scratch, harvest->claims, harvest->claim_count) =
-        (struct export_claim){ key, rank, reading->document };
+    key = arena_printf(&ingestion->scratch, "%s %s", text_or(parser->format->source, ""), key);
+    *ARENA_PUSH(&ingestion->scratch, ingestion->claims, ingestion->claim_count) =
+        (struct export_claim){ key, rank, parser->document };
 }
 
 void *reader_state(struct reader *reader, size_t size)
 {
-    struct reading *reading = reader->reading;
+    struct parser *parser = reader->parser;
 
-    if (!reading->state)
-        reading->state = arena_alloc(&reading->arena, 1, size);
-    return reading->state;
+    if (!parser->state)
+        parser->state = arena_alloc(&parser->arena, 1, size);
+    return parser->state;
 }
 
 struct arena *reader_state_arena(struct reader *reader)
 {
-    return &reader->reading->arena;
+    return &reader->parser->arena;
 }
 
 const char *reader_sibling(struct reader *reader, const char *name)
@@ -328,16 +328,16 @@ const char *reader_sibling(struct reader *reader, const char *name)
 bool reader_follow(struct reader *reader, const char *path, struct error *err)
 {
     enum { DEEPEST_CHAIN = 16 };
-    struct harvest *harvest = reader->reading->harvest;
+    struct ingestion *ingestion = reader->parser->ingestion;
 
-    end_benchmark(reader->reading);
-    if (harvest->depth == DEEPEST_CHAIN)
+    end_benchmark(reader->parser);
+    if (ingestion->depth == DEEPEST_CHAIN)
         return error_set(err, ERROR_INPUT, "files point to files more than %d deep", DEEPEST_CHAIN);
-    harvest->depth++;
+    ingestion->depth++;
 
-    bool ok = harvest_file(harvest, path, err) == READ_DONE;
+    bool ok = dispatch_file(ingestion, path, err) == READ_DONE;
 
-    harvest->depth--;
+    ingestion->depth--;
     return ok;
 }
 
@@ -350,31 +350,31 @@ void reader_system(struct reader *reader, const char *os, const char *arch)
     host->os_arch = text_or(architecture_named_in(reader->scratch, arch), host->os_arch);
 }
 
-struct reader *reading_start(struct reading *reading, struct arena *scratch, const struct input *in)
+struct reader *parser_start(struct parser *parser, struct arena *scratch, const struct input *in)
 {
-    reading->document = reading->harvest->document_count++;
-    reading->reader = (struct reader){
-        .scratch = scratch, .input = in, .meta = &reading->benchmark.meta_writer, .reading = reading
+    parser->document = parser->ingestion->document_count++;
+    parser->reader = (struct reader){
+        .scratch = scratch, .input = in, .meta = &parser->benchmark.meta_writer, .parser = parser
     };
-    return &reading->reader;
+    return &parser->reader;
 }
 
-bool reading_stop(struct reading *reading, bool ok, struct error *err)
+bool parser_stop(struct parser *parser, bool ok, struct error *err)
 {
-    if (ok && reading->fault.kind != ERROR_NONE) {
-        *err = reading->fault;
-        reading->fault = (struct error){ 0 };
+    if (ok && parser->fault.kind != ERROR_NONE) {
+        *err = parser->fault;
+        parser->fault = (struct error){ 0 };
         return false;
     }
     if (ok)
-        end_benchmark(reading);
+        end_benchmark(parser);
     return ok;
 }
 
-void reading_release(struct reading *reading)
+void parser_release(struct parser *parser)
 {
-    buf_release(&reading->benchmark.meta);
-    buf_release(&reading->benchmark.parameters);
-    error_clear(&reading->fault);
-    arena_release(&reading->arena);
+    buf_release(&parser->benchmark.meta);
+    buf_release(&parser->benchmark.parameters);
+    error_clear(&parser->fault);
+    arena_release(&parser->arena);
 }

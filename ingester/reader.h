@@ -23,7 +23,7 @@ struct reader {
     const char *benchmark_version;
     /* Members put here go into the meta of every row of the current benchmark. */
     struct json_writer *meta;
-    struct reading *reading; /* private */
+    struct parser *parser; /* private */
 };
 
 /* Call it once for each benchmark: a name that comes again under one runtime is numbered. */

@@ -1,5 +1,5 @@
 /* Profiles in a file of rows: {run_id, source, name, runtime, profile}. */
-#include "ingester/harvest.h"
+#include "ingester/ingestion.h"
 
 static const char *key_of(struct arena *arena, const char *run_id, const char *source,
                           const char *name, const char *runtime)
@@ -25,7 +25,7 @@ void saved_profile_add(struct buf *out, const struct row *row, const char *conte
 void reader_profile(struct reader *reader, const cJSON *record)
 {
     struct arena *arena = reader_arena(reader);
-    struct ingested *out = reader->reading->harvest->out;
+    struct ingested *out = reader->parser->ingestion->out;
 
     *ARENA_PUSH(arena, out->profiles, out->profile_count) = (struct saved_profile){
         .benchmark = key_of(arena, json_string(record, "run_id"), json_string(record, "source"),
@@ -34,16 +34,16 @@ void reader_profile(struct reader *reader, const cJSON *record)
     };
 }
 
-bool harvest_join_profiles(struct harvest *harvest, struct error *err)
+bool saved_profiles_join(struct ingestion *ingestion, struct error *err)
 {
-    struct ingested *out = harvest->out;
+    struct ingested *out = ingestion->out;
     struct map places = { 0 };
 
     for (size_t i = 0; out->profile_count && i < out->rows.count; i++) {
         const struct row *row = &out->rows.items[i];
 
-        map_put(&harvest->scratch, &places,
-                key_of(&harvest->scratch, row->run->run_id, row->source, row->name, row->runtime),
+        map_put(&ingestion->scratch, &places,
+                key_of(&ingestion->scratch, row->run->run_id, row->source, row->name, row->runtime),
                 i);
     }
     for (size_t i = 0; i < out->profile_count; i++) {

@@ -3,12 +3,12 @@
 #include <limits.h>
 #include <math.h>
 
+#include "base/key.h"
 #include "base/metric.h"
 #include "base/number.h"
 #include "base/row_fields.h"
 #include "base/timestamp.h"
 #include "base/words.h"
-#include "store/key.h"
 #include "store/request.h"
 
 enum { KEY_PARTS = 7 };

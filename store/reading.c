@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/key.h"
 #include "base/timestamp.h"
-#include "store/key.h"
 #include "store/request.h"
 #include "store/series_list.h"
 #include "store/unpack.h"

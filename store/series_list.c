@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/key.h"
 #include "base/number.h"
-#include "store/key.h"
 
 enum { PUNCTUATION_BYTES = 8 };
 

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <sys/random.h>
 
+#include "base/key.h"
 #include "store/connection.h"
-#include "store/key.h"
 #include "store/request.h"
 #include "store/upload_part.h"
 

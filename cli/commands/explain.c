@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/put_back.h"
+#include "base/rereadable.h"
 #include "ci/git.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -103,7 +103,7 @@ static bool open_input(struct context *context, const OPTIONS *given, struct inp
     input->is_profile = profile_file_stem(arena, path_base_name(input->path)) ||
                         given->sample_type || profile_recognises(content.data, content.size);
     if (!input->is_profile)
-        return file_put_back(arena, &input->path, &content, err);
+        return file_make_rereadable(arena, &input->path, &content, err);
 
     struct attachment *only = ARENA_PUSH(arena, input->profiles.items, input->profiles.count);
 

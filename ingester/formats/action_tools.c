@@ -11,7 +11,7 @@
 struct entry {
     const struct tool *tool;
     struct map names;
-    struct tally repetitions;
+    struct sample_set repetitions;
     const char *whole_line; /* the last Go result whose unit held the rest of its line */
 };
 
@@ -154,7 +154,8 @@ static void read_google(struct reader *reader, struct entry *entry, const struct
     }
     /* A benchmark that failed or was skipped is listed with a time of 0. */
     if (measure.value > 0 && text_equal(measure.unit, "ns"))
-        tally_add(&entry->repetitions, tally_benchmark(&entry->repetitions, name), measure);
+        sample_set_add(&entry->repetitions, sample_set_benchmark(&entry->repetitions, name),
+                       measure);
 }
 
 static const struct tool *tool_called(const char *name)
@@ -210,7 +211,7 @@ bool action_read_results(struct reader *reader, const char *tool, const cJSON *r
         return false;
     for (size_t i = 0; i < entry.repetitions.count; i++) {
         reader_begin(reader, entry.repetitions.benchmarks[i].name);
-        tally_write(reader, &entry.repetitions.benchmarks[i]);
+        sample_set_write(reader, &entry.repetitions.benchmarks[i]);
     }
     return true;
 }

@@ -7,7 +7,7 @@
 #include "ingester/csv.h"
 #include "ingester/format.h"
 #include "ingester/formats/criterion.h"
-#include "ingester/leftovers.h"
+#include "ingester/stale_reports.h"
 
 enum {
     NAME_LEVELS = 3,
@@ -187,11 +187,11 @@ static void warn_of_stale(struct reader *reader, struct result *results, size_t 
 
     double age = (double)time(NULL) - results->written_at;
 
-    if (age >= LEFTOVER_SECONDS)
+    if (age >= STALE_SECONDS)
         reader_warn(reader,
                     "all results may be stale, the newest being %s old; delete the folder before "
                     "running cargo bench",
-                    leftover_age(reader->scratch, age));
+                    stale_age_text(reader->scratch, age));
     while (fresh < count &&
            results[fresh - 1].written_at - results[fresh].written_at <
                PAUSE_SECONDS + PAUSE_MEASUREMENTS * results[fresh - 1].seconds_measured)

@@ -24,7 +24,7 @@ struct failure {
 
 struct go_output {
     struct scan scan;
-    struct tally tally;
+    struct sample_set samples;
     struct setting setting;
     const char *started; /* a name whose numbers will follow the benchmark's own prints */
     const char *panic;
@@ -60,9 +60,9 @@ static struct measure measure_of(struct arena *arena, double value, const char *
     return measure_counter(arena, unit, value, unit);
 }
 
-bool go_read_pairs(struct scan *scan, struct tally *tally, const char *name, struct error *err)
+bool go_read_pairs(struct scan *scan, struct sample_set *set, const char *name, struct error *err)
 {
-    struct tally_benchmark *benchmark = tally_benchmark(tally, name);
+    struct sampled_benchmark *benchmark = sample_set_benchmark(set, name);
     bool has_ns = strstr(scan->at, " ns/op");
 
     do {
@@ -76,7 +76,7 @@ bool go_read_pairs(struct scan *scan, struct tally *tally, const char *name, str
         if (!scan_word(scan, &unit))
             return scan_expected(scan, "a unit", err);
         if (is_finite)
-            tally_add(tally, benchmark, measure_of(tally->arena, value, unit, has_ns));
+            sample_set_add(set, benchmark, measure_of(set->arena, value, unit, has_ns));
     } while (!scan_end(scan));
     return true;
 }
@@ -172,10 +172,10 @@ static const char *procs_of(const char *name)
     return dash && dash[1] && strspn(dash + 1, DIGITS) == strlen(dash + 1) ? dash : "";
 }
 
-static struct tally_benchmark *benchmark_called(struct go_output *go, const char *name)
+static struct sampled_benchmark *benchmark_called(struct go_output *go, const char *name)
 {
-    struct arena *arena = go->tally.arena;
-    struct tally_benchmark *benchmark = tally_benchmark(&go->tally, name);
+    struct arena *arena = go->samples.arena;
+    struct sampled_benchmark *benchmark = sample_set_benchmark(&go->samples, name);
 
     if (!benchmark->detail)
         benchmark->detail = arena_copy(arena, &go->setting, 1, sizeof(go->setting));
@@ -184,7 +184,7 @@ static struct tally_benchmark *benchmark_called(struct go_output *go, const char
 
 static bool read_result(struct go_output *go, const char *name, struct error *err)
 {
-    const char *full_name = go_name(go->tally.arena, go->setting.package, name);
+    const char *full_name = go_name(go->samples.arena, go->setting.package, name);
     const char *line = go->scan.line;
     int64_t iterations = 0;
 
@@ -193,7 +193,7 @@ static bool read_result(struct go_output *go, const char *name, struct error *er
     go->started = NULL;
     go->procs = !go->procs || text_equal(go->procs, procs_of(name)) ? procs_of(name) : "";
     benchmark_called(go, full_name);
-    if (!go_read_pairs(&go->scan, &go->tally, full_name, err))
+    if (!go_read_pairs(&go->scan, &go->samples, full_name, err))
         return false;
     if (go->scan.is_cut && !text_ends_with(line, "/op") && !text_ends_with(line, "/s"))
         return scan_expected(&go->scan, "the rest of the result", err);
@@ -224,7 +224,7 @@ static bool read_named_line(struct go_output *go, struct error *err)
 
 static void add_failure(struct go_output *go, const char *name, const char *message)
 {
-    struct arena *arena = go->tally.arena;
+    struct arena *arena = go->samples.arena;
     bool is_parent = go->failure_count && text_starts_with(go->failures[go->failure_count - 1].name,
                                                            arena_printf(arena, "%s/", name));
 
@@ -243,12 +243,12 @@ static void read_failure(struct go_output *go, const char *previous)
     scan_word(&go->scan, &name);
     if (starts_with_name(name))
         add_failure(go, name,
-                    log[0] == ' ' ? text_trim(go->tally.arena, log) : "the benchmark failed");
+                    log[0] == ' ' ? text_trim(go->samples.arena, log) : "the benchmark failed");
 }
 
 static void close_package(struct go_output *go, const char *package, const char *failure)
 {
-    struct arena *arena = go->tally.arena;
+    struct arena *arena = go->samples.arena;
     const char *stopped = text_or(go->started, go->panicked);
     bool has_nameless_panic = !stopped && text_after(go->panic, PANIC);
 
@@ -275,7 +275,7 @@ static bool read_setting(struct go_output *go, const char *key, const char **val
     const char *rest = text_after(go->scan.line, key);
 
     if (rest)
-        *value = text_trim(go->tally.arena, rest);
+        *value = text_trim(go->samples.arena, rest);
     return rest != NULL;
 }
 
@@ -311,7 +311,7 @@ static void watch_for_panic(struct go_output *go)
         go->panic = strstr(line, PANIC);
     else if (!go->panicked && frame && !strchr(" \t", line[0]) && starts_with_name(frame + 1) &&
              strstr(frame, "(0x"))
-        go->panicked = arena_strndup(go->tally.arena, frame + 1, strcspn(frame + 1, ".("));
+        go->panicked = arena_strndup(go->samples.arena, frame + 1, strcspn(frame + 1, ".("));
 }
 
 static bool read_line(struct go_output *go, const char *previous, struct error *err)
@@ -343,22 +343,22 @@ static bool read_line(struct go_output *go, const char *previous, struct error *
     return true;
 }
 
-static void write_benchmarks(struct reader *reader, const struct tally *tally)
+static void write_benchmarks(struct reader *reader, const struct sample_set *set)
 {
-    for (size_t i = 0; i < tally->count; i++) {
-        const struct setting *setting = tally->benchmarks[i].detail;
+    for (size_t i = 0; i < set->count; i++) {
+        const struct setting *setting = set->benchmarks[i].detail;
 
         reader_system(reader, setting->os, setting->arch);
         reader->host.cpu_model = setting->cpu;
-        reader_begin(reader, tally->benchmarks[i].name);
-        tally_write(reader, &tally->benchmarks[i]);
+        reader_begin(reader, set->benchmarks[i].name);
+        sample_set_write(reader, &set->benchmarks[i]);
     }
 }
 
 bool go_read(struct reader *reader, const char *text, const char *package, struct error *err)
 {
     struct go_output go = { .scan = scan_start(reader->scratch, text),
-                            .tally.arena = reader->scratch,
+                            .samples.arena = reader->scratch,
                             .setting.package = package };
 
     for (const char *previous = ""; scan_next_line(&go.scan); previous = go.scan.line)
@@ -376,7 +376,7 @@ bool go_read(struct reader *reader, const char *text, const char *package, struc
                     "package \"%s\" ends without \"PASS\" or \"FAIL\", so results may be missing",
                     go.setting.package);
     close_package(&go, go.setting.package, NULL);
-    write_benchmarks(reader, &go.tally);
+    write_benchmarks(reader, &go.samples);
     return true;
 }
 

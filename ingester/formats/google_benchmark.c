@@ -7,7 +7,7 @@
 
 #include "base/words.h"
 #include "ingester/format.h"
-#include "ingester/tally.h"
+#include "ingester/sample_set.h"
 
 /* The entries of one benchmark that are not samples. */
 struct outline {
@@ -63,23 +63,23 @@ static double real_ns(const cJSON *entry)
 }
 
 /* Before 1.5 nothing but its name marks an aggregate. Gives its kind, and its benchmark's name. */
-static const char *old_aggregate(const struct tally *tally, const char **name)
+static const char *old_aggregate(const struct sample_set *set, const char **name)
 {
     const char *suffix = strrchr(*name, '_');
 
     if (!suffix || !words_contain("_mean|_median|_stddev", suffix))
         return NULL;
 
-    const char *stem = arena_strndup(tally->arena, *name, (size_t)(suffix - *name));
+    const char *stem = arena_strndup(set->arena, *name, (size_t)(suffix - *name));
 
-    if (text_starts_with(suffix, "_m") && !map_get(&tally->index, stem, NULL))
+    if (text_starts_with(suffix, "_m") && !map_get(&set->index, stem, NULL))
         return NULL;
     *name = stem;
     return suffix + 1;
 }
 
-static bool add_sample(struct reader *reader, struct tally *tally,
-                       struct tally_benchmark *benchmark, const cJSON *entry, struct error *err)
+static bool add_sample(struct reader *reader, struct sample_set *set,
+                       struct sampled_benchmark *benchmark, const cJSON *entry, struct error *err)
 {
     double real_time = 0;
     double scale = 0;
@@ -87,11 +87,12 @@ static bool add_sample(struct reader *reader, struct tally *tally,
     if (!measure_read(reader, benchmark->name, entry, "real_time", &real_time, err) ||
         !time_unit_scale(time_unit(entry), &scale, err))
         return false;
-    tally_add(tally, benchmark, measure_in(METRIC_MEDIAN_NS, real_time * scale, "ns"));
-    tally_add(tally, benchmark, measure_in("cpu_ns", json_number(entry, "cpu_time") * scale, "ns"));
+    sample_set_add(set, benchmark, measure_in(METRIC_MEDIAN_NS, real_time * scale, "ns"));
+    sample_set_add(set, benchmark,
+                   measure_in("cpu_ns", json_number(entry, "cpu_time") * scale, "ns"));
     JSON_EACH (member, entry)
         if (is_counter(member))
-            tally_add(tally, benchmark, counter_measure(tally->arena, member));
+            sample_set_add(set, benchmark, counter_measure(set->arena, member));
     return true;
 }
 
@@ -112,19 +113,19 @@ static bool is_namesake(const struct outline *known, const cJSON *entry, const c
 static bool add_entry(struct reader *reader, const cJSON *entry, const char *name, void *context,
                       struct error *err)
 {
-    struct tally *tally = context;
+    struct sample_set *set = context;
     const char *aggregate = json_string(entry, "aggregate_name");
 
     if (json_member(entry, "big_o") || json_member(entry, "rms"))
         return true;
     if (!json_member(entry, "run_type"))
-        aggregate = old_aggregate(tally, &name);
+        aggregate = old_aggregate(set, &name);
 
-    struct tally_benchmark *benchmark =
-        tally_benchmark(tally, text_or(json_string(entry, "run_name"), name));
+    struct sampled_benchmark *benchmark =
+        sample_set_benchmark(set, text_or(json_string(entry, "run_name"), name));
 
     if (benchmark->detail && is_namesake(benchmark->detail, entry, aggregate))
-        benchmark = tally_another(tally, benchmark->name);
+        benchmark = sample_set_add_benchmark(set, benchmark->name);
     if (!benchmark->detail)
         benchmark->detail = arena_copy(reader->scratch, &(struct outline){ .first = entry }, 1,
                                        sizeof(struct outline));
@@ -140,7 +141,7 @@ static bool add_entry(struct reader *reader, const cJSON *entry, const char *nam
     else if (text_equal(aggregate, "stddev"))
         outline->stddev = entry;
     else if (!aggregate && !json_is_true(entry, "skipped"))
-        return add_sample(reader, tally, benchmark, entry, err);
+        return add_sample(reader, set, benchmark, entry, err);
     return true;
 }
 
@@ -175,14 +176,14 @@ static bool parse(struct reader *reader, const cJSON *document, struct error *er
     static const char *const of_entry[] = { "threads", "label", NULL };
     const cJSON *context = json_object(document, "context");
     const cJSON *entries = NULL;
-    struct tally tally = { .arena = reader->scratch };
+    struct sample_set set = { .arena = reader->scratch };
 
     if (!json_need_array(document, "benchmarks", &entries, err) ||
-        !read_benchmarks(reader, entries, "name", add_entry, &tally, err))
+        !read_benchmarks(reader, entries, "name", add_entry, &set, err))
         return false;
     reader->host.cpu_logical_cores = json_integer(context, "num_cpus", 0);
-    for (size_t i = 0; i < tally.count; i++) {
-        const struct tally_benchmark *benchmark = &tally.benchmarks[i];
+    for (size_t i = 0; i < set.count; i++) {
+        const struct sampled_benchmark *benchmark = &set.benchmarks[i];
         const struct outline *outline = benchmark->detail;
 
         reader_begin(reader, benchmark->name);
@@ -191,7 +192,7 @@ static bool parse(struct reader *reader, const cJSON *document, struct error *er
         if (text_equal(json_string(context, "library_build_type"), "debug"))
             json_put_bool(reader->meta, "debug_build", true);
         if (benchmark->failure || benchmark->metric_count)
-            tally_write(reader, benchmark);
+            sample_set_write(reader, benchmark);
         else if (json_is_true(outline->first, "skipped"))
             measure_skip(reader, json_string(outline->first, "skip_message"));
         else if ((outline->median || outline->mean) && !write_aggregates(reader, outline, err))

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "ingester/formats/tracelite.h"
-#include "ingester/tally.h"
+#include "ingester/sample_set.h"
 
 #define CENTRAL "measured_elapsed_ns"
 
@@ -14,7 +14,8 @@ static struct measure figure(struct arena *arena, const char *metric, double val
                                          : measure_custom(arena, metric, value, "count");
 }
 
-static void add_repetition(struct tally *tally, struct tally_benchmark *peer, const cJSON *sample)
+static void add_repetition(struct sample_set *set, struct sampled_benchmark *peer,
+                           const cJSON *sample)
 {
     static const char *const keys[] = {
         CENTRAL,
@@ -26,23 +27,23 @@ static void add_repetition(struct tally *tally, struct tally_benchmark *peer, co
         "events",
         "spans",
     };
-    struct arena *arena = tally->arena;
+    struct arena *arena = set->arena;
     const cJSON *groups = json_array(sample, "span_groups");
     double traced = groups ? 0 : NAN;
 
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        tally_add(tally, peer, figure(arena, keys[i], json_number(sample, keys[i])));
+        sample_set_add(set, peer, figure(arena, keys[i], json_number(sample, keys[i])));
     JSON_EACH (counter, json_object(sample, "diagnostics"))
-        tally_add(tally, peer, figure(arena, counter->string, cJSON_GetNumberValue(counter)));
+        sample_set_add(set, peer, figure(arena, counter->string, cJSON_GetNumberValue(counter)));
     JSON_EACH (group, groups) {
         traced += json_number(group, "total_ns");
         if (!text_equal(json_string(group, "span_name"), "sqlite3_step"))
             continue;
-        tally_add(tally, peer, figure(arena, "sqlite3_step_count", json_number(group, "count")));
-        tally_add(tally, peer,
-                  figure(arena, "sqlite3_step_total_ns", json_number(group, "total_ns")));
+        sample_set_add(set, peer, figure(arena, "sqlite3_step_count", json_number(group, "count")));
+        sample_set_add(set, peer,
+                       figure(arena, "sqlite3_step_total_ns", json_number(group, "total_ns")));
     }
-    tally_add(tally, peer, figure(arena, "trace_span_total_ns", traced));
+    sample_set_add(set, peer, figure(arena, "trace_span_total_ns", traced));
 }
 
 /* Graph data keeps the statistics only. tracelite's deviation divides by n, and ours by n - 1. */
@@ -81,8 +82,8 @@ static const char *first_remark(struct arena *arena, const cJSON *peer, const ch
 static bool read_peer(struct reader *reader, const cJSON *peer, struct error *err)
 {
     struct arena *arena = reader->scratch;
-    struct tally tally = { .arena = arena };
-    struct tally_benchmark *repetitions = tally_benchmark(&tally, "");
+    struct sample_set set = { .arena = arena };
+    struct sampled_benchmark *repetitions = sample_set_benchmark(&set, "");
     const char *status = NULL;
 
     if (!json_need_string(peer, "status", &status, err))
@@ -105,10 +106,10 @@ static bool read_peer(struct reader *reader, const cJSON *peer, struct error *er
             return error_set(err, ERROR_INPUT, "its status is \"ok\", but a repetition's is not");
         if (!json_need_number(sample, CENTRAL, &central, err))
             return false;
-        add_repetition(&tally, repetitions, sample);
+        add_repetition(&set, repetitions, sample);
     }
     if (repetitions->metric_count)
-        tally_write(reader, repetitions);
+        sample_set_write(reader, repetitions);
     else
         write_statistics(reader, json_object(peer, "summary"));
     return true;

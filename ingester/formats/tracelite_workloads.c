@@ -7,7 +7,7 @@
 
 #include "base/map.h"
 #include "ingester/formats/tracelite.h"
-#include "ingester/tally.h"
+#include "ingester/sample_set.h"
 
 #define NS_PER_US 1000.0
 #define BYTES_PER_MB 1048576.0
@@ -62,17 +62,18 @@ static void write_resources(struct reader *reader, const cJSON *workload)
 }
 
 /* A workload lists the samples of all its operations together, or only their number. */
-static void sort_samples(struct tally *operations, const cJSON *workload)
+static void sort_samples(struct sample_set *operations, const cJSON *workload)
 {
     JSON_EACH (sample, json_array(workload, "samples")) {
-        tally_add(operations, tally_benchmark(operations, text_or(json_string(sample, "op"), "")),
-                  (struct measure){ .metric = METRIC_MEDIAN_NS,
-                                    .value = json_number(sample, "total_us") * NS_PER_US });
+        sample_set_add(operations,
+                       sample_set_benchmark(operations, text_or(json_string(sample, "op"), "")),
+                       (struct measure){ .metric = METRIC_MEDIAN_NS,
+                                         .value = json_number(sample, "total_us") * NS_PER_US });
     }
 }
 
 static bool write_latency(struct reader *reader, const cJSON *operation,
-                          const struct tally_benchmark *sampled, struct error *err)
+                          const struct sampled_benchmark *sampled, struct error *err)
 {
     struct summary ns = sampled->metric_count
                             ? summary_scaled(sampled->metrics->values, sampled->metrics->count, 1)
@@ -100,7 +101,7 @@ static bool write_latency(struct reader *reader, const cJSON *operation,
 static bool read_workload(struct reader *reader, const cJSON *workload, const char *fault,
                           struct error *err)
 {
-    struct tally operations = { .arena = reader->scratch };
+    struct sample_set operations = { .arena = reader->scratch };
 
     sort_samples(&operations, workload);
     JSON_EACH (operation, json_object(workload, "summary")) {
@@ -110,8 +111,8 @@ static bool read_workload(struct reader *reader, const cJSON *workload, const ch
         json_put_string(reader->meta, "operation", operation->string);
         if (fault)
             reader_failure(reader, fault);
-        else if (!write_latency(reader, operation, tally_benchmark(&operations, operation->string),
-                                err))
+        else if (!write_latency(reader, operation,
+                                sample_set_benchmark(&operations, operation->string), err))
             return error_wrap(err, "operation \"%s\"", operation->string);
     }
     if (!fault) {

@@ -1,18 +1,18 @@
-#include "ingester/lookalikes.h"
+#include "ingester/hints.h"
 
 #include <string.h>
 
 #include "base/text.h"
 
-struct lookalike {
-    const char *mark;
+struct hint_rule {
+    const char *pattern;
     const char *hint;
 };
 
 #define SPREADSHEET_HINT "save the sheet as CSV"
 
-/* Each mark is a part of the text. */
-static const struct lookalike texts[] = {
+/* Each pattern is a part of the text. */
+static const struct hint_rule texts[] = {
     { "\nRun on (", "this is Google Benchmark's console output; use --benchmark_out=results.json" },
     { "Time (mean \u00B1", "this is hyperfine's console output; use --export-json results.json" },
     { "(min \u2026 max)", "this is mitata's console output; use run({ format: 'json' })" },
@@ -26,8 +26,8 @@ static const struct lookalike texts[] = {
     { "heap profile: ", "this is a Go profile as text; save it without debug=1" },
 };
 
-/* Each mark is a pattern for the whole path. */
-static const struct lookalike paths[] = {
+/* Each pattern is a glob for the whole path. */
+static const struct hint_rule paths[] = {
     { "*.xlsx", SPREADSHEET_HINT },
     { "*.xls", SPREADSHEET_HINT },
     { "*.ods", SPREADSHEET_HINT },
@@ -37,18 +37,18 @@ static const struct lookalike paths[] = {
       "only criterion's new/ folders are read; for a saved baseline, use critcmp --export NAME" },
 };
 
-const char *lookalike_of_text(const char *text)
+const char *hint_for_text(const char *text)
 {
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        if (strstr(text, texts[i].mark))
+        if (strstr(text, texts[i].pattern))
             return texts[i].hint;
     return NULL;
 }
 
-const char *lookalike_of_path(const char *path)
+const char *hint_for_path(const char *path)
 {
     for (size_t i = 0; i < COUNT_OF(paths); i++)
-        if (text_matches(paths[i].mark, path))
+        if (text_matches(paths[i].pattern, path))
             return paths[i].hint;
     return NULL;
 }

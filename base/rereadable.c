@@ -1,4 +1,4 @@
-#include "base/put_back.h"
+#include "base/rereadable.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -11,8 +11,8 @@ static void close_file(void *file)
     fclose(file);
 }
 
-bool file_put_back(struct arena *arena, const char **path, const struct bytes *content,
-                   struct error *err)
+bool file_make_rereadable(struct arena *arena, const char **path, const struct bytes *content,
+                          struct error *err)
 {
     bool is_stdin = text_equal(*path, "-");
     struct stat status;

@@ -1,43 +1,44 @@
 /* Gathers the measurements of harnesses that report each repetition as a result of its own. */
-#ifndef INGESTER_TALLY_H
-#define INGESTER_TALLY_H
+#ifndef INGESTER_SAMPLE_SET_H
+#define INGESTER_SAMPLE_SET_H
 
 #include "base/map.h"
 #include "ingester/measure.h"
 
-struct tally_metric {
+struct sampled_metric {
     struct measure measure;
     double *values;
     size_t count;
 };
 
-struct tally_benchmark {
+struct sampled_benchmark {
     const char *name;
     const char *failure;
     void *detail; /* the caller's */
-    struct tally_metric *metrics;
+    struct sampled_metric *metrics;
     size_t metric_count;
     struct map metric_index;
 };
 
 /* Start with the arena, and the rest zeroed. Texts are kept, not copied. */
-struct tally {
+struct sample_set {
     struct arena *arena;
-    struct tally_benchmark *benchmarks; /* in order of first sight */
+    struct sampled_benchmark *benchmarks; /* in order of first appearance */
     size_t count;
     struct map index;
 };
 
 /* Adds the benchmark if it is new. The address holds until the next is added. */
-struct tally_benchmark *tally_benchmark(struct tally *tally, const char *name);
+struct sampled_benchmark *sample_set_benchmark(struct sample_set *set, const char *name);
 
 /* Adds a benchmark even if one has its name. From now on the name means this one. */
-struct tally_benchmark *tally_another(struct tally *tally, const char *name);
+struct sampled_benchmark *sample_set_add_benchmark(struct sample_set *set, const char *name);
 
 /* One more sample of the measure's metric. A value that is not finite is left out. */
-void tally_add(struct tally *tally, struct tally_benchmark *benchmark, struct measure measure);
+void sample_set_add(struct sample_set *set, struct sampled_benchmark *benchmark,
+                    struct measure measure);
 
 /* The rows of the benchmark just begun: its failure, or each metric's median with its samples. */
-void tally_write(struct reader *reader, const struct tally_benchmark *benchmark);
+void sample_set_write(struct reader *reader, const struct sampled_benchmark *benchmark);
 
 #endif

@@ -1,4 +1,4 @@
-#include "ingester/leftovers.h"
+#include "ingester/stale_reports.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -14,7 +14,7 @@ double file_written_at(const char *path)
     return stat(path, &status) == 0 ? (double)status.st_mtime : 0;
 }
 
-const char *leftover_age(struct arena *arena, double seconds)
+const char *stale_age_text(struct arena *arena, double seconds)
 {
     double hours = floor(seconds / 3600);
 
@@ -22,7 +22,8 @@ const char *leftover_age(struct arena *arena, double seconds)
                       : arena_printf(arena, "%.0f days", floor(hours / 24));
 }
 
-const char *leftovers_warning(struct arena *arena, const char *folder, const struct strings *paths)
+const char *stale_reports_warning(struct arena *arena, const char *folder,
+                                  const struct strings *paths)
 {
     double *times = ARENA_ARRAY(arena, double, paths->count);
     double newest = 0;
@@ -35,7 +36,7 @@ const char *leftovers_warning(struct arena *arena, const char *folder, const str
         newest = fmax(newest, times[i]);
     }
     for (size_t i = 0; i < paths->count; i++) {
-        if (newest - times[i] < LEFTOVER_SECONDS)
+        if (newest - times[i] < STALE_SECONDS)
             continue;
         least_gap = fmin(least_gap, newest - times[i]);
         if (count++ < MOST_FILES_NAMED)
@@ -46,6 +47,6 @@ const char *leftovers_warning(struct arena *arena, const char *folder, const str
     return arena_printf(arena,
                         "%s: %zu of %zu reports may be stale, being at least %s older than the "
                         "newest: %s%s; empty the folder before each run",
-                        folder, count, paths->count, leftover_age(arena, least_gap),
+                        folder, count, paths->count, stale_age_text(arena, least_gap),
                         strings_join(arena, &names, ", "), count > names.count ? " and more" : "");
 }

@@ -1,6 +1,6 @@
 /* What the ingester's own files share while one call reads its input. Formats do not see it. */
-#ifndef INGESTER_HARVEST_H
-#define INGESTER_HARVEST_H
+#ifndef INGESTER_INGESTION_H
+#define INGESTER_INGESTION_H
 
 #include "base/map.h"
 #include "ingester/format.h"
@@ -25,7 +25,7 @@ struct export_claim {
     size_t document;
 };
 
-struct harvest {
+struct ingestion {
     struct arena *arena; /* the caller's, for all that is returned */
     struct arena scratch;
     const struct ingest_options *options;
@@ -55,8 +55,8 @@ struct open_benchmark {
 };
 
 /* One format's work on one file or folder. */
-struct reading {
-    struct harvest *harvest;
+struct parser {
+    struct ingestion *ingestion;
     const struct format *format;
     struct reader reader;
     struct arena arena;
@@ -77,27 +77,26 @@ enum read_outcome {
 };
 
 /* Makes the reader ready for a document, a text or a folder. */
-struct reader *reading_start(struct reading *reading, struct arena *scratch,
-                             const struct input *in);
+struct reader *parser_start(struct parser *parser, struct arena *scratch, const struct input *in);
 /* Completes the open benchmark, given whether the format succeeded; false if either failed. */
-bool reading_stop(struct reading *reading, bool ok, struct error *err);
-void reading_release(struct reading *reading);
+bool parser_stop(struct parser *parser, bool ok, struct error *err);
+void parser_release(struct parser *parser);
 
 /* False if this file or folder was visited before, under any path. */
-bool harvest_visit(struct harvest *harvest, const char *path);
+bool ingestion_visit(struct ingestion *ingestion, const char *path);
 /* Adds a file's checksum to the input's. */
-const struct report_file *harvest_count_file(struct harvest *harvest, const char *name,
-                                             const char *checksum);
+const struct report_file *ingestion_count_file(struct ingestion *ingestion, const char *name,
+                                               const char *checksum);
 
 /* Each sets an error that names the input, unless the outcome is READ_DONE. */
-enum read_outcome harvest_file(struct harvest *harvest, const char *path, struct error *err);
-enum read_outcome harvest_bytes(struct harvest *harvest, struct input in, struct bytes bytes,
-                                struct error *err);
+enum read_outcome dispatch_file(struct ingestion *ingestion, const char *path, struct error *err);
+enum read_outcome dispatch_bytes(struct ingestion *ingestion, struct input in, struct bytes bytes,
+                                 struct error *err);
 /* READ_NOT_RESULTS, with no error, when no format recognises the folder as a whole. */
-enum read_outcome harvest_whole_folder(struct harvest *harvest, const char *path,
-                                       struct error *err);
+enum read_outcome dispatch_whole_folder(struct ingestion *ingestion, const char *path,
+                                        struct error *err);
 
 /* Finds the row of each saved profile that has none yet, once rows no longer move. */
-bool harvest_join_profiles(struct harvest *harvest, struct error *err);
+bool saved_profiles_join(struct ingestion *ingestion, struct error *err);
 
 #endif
