@@ -3,7 +3,7 @@
 #define CLI_PROFILES_H
 
 #include "cli/judging/judging.h"
-#include "explain/studies.h"
+#include "explain/evidence.h"
 #include "store/profiles.h"
 
 /*
@@ -35,8 +35,5 @@ bool profiles_configure(struct context *context, struct ownership *ownership, st
 bool gather_evidence(struct context *context, const struct judgement *judgement,
                      const struct strings *head_paths, struct evidence *evidence,
                      struct error *err);
-
-/* Whether the result is regressed or suspect. */
-bool result_is_slowdown(const struct result *result);
 
 #endif

@@ -1,10 +1,10 @@
-/* Rows gathered by benchmark, and the checks that look at one benchmark at a time. */
+/* Rows gathered by benchmark. */
 #ifndef EXPLAIN_BENCHMARKS_H
 #define EXPLAIN_BENCHMARKS_H
 
 #include "base/json.h"
 #include "base/map.h"
-#include "explain/insights.h"
+#include "base/row.h"
 
 /* The rows of one benchmark in its latest run. */
 struct benchmark {
@@ -39,27 +39,10 @@ const cJSON *benchmark_meta(struct arena *arena, const struct benchmark *benchma
 /* Nanoseconds an operation, from the central time or rate; NaN when neither gives it. */
 double benchmark_time(const struct benchmark *benchmark);
 
-struct inspection {
-    struct arena *arena;
-    struct arena scratch; /* released after each benchmark */
-    struct insights *insights;
-    const struct benchmark *base; /* NULL when the benchmark has one side */
-    const struct benchmark *head;
-    const cJSON *meta; /* of the head; may be NULL */
-};
+/* Equal for the rows of one benchmark, whatever their metric, run or host. */
+const char *benchmark_key(struct arena *arena, const struct row *row);
 
-/* A list of facts for inspection_report; FACTS({ "median_ns", 12 }, { "floor_ns", 11 }). */
-#define FACTS(...) ((const struct fact[]){ __VA_ARGS__, { NULL, 0 } })
-
-/* Adds an insight about the head. `facts` may be NULL, and is copied. */
-void inspection_report(struct inspection *inspection, enum insight_kind kind, double strength,
-                       const struct fact *facts, const char *format, ...) PRINTF_LIKE(5, 6);
-
-/* A value with its unit, for the evidence. */
-const char *inspection_amount(struct inspection *inspection, double value, const char *unit);
-
-void inspect_samples(struct inspection *inspection);
-void inspect_workload(struct inspection *inspection);
-void inspect_change(struct inspection *inspection);
+/* The name, followed by the runtime unless that is the default one. */
+const char *benchmark_label(struct arena *arena, const struct row *row);
 
 #endif

@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "base/metric.h"
-#include "base/number.h"
-#include "explain/benchmarks.h"
+#include "explain/insights/inspection.h"
 
 /* A couple of clock cycles: about what a benchmark's loop costs with nothing in it. */
 #define EMPTY_LOOP_NS 0.75
@@ -15,31 +14,6 @@
 /* Becoming this many times faster, down to a few nanoseconds, is rarely an optimisation. */
 #define COLLAPSE_FACTOR 20.0
 #define COLLAPSED_NS 5.0
-
-void inspection_report(struct inspection *inspection, enum insight_kind kind, double strength,
-                       const struct fact *facts, const char *format, ...)
-{
-    struct insights *insights = inspection->insights;
-    size_t fact_count = 0;
-    va_list args;
-
-    while (facts && facts[fact_count].name)
-        fact_count++;
-    va_start(args, format);
-    *ARENA_PUSH(inspection->arena, insights->items, insights->count) = (struct insight){
-        .kind = kind,
-        .row = benchmark_main_row(inspection->head),
-        .evidence = arena_vprintf(inspection->arena, format, args),
-        .facts = facts ? arena_copy(inspection->arena, facts, fact_count + 1, sizeof *facts) : NULL,
-        .strength = isnan(strength) ? 0 : strength,
-    };
-    va_end(args);
-}
-
-const char *inspection_amount(struct inspection *inspection, double value, const char *unit)
-{
-    return number_with_unit(&inspection->scratch, value, unit);
-}
 
 static void inspect_conditions(struct inspection *inspection, const cJSON *meta, const char *side)
 {

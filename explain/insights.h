@@ -2,7 +2,7 @@
 #ifndef EXPLAIN_INSIGHTS_H
 #define EXPLAIN_INSIGHTS_H
 
-#include "base/row.h"
+#include "explain/benchmarks.h"
 
 /* In order of importance. */
 enum insight_kind {
@@ -81,11 +81,5 @@ struct observations {
 };
 
 struct insights insights_find(struct arena *arena, const struct observations *observations);
-
-/* Equal for the rows of one benchmark, whatever their metric, run or host. */
-const char *benchmark_key(struct arena *arena, const struct row *row);
-
-/* The name, followed by the runtime unless that is the default one. */
-const char *benchmark_label(struct arena *arena, const struct row *row);
 
 #endif

@@ -6,8 +6,8 @@
 #include "store/profiles.h"
 
 /* The stored profiles to ask for, and whose each will be. */
-struct order {
-    struct profile_request *requests;
+struct requests {
+    struct profile_request *items;
     size_t count;
     struct recipient {
         struct attachments *side;
@@ -15,11 +15,6 @@ struct order {
     } * recipients;
     size_t recipient_count;
 };
-
-bool result_is_slowdown(const struct result *result)
-{
-    return result->finding.status == STATUS_REGRESSED || result->finding.status == STATUS_SUSPECT;
-}
 
 static bool has_name_in(const struct row *row, const void *names)
 {
@@ -35,7 +30,7 @@ static struct observations observations_of(struct arena *arena, const struct jud
     for (size_t i = 0; i < judgement->verdict.count; i++) {
         const struct result *result = &judgement->verdict.results[i];
 
-        if (result_is_slowdown(result))
+        if (result_is_flagged(result))
             *ARENA_PUSH(arena, observations.slowdowns, observations.slowdown_count) =
                 (struct slowdown){ result->row, result->finding.base, result->finding.head,
                                    result->finding.status == STATUS_REGRESSED };
@@ -49,37 +44,37 @@ static struct observations observations_of(struct arena *arena, const struct jud
     return observations;
 }
 
-static void order_profiles(struct arena *arena, struct order *order, struct profile_request request,
-                           struct recipient recipient)
+static void add_request(struct arena *arena, struct requests *wanted,
+                        struct profile_request request, struct recipient recipient)
 {
     if (request.count == 0)
         return;
-    *ARENA_PUSH(arena, order->requests, order->count) = request;
-    *ARENA_PUSH(arena, order->recipients, order->recipient_count) = recipient;
+    *ARENA_PUSH(arena, wanted->items, wanted->count) = request;
+    *ARENA_PUSH(arena, wanted->recipients, wanted->recipient_count) = recipient;
 }
 
 /* A benchmark's worst result stands for it, and lists the runs that it was judged by. */
-static struct order order_for(struct arena *arena, const struct judgement *judgement,
-                              bool is_head_stored, struct evidence *evidence)
+static struct requests requests_for(struct arena *arena, const struct judgement *judgement,
+                                    bool is_head_stored, struct evidence *evidence)
 {
     bool slowdowns_only = evidence->slowdowns_only;
-    struct order order = { 0 };
+    struct requests wanted = { 0 };
     struct map seen = { 0 };
 
     for (size_t i = 0; i < judgement->verdict.count; i++) {
         const struct result *result = &judgement->verdict.results[i];
         size_t known = seen.count;
 
-        if (result->head.count == 0 || (slowdowns_only && !result_is_slowdown(result)) ||
+        if (result->head.count == 0 || (slowdowns_only && !result_is_flagged(result)) ||
             map_intern(arena, &seen, benchmark_key(arena, result->row)) < known)
             continue;
-        order_profiles(arena, &order,
-                       (struct profile_request){ result->past.items, result->past.count },
-                       (struct recipient){ &evidence->base, result->row });
+        add_request(arena, &wanted,
+                    (struct profile_request){ result->past.items, result->past.count },
+                    (struct recipient){ &evidence->base, result->row });
         if (is_head_stored)
-            order_profiles(arena, &order,
-                           (struct profile_request){ result->head.items, result->head.count },
-                           (struct recipient){ &evidence->head, result->row });
+            add_request(arena, &wanted,
+                        (struct profile_request){ result->head.items, result->head.count },
+                        (struct recipient){ &evidence->head, result->row });
     }
     /* A benchmark with no gated metric may have profiles too. */
     for (size_t i = judgement->head.count; is_head_stored && !slowdowns_only && i-- > 0;) {
@@ -87,28 +82,28 @@ static struct order order_for(struct arena *arena, const struct judgement *judge
         size_t known = seen.count;
 
         if (map_intern(arena, &seen, benchmark_key(arena, row)) == known)
-            order_profiles(arena, &order,
-                           (struct profile_request){
-                               arena_copy(arena, &row, 1, sizeof(const struct row *)), 1 },
-                           (struct recipient){ &evidence->head, row });
+            add_request(arena, &wanted,
+                        (struct profile_request){
+                            arena_copy(arena, &row, 1, sizeof(const struct row *)), 1 },
+                        (struct recipient){ &evidence->head, row });
     }
-    return order;
+    return wanted;
 }
 
-static bool read_stored(struct context *context, const char *repo, const struct order *order,
+static bool read_stored(struct context *context, const char *repo, const struct requests *wanted,
                         struct error *err)
 {
     struct arena *arena = context->arena;
     struct found_profiles found;
     struct store *store;
 
-    if (order->count == 0)
+    if (wanted->count == 0)
         return true;
     if (!context_store(context, &store, err) ||
-        !store_read_profiles(store, arena, repo, order->requests, order->count, &found, err))
+        !store_read_profiles(store, arena, repo, wanted->items, wanted->count, &found, err))
         return false;
     for (size_t i = 0; i < found.count; i++) {
-        const struct recipient *recipient = &order->recipients[found.items[i].request];
+        const struct recipient *recipient = &wanted->recipients[found.items[i].request];
         const struct provenance *run = found.items[i].row->run;
         struct attachments *side = recipient->side;
         struct attachment *attachment = ARENA_PUSH(arena, side->items, side->count);
@@ -144,7 +139,8 @@ bool gather_evidence(struct context *context, const struct judgement *judgement,
     if (head_paths->count && evidence->head.count == 0)
         return true;
 
-    struct order order = order_for(context->arena, judgement, head_paths->count == 0, evidence);
+    struct requests wanted =
+        requests_for(context->arena, judgement, head_paths->count == 0, evidence);
 
-    return read_stored(context, judgement->run.repo, &order, err);
+    return read_stored(context, judgement->run.repo, &wanted, err);
 }

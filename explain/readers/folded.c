@@ -32,7 +32,7 @@ static bool has_any(struct span span, char c)
     return memchr(span.start, c, (size_t)(span.end - span.start)) != NULL;
 }
 
-struct census {
+struct line_counts {
     size_t lines;
     size_t weighted;
     size_t nested;          /* weighted, with more than one frame */
@@ -40,56 +40,56 @@ struct census {
     size_t one_word;        /* weighted, with no blank in the stack */
 };
 
-static struct census take_census(const struct bytes *input)
+static struct line_counts count_lines(const struct bytes *input)
 {
-    struct census census = { 0 };
+    struct line_counts counts = { 0 };
     struct span line;
     double weight;
 
     for (const char *cursor = input->data; span_next_line(&cursor, &line);) {
-        census.lines += !span_is_empty(line);
+        counts.lines += !span_is_empty(line);
         if (!drop_weight(&line, &weight))
             continue;
-        census.weighted++;
-        census.nested += has_any(line, ';');
-        census.one_word += !has_any(line, ' ') && !has_any(line, '\t');
-        census.doubly_weighted += drop_weight(&line, &weight);
+        counts.weighted++;
+        counts.nested += has_any(line, ';');
+        counts.one_word += !has_any(line, ' ') && !has_any(line, '\t');
+        counts.doubly_weighted += drop_weight(&line, &weight);
     }
-    return census;
+    return counts;
 }
 
 bool folded_recognises(const struct bytes *input)
 {
-    struct census census = take_census(input);
+    struct line_counts counts = count_lines(input);
 
-    if (census.nested)
-        return census.weighted * 3 >= census.lines;
-    return census.lines && census.one_word == census.lines;
+    if (counts.nested)
+        return counts.weighted * 3 >= counts.lines;
+    return counts.lines && counts.one_word == counts.lines;
 }
 
-struct folding {
+struct folded_reader {
     struct builder *builder;
     struct map labels; /* to frame indexes, since splitting a label is the slow part */
     struct buf label;
 };
 
-static uint32_t frame_of(struct folding *folding, struct span label)
+static uint32_t frame_of(struct folded_reader *reader, struct span label)
 {
-    struct arena *scratch = &folding->builder->scratch;
+    struct arena *scratch = &reader->builder->scratch;
     size_t index;
 
-    buf_set_length(&folding->label, 0);
-    buf_add_bytes(&folding->label, label.start, (size_t)(label.end - label.start));
-    if (!map_get(&folding->labels, buf_text(&folding->label), &index)) {
+    buf_set_length(&reader->label, 0);
+    buf_add_bytes(&reader->label, label.start, (size_t)(label.end - label.start));
+    if (!map_get(&reader->labels, buf_text(&reader->label), &index)) {
         struct frame frame = frame_from_label(scratch, label);
 
-        index = builder_frame(folding->builder, &frame);
-        map_put(scratch, &folding->labels, span_text(scratch, label), index);
+        index = builder_frame(reader->builder, &frame);
+        map_put(scratch, &reader->labels, span_text(scratch, label), index);
     }
     return (uint32_t)index;
 }
 
-static void add_stack(struct folding *folding, struct span stack, double weight)
+static void add_stack(struct folded_reader *reader, struct span stack, double weight)
 {
     uint32_t frames[STACK_DEPTH_LIMIT];
     size_t depth = 0;
@@ -102,9 +102,9 @@ static void add_stack(struct folding *folding, struct span stack, double weight)
         stack.end = label.start - (label.start > stack.start);
         label = span_trim(label);
         if (!span_is_empty(label))
-            frames[depth++] = frame_of(folding, label);
+            frames[depth++] = frame_of(reader, label);
     }
-    builder_add(folding->builder, frames, depth, weight, 0);
+    builder_add(reader->builder, frames, depth, weight, 0);
 }
 
 /* What one sample weighs. The file does not say, so its weights have to show it. */
@@ -131,8 +131,8 @@ static double sample_weight(const struct profile *profile)
 
 bool folded_read(struct builder *builder, const struct bytes *input, struct error *err)
 {
-    struct census census = take_census(input);
-    struct folding folding = { .builder = builder };
+    struct line_counts counts = count_lines(input);
+    struct folded_reader reader = { .builder = builder };
     struct profile *profile = builder->profile;
     size_t first_skipped = 0;
     struct span line;
@@ -142,26 +142,26 @@ bool folded_read(struct builder *builder, const struct bytes *input, struct erro
 
     line = span_unfinished_line(input, &last);
     if (!span_is_empty(line) && !drop_weight(&line, &weight) &&
-        (has_any(line, ';') || census.weighted + 1 == census.lines))
+        (has_any(line, ';') || counts.weighted + 1 == counts.lines))
         return error_set(err, ERROR_INPUT, "line %zu: the file ends in the middle of a stack",
                          last);
-    if (census.weighted > 1 && census.doubly_weighted == census.weighted) {
+    if (counts.weighted > 1 && counts.doubly_weighted == counts.weighted) {
         error_record(err, ERROR_INPUT, "every line has two weights, as in a differential file");
         return error_hint(err, "give the two folded files that it was made from");
     }
     for (const char *cursor = input->data; span_next_line(&cursor, &line); number++) {
         if (drop_weight(&line, &weight))
-            add_stack(&folding, line, weight);
+            add_stack(&reader, line, weight);
         else if (!first_skipped && !span_is_empty(line))
             first_skipped = number;
     }
-    buf_release(&folding.label);
+    buf_release(&reader.label);
     if (first_skipped)
         strings_note(builder->arena, &profile->warnings,
                      "skipped %zu line%s of \"%s\" with no stack and weight, first line %zu",
-                     census.lines - census.weighted, text_plural(census.lines - census.weighted),
+                     counts.lines - counts.weighted, text_plural(counts.lines - counts.weighted),
                      profile->name, first_skipped);
-    profile->records = census.weighted;
+    profile->records = counts.weighted;
     profile->sample_type = "samples";
     profile->unit = "samples";
     builder_assume_sample_weight(builder, sample_weight(profile));

@@ -1,7 +1,7 @@
 /* Shapes in a benchmark's samples that make its one number misleading. */
 #include <math.h>
 
-#include "explain/benchmarks.h"
+#include "explain/insights/inspection.h"
 #include "stats/descriptive.h"
 
 /* Twice the gate's default threshold: a smaller effect is seldom what a reader is looking for. */
@@ -184,7 +184,7 @@ static size_t best_cut(struct arena *scratch, const struct group *all)
 static bool inspect_modes(struct inspection *inspection, const struct row *row,
                           const struct group *all)
 {
-    /* A stray sample or two at the top would otherwise be taken for the second mode. */
+    /* An outlier or two at the top would otherwise be taken for the second mode. */
     struct group body = { all->sorted, all->count - all->count / 20, 0, 0 };
     size_t cut = best_cut(&inspection->scratch, &body);
     size_t smaller = cut < all->count - cut ? cut : all->count - cut;

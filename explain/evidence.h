@@ -1,6 +1,6 @@
 /* From the results and profiles of one side or two to their explanation. */
-#ifndef EXPLAIN_STUDIES_H
-#define EXPLAIN_STUDIES_H
+#ifndef EXPLAIN_EVIDENCE_H
+#define EXPLAIN_EVIDENCE_H
 
 #include "explain/attachments.h"
 #include "explain/explanation.h"

@@ -1,9 +1,10 @@
-#include "explain/studies.h"
+#include "explain/evidence.h"
 
 #include <math.h>
 
 #include "base/file.h"
 #include "base/metric.h"
+#include "explain/resource.h"
 
 /* Profiles pair up by benchmark and kind, or by file name where they have no benchmark. */
 static const char *pairing_key(struct arena *scratch, const struct attachment *attachment)
@@ -29,61 +30,64 @@ static bool is_usable(double cost)
     return cost > SMALLEST_COST && cost < LARGEST_COST;
 }
 
-struct inquiry {
+struct pairing {
     struct arena *arena;
     struct arena scratch;
     const struct evidence *evidence;
     struct benchmarks base;
     struct benchmarks head;
-    struct map slower; /* by benchmark_key */
+    struct map slower; /* by resource_key */
 };
 
 /* Most harnesses run for a fixed time, so a slower benchmark's profile holds fewer operations. */
-static struct workload workload_of(struct inquiry *inquiry, const struct attachment *head)
+static struct workload workload_of(struct pairing *pairing, const struct attachment *head)
 {
-    struct arena *scratch = &inquiry->scratch;
+    struct arena *scratch = &pairing->scratch;
 
     /* benchprof works through the same keys however long that takes. */
-    if (inquiry->evidence->workload.basis != BASIS_EQUAL_WORK || !head->row ||
+    if (pairing->evidence->workload.basis != BASIS_EQUAL_WORK || !head->row ||
         text_equal(head->row->source, "benchprof"))
-        return inquiry->evidence->workload;
+        return pairing->evidence->workload;
 
     struct workload measured = {
         BASIS_MEASURED,
-        measured_cost(benchmarks_find(scratch, &inquiry->base, head->row), &head->profile),
-        measured_cost(benchmarks_find(scratch, &inquiry->head, head->row), &head->profile),
+        measured_cost(benchmarks_find(scratch, &pairing->base, head->row), &head->profile),
+        measured_cost(benchmarks_find(scratch, &pairing->head, head->row), &head->profile),
         text_equal(head->profile.kind, "cpu") ? "ns" : "bytes",
     };
 
     return is_usable(measured.base) && is_usable(measured.head) ? measured
-                                                                : inquiry->evidence->workload;
+                                                                : pairing->evidence->workload;
 }
 
-static bool is_of_slowdown(struct inquiry *inquiry, const struct attachment *attachment)
+/* Whether a metric that the profile divides up got worse. */
+static bool is_of_slowdown(struct pairing *pairing, const struct attachment *attachment)
 {
-    return attachment->row &&
-           map_get(&inquiry->slower, benchmark_key(&inquiry->scratch, attachment->row), NULL);
+    return attachment->row && map_get(&pairing->slower,
+                                      resource_key(&pairing->scratch, attachment->row,
+                                                   profile_resource(&attachment->profile)),
+                                      NULL);
 }
 
-static struct study study_of(struct inquiry *inquiry, const struct attachment *base,
+static struct study study_of(struct pairing *pairing, const struct attachment *base,
                              const struct attachment *head)
 {
-    const struct evidence *evidence = inquiry->evidence;
+    const struct evidence *evidence = pairing->evidence;
     struct error err = { 0 };
     struct study study = {
         .row = head->row,
-        .is_of_slowdown = is_of_slowdown(inquiry, head),
+        .is_of_slowdown = is_of_slowdown(pairing, head),
     };
     bool is_pair = base && profiles_check_alike(&base->profile, &head->profile, &err);
-    struct workload workload = is_pair ? workload_of(inquiry, head) : evidence->workload;
+    struct workload workload = is_pair ? workload_of(pairing, head) : evidence->workload;
 
-    study.ranking = rank_profiles(inquiry->arena, is_pair ? &base->profile : NULL, &head->profile,
+    study.ranking = rank_profiles(pairing->arena, is_pair ? &base->profile : NULL, &head->profile,
                                   &workload, &evidence->ownership);
     if (base && !is_pair)
-        strings_note(inquiry->arena, &study.ranking.notes, "This is the head alone: %s.",
+        strings_note(pairing->arena, &study.ranking.notes, "This is the head alone: %s.",
                      err.message);
     else if (!base && (evidence->results.base.count || evidence->base.count))
-        strings_note(inquiry->arena, &study.ranking.notes,
+        strings_note(pairing->arena, &study.ranking.notes,
                      "This is the head alone: the base has no such profile.");
     error_clear(&err);
     return study;
@@ -92,20 +96,22 @@ static struct study study_of(struct inquiry *inquiry, const struct attachment *b
 struct explanation explain_evidence(struct arena *arena, const struct evidence *evidence)
 {
     struct explanation explanation = { .insights = insights_find(arena, &evidence->results) };
-    struct inquiry inquiry = { .arena = arena, .evidence = evidence };
-    struct arena *scratch = &inquiry.scratch;
+    struct pairing pairing = { .arena = arena, .evidence = evidence };
+    struct arena *scratch = &pairing.scratch;
     struct map counterparts = { 0 };
     /* Two profiles given on their own belong together, whatever they are called. */
     bool is_lone_pair =
         evidence->results.head.count == 0 && evidence->base.count == 1 && evidence->head.count == 1;
 
     if (evidence->base.count) {
-        inquiry.base = benchmarks_gather(scratch, &evidence->results.base);
-        inquiry.head = benchmarks_gather(scratch, &evidence->results.head);
+        pairing.base = benchmarks_gather(scratch, &evidence->results.base);
+        pairing.head = benchmarks_gather(scratch, &evidence->results.head);
     }
-    for (size_t i = 0; i < evidence->results.slowdown_count; i++)
-        map_put(scratch, &inquiry.slower,
-                benchmark_key(scratch, evidence->results.slowdowns[i].row), i);
+    for (size_t i = 0; i < evidence->results.slowdown_count; i++) {
+        const struct row *row = evidence->results.slowdowns[i].row;
+
+        map_put(scratch, &pairing.slower, resource_key(scratch, row, row_resource(row)), i);
+    }
     for (size_t i = 0; i < evidence->base.count; i++)
         map_put(scratch, &counterparts, pairing_key(scratch, &evidence->base.items[i]), i);
     for (size_t i = 0; i < evidence->head.count; i++) {
@@ -113,10 +119,10 @@ struct explanation explain_evidence(struct arena *arena, const struct evidence *
         size_t base = 0;
         bool has_base = is_lone_pair || map_get(&counterparts, pairing_key(scratch, head), &base);
 
-        if (evidence->slowdowns_only && !is_of_slowdown(&inquiry, head))
+        if (evidence->slowdowns_only && !is_of_slowdown(&pairing, head))
             continue;
         *ARENA_PUSH(arena, explanation.studies, explanation.study_count) =
-            study_of(&inquiry, has_base ? &evidence->base.items[base] : NULL, head);
+            study_of(&pairing, has_base ? &evidence->base.items[base] : NULL, head);
     }
     explanation_order(&explanation);
     arena_release(scratch);

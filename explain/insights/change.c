@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/metric.h"
-#include "explain/benchmarks.h"
+#include "explain/insights/inspection.h"
 
 /* The gate's defaults for a change that counts. */
 #define SMALLEST_CHANGE 0.05

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/metric.h"
-#include "explain/benchmarks.h"
+#include "explain/insights/inspection.h"
 
 #define DISPATCH_BOUND_WORK_NS 1e3
 #define DISPATCH_BOUND_SHARE 0.10
