@@ -1,9 +1,9 @@
 #include <limits.h>
 
 #include "base/timestamp.h"
-#include "cli/ab/duel.h"
 #include "cli/command.h"
 #include "cli/judging/judging.h"
+#include "cli/pairing.h"
 
 enum { SEED_FROM_CLOCK = -1 };
 
@@ -94,13 +94,11 @@ static bool run(struct context *context, const void *given, struct error *err)
         !context_ingest_options(context, &reading, err) || !context_policy(context, &policy, err))
         return false;
 
-    struct duel duel = {
-        .contenders = {
+    struct turns turns = {
+        .commands = {
             { "base", chosen->base, text_or(chosen->base_output, chosen->output), measure, &reading },
             { "head", chosen->head, text_or(chosen->head_output, chosen->output), measure, &reading },
         },
-        .policy = &policy,
-        .host = this_host(context),
         .warmup_rounds = (size_t)chosen->warmup,
         .round_limit = (size_t)chosen->max_rounds,
         .seeks_results = measure == MEASURE_AUTO,
@@ -109,7 +107,9 @@ static bool run(struct context *context, const void *given, struct error *err)
                                                 : chosen->seed,
     };
 
-    if (!duel_fight(context->arena, &duel, &verdict, err))
+    struct comparison comparison = comparison_start(context->arena, &policy, this_host(context));
+
+    if (!pairing_run(context->arena, &turns, &comparison, &verdict, err))
         return false;
     print_verdict(context, &verdict, chosen->format, chosen->all);
     exit_with_outcome(context, verdict.outcome, chosen->strict);

@@ -1,6 +1,6 @@
 /* Reading only what a command has just written, never what an earlier one left behind. */
-#ifndef CLI_AB_FRESH_OUTPUT_H
-#define CLI_AB_FRESH_OUTPUT_H
+#ifndef MEASURE_FRESH_OUTPUT_H
+#define MEASURE_FRESH_OUTPUT_H
 
 #include "ingester/ingester.h"
 

@@ -1,4 +1,4 @@
-#include "cli/ab/contender.h"
+#include "measure/command.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 #include "base/metric.h"
 #include "base/process.h"
 #include "base/utf8.h"
-#include "cli/ab/fresh_output.h"
+#include "measure/fresh_output.h"
 
 enum { LAST_WORDS_COLUMNS = 300 };
 
@@ -21,14 +21,14 @@ static double children_cpu_seconds(void)
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
 }
 
-static bool refuse_failure(struct arena *arena, const struct contender *contender,
+static bool refuse_failure(struct arena *arena, const struct measured_command *command,
                            const struct process_result *result, struct error *err)
 {
     const char *said =
         text_trim(arena, result->errors.size ? result->errors.data : result->out.data);
     const char *last_break = strrchr(said, '\n');
 
-    error_record(err, ERROR_INPUT, "the %s command exited with status %d", contender->side,
+    error_record(err, ERROR_INPUT, "the %s command exited with status %d", command->side,
                  result->status);
     if (*said)
         error_advise(err, "its last line was: %s",
@@ -65,29 +65,29 @@ static bool is_damaged_json(struct arena *arena, const struct bytes *printed)
            !json_read(arena, &cursor, &root);
 }
 
-static bool read_printed(struct arena *arena, struct contender *contender,
+static bool read_printed(struct arena *arena, struct measured_command *command,
                          const struct bytes *printed, struct ingested *out, struct error *err)
 {
-    const char *name = arena_printf(arena, "the %s command's output", contender->side);
+    const char *name = arena_printf(arena, "the %s command's output", command->side);
 
-    if (ingest_bytes(arena, name, printed->data, printed->size, contender->reading, out, err)) {
-        contender->measure = MEASURE_OUTPUT;
+    if (ingest_bytes(arena, name, printed->data, printed->size, command->ingest, out, err)) {
+        command->measure = MEASURE_OUTPUT;
         return true;
     }
-    if (contender->measure != MEASURE_AUTO)
+    if (command->measure != MEASURE_AUTO)
         return false;
     if (!out->is_not_results || is_damaged_json(arena, printed))
         return error_hint(err, "to time the commands instead, pass --measure wall");
     error_clear(err);
-    contender->measure = MEASURE_WALL;
+    command->measure = MEASURE_WALL;
     return true;
 }
 
-bool contender_run(struct arena *arena, struct contender *contender, double seconds,
-                   struct ingested *out, struct error *err)
+bool command_measure(struct arena *arena, struct measured_command *command, double seconds,
+                     struct ingested *out, struct error *err)
 {
-    const char *const argv[] = { "/bin/sh", "-c", contender->command, NULL };
-    double mark = contender->output ? fresh_output_mark(arena, contender->output) : 0;
+    const char *const argv[] = { "/bin/sh", "-c", command->text, NULL };
+    double mark = command->output ? fresh_output_mark(arena, command->output) : 0;
     double cpu_before = children_cpu_seconds();
     struct process_result result;
 
@@ -98,16 +98,16 @@ bool contender_run(struct arena *arena, struct contender *contender, double seco
     if (result.timed_out)
         return true;
     if (result.status != 0)
-        return refuse_failure(arena, contender, &result, err);
-    if (contender->output)
-        return fresh_output_read(arena, contender->output, mark, contender->reading, out, err) ||
-               error_wrap(err, "the %s command", contender->side);
-    if ((contender->measure == MEASURE_AUTO || contender->measure == MEASURE_OUTPUT) &&
-        !read_printed(arena, contender, &result.out, out, err))
+        return refuse_failure(arena, command, &result, err);
+    if (command->output)
+        return fresh_output_read(arena, command->output, mark, command->ingest, out, err) ||
+               error_wrap(err, "the %s command", command->side);
+    if ((command->measure == MEASURE_AUTO || command->measure == MEASURE_OUTPUT) &&
+        !read_printed(arena, command, &result.out, out, err))
         return false;
-    if (contender->measure == MEASURE_WALL)
+    if (command->measure == MEASURE_WALL)
         add_timing(arena, "wall time", result.seconds, out);
-    if (contender->measure == MEASURE_CPU)
+    if (command->measure == MEASURE_CPU)
         add_timing(arena, "cpu time", children_cpu_seconds() - cpu_before, out);
     return true;
 }

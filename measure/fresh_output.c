@@ -1,4 +1,4 @@
-#include "cli/ab/fresh_output.h"
+#include "measure/fresh_output.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -7,7 +7,6 @@
 #include "base/map.h"
 #include "base/sha256.h"
 #include "base/timestamp.h"
-#include "gate/runs.h"
 
 enum { DEEPEST_FOLDER = 16 };
 
@@ -76,7 +75,7 @@ static struct map checksums_of(struct arena *arena, const struct strings *paths)
     return checksums;
 }
 
-static bool is_from(const struct row *row, const void *checksums)
+static bool is_from(const struct row *row, const struct map *checksums)
 {
     return !row->file || !row->file->sha256 || map_get(checksums, row->file->sha256, NULL);
 }
@@ -92,8 +91,12 @@ bool fresh_output_read(struct arena *arena, const char *path, double mark,
         return false;
     if (path_is_folder(path)) {
         struct map checksums = checksums_of(arena, &walk.newer);
+        struct rows fresh = { 0 };
 
-        out->rows = rows_filter(arena, &out->rows, is_from, &checksums);
+        for (size_t i = 0; i < out->rows.count; i++)
+            if (is_from(&out->rows.items[i], &checksums))
+                rows_add(arena, &fresh, &out->rows.items[i]);
+        out->rows = fresh;
     }
     return out->rows.count || error_set(err, ERROR_INPUT, "it wrote no results to \"%s\"", path);
 }
