@@ -75,7 +75,7 @@ static size_t log_result(struct replaying *state, const struct result *result)
 
     append(arena, &log->values, series->commits, finding->head);
     append(arena, &log->noises, series->commits, finding->noise);
-    append(arena, &log->detectables, series->commits, finding->detectable);
+    append(arena, &log->detectables, series->commits, 1 + finding->smallest_detectable);
     series->row = result->row;
     series->commits++;
     series->regressed += finding->status == STATUS_REGRESSED;

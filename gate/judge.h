@@ -51,8 +51,9 @@ struct finding {
     double p_value;
     size_t base_runs;
     size_t head_runs;
-    double noise;       /* a run's usual relative deviation */
-    double detectable;  /* how many times worse it must be to fail, given a re-run */
+    double noise; /* a run's usual relative deviation */
+    /* The slowdown that would be flagged half the time; 0.12 is 1.12 times worse. */
+    double smallest_detectable;
     bool noise_assumed; /* mostly assumed rather than learned */
     bool awaits_parent; /* a suspect that only another run of the parent commit can settle */
     const char *method;

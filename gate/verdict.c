@@ -35,7 +35,7 @@ struct finding finding_without_numbers(enum status status, const char *reason)
         .ci_high = NAN,
         .p_value = NAN,
         .noise = NAN,
-        .detectable = NAN,
+        .smallest_detectable = NAN,
         .method = "none",
         .reason = reason,
     };

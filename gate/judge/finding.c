@@ -18,7 +18,7 @@ struct finding finding_of_new(const struct track *track, double head)
                              .p_value = NAN,
                              .head_runs = track->head_runs,
                              .noise = NAN,
-                             .detectable = NAN,
+                             .smallest_detectable = NAN,
                              .method = "none",
                              .reason = "no baseline run has it" };
 }
@@ -143,7 +143,8 @@ static void set_sensitivity(const struct subject *subject, const struct margins 
     double per_score = track->linear_unit > 0 ? track->linear_unit / fabs(base) : 1;
 
     out->noise = finite_or_nan(margins->deviation * per_score / sqrt(1 + subject->prior.share));
-    out->detectable = finite_or_nan(track->linear_unit > 0 ? 1 + needed * per_score : exp(needed));
+    out->smallest_detectable =
+        finite_or_nan(track->linear_unit > 0 ? needed * per_score : expm1(needed));
     out->noise_assumed = !track->exact && subject->prior.is_assumed;
 }
 

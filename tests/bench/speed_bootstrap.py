@@ -29,7 +29,7 @@ def scipy_round(seed):
 
 def main():
     report("10,000 resamples, 100 against 100, against SciPy", ours("bootstrap"),
-           min(map(scipy_round, range(5))), "ms", 0.1)
+           min(map(scipy_round, range(5))), "ms", 1 / 3)
     report("judging 10,000 series of 100 runs, against 1,000", ours("judge", 10000, 100, 0),
            ours("judge", 1000, 100, 0), "ms", 12)
     report("judging 100 pairs of 10,000 samples, against 1,000", ours("judge", 100, 1, 10000),

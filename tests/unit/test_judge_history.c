@@ -215,7 +215,7 @@ static void speeding_up_most_of_a_suite_does_not_fail_the_rest(void **state)
         struct made_suite calm = make_suite(*state, (struct recipe){ 12, 40, 1, 0.01, 0, seed });
 
         for (size_t i = 3; i < 12; i++) {
-            made_step(&made, i, 40, seed % 4 < 2 ? 0.5 : 0.7);
+            made_step(&made, i, 40, seed % 4 < 2 ? 0.5 : 0.6);
             made_step(&calm, i, 40, 0.7);
         }
         assert_int_equal(made_count(&made, STATUS_REGRESSED), 0);

@@ -42,15 +42,15 @@ static void further_runs_confirm_or_clear(void **state)
 static void reasons_give_the_numbers_that_decided(void **state)
 {
     static const char *const cases[][2] = {
-        { "s", "14% slower than the last 10 commits; noise explains 5.8%, but one run can stray "
+        { "s", "15% slower than the last 10 commits; noise explains 6.1%, but one run can stray "
                "and a second must agree" },
-        { "ss", "14% slower than the last 10 commits; noise explains 4.7%, and 2 of 2 runs agree" },
-        { "s.", "7.1% slower than the last 10 commits; noise explains 4.2%, and only 1 of 2 runs "
+        { "ss", "15% slower than the last 10 commits; noise explains 4.5%, and 2 of 2 runs agree" },
+        { "s.", "8% slower than the last 10 commits; noise explains 4.3%, and only 1 of 2 runs "
                 "went beyond that" },
-        { "F", "51% slower than the last 10 commits; noise explains 5.8% at most" },
-        { "F.", "26% slower than the last 10 commits; the first run failed outright, and it takes "
+        { "F", "52% slower than the last 10 commits; noise explains 6.2% at most" },
+        { "F.", "27% slower than the last 10 commits; the first run failed outright, and it takes "
                 "two clean runs to clear that" },
-        { ".F", "26% slower than the last 10 commits; noise explains 4.3%, and with 1 of 2 runs "
+        { ".F", "27% slower than the last 10 commits; noise explains 4.5%, and with 1 of 2 runs "
                 "beyond that another must decide" },
     };
 

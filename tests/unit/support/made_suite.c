@@ -87,7 +87,7 @@ static void check_finding(const struct finding *finding, enum better better)
 {
     const double numbers[] = { finding->base,     finding->head,   finding->ratio,
                                finding->ratio_sd, finding->ci_low, finding->ci_high,
-                               finding->p_value,  finding->noise,  finding->detectable };
+                               finding->p_value,  finding->noise,  finding->smallest_detectable };
     bool is_shown = finding->status == STATUS_REGRESSED || finding->status == STATUS_IMPROVED;
     bool went_up = (finding->status == STATUS_REGRESSED) == (better == BETTER_LOWER);
 
