@@ -175,22 +175,35 @@ bool acceptances_rebase(struct arena *arena, const struct placed_acceptances *pl
     return is_rebased;
 }
 
+struct allowance acceptances_allow(const struct placed_acceptances *placed,
+                                   const struct row *series, const struct provenance *newest)
+{
+    struct allowance allowance = { 0 };
+
+    for (size_t i = 0; i < placed->count; i++) {
+        const struct acceptance *acceptance = placed->items[i].acceptance;
+
+        if (applies(placed, i, series) && !has_change(placed, i, newest))
+            allowance = (struct allowance){ fmax(allowance.ratio, 1) * acceptance->max_ratio,
+                                            acceptance->who, acceptance->reason };
+    }
+    return allowance;
+}
+
 void acceptances_excuse(struct arena *arena, const struct placed_acceptances *placed,
                         struct result *result)
 {
     struct finding *finding = &result->finding;
     const struct series_rows *past = &result->past;
-    const struct acceptance *latest = NULL;
-    double allowed = 1;
 
-    for (size_t i = 0; past->count && i < placed->count; i++) {
-        if (applies(placed, i, result->row) &&
-            !has_change(placed, i, past->items[past->count - 1]->run)) {
-            latest = placed->items[i].acceptance;
-            allowed *= latest->max_ratio;
-        }
-    }
-    if (!latest || !result_is_flagged(result))
+    if (!past->count || !result_is_flagged(result))
+        return;
+
+    struct allowance allowance =
+        acceptances_allow(placed, result->row, past->items[past->count - 1]->run);
+    double allowed = allowance.ratio;
+
+    if (allowed == 0)
         return;
 
     double tolerance = isnan(finding->noise) ? 0 : fmin(2 * finding->noise, LARGEST_TOLERANCE);
@@ -199,10 +212,10 @@ void acceptances_excuse(struct arena *arena, const struct placed_acceptances *pl
     if (result_worsening(result) > allowed * (1 + tolerance) &&
         isfinite(result_worsening(result))) {
         finding->reason = arena_printf(arena, "beyond the ×%.2f that %s accepted; %s", allowed,
-                                       latest->who, finding->reason);
+                                       allowance.who, finding->reason);
         return;
     }
     finding->status = STATUS_ACCEPTED;
-    finding->reason =
-        arena_printf(arena, "accepted up to ×%.2f by %s: %s", allowed, latest->who, latest->reason);
+    finding->reason = arena_printf(arena, "accepted up to ×%.2f by %s: %s", allowed, allowance.who,
+                                   allowance.reason);
 }

@@ -34,6 +34,17 @@ struct placed_acceptances acceptances_place(struct arena *arena, const struct ac
 bool acceptances_rebase(struct arena *arena, const struct placed_acceptances *placed,
                         const struct suite *suite, size_t index, const struct row *series);
 
+/* A slowdown that is accepted, and that the baseline has not measured yet. */
+struct allowance {
+    double ratio; /* how many times worse; 0 when nothing is accepted */
+    const char *who;
+    const char *reason;
+};
+
+/* `newest` is the newest run in the series' baseline. */
+struct allowance acceptances_allow(const struct placed_acceptances *placed,
+                                   const struct row *series, const struct provenance *newest);
+
 /* After judging: excuses a slowdown that is accepted and that the baseline has not measured. */
 void acceptances_excuse(struct arena *arena, const struct placed_acceptances *placed,
                         struct result *result);

@@ -231,10 +231,10 @@ struct backtest backtest_run(struct arena *arena, const struct replay *replay)
         size_t oldest = starts[commit > BASELINE_RUNS ? commit - BASELINE_RUNS : 0];
         struct rows base = { rows + oldest, starts[commit] - oldest };
         struct rows head = { rows + starts[commit], starts[commit + 1] - starts[commit] };
-        struct trial trial = {
+        struct gate_input input = {
             .base = &base, .head = &head, .policy = replay->policy, .is_one_job = true
         };
-        struct verdict verdict = gate_judge(&scratch, &trial);
+        struct verdict verdict = gate_judge(&scratch, &input);
 
         note_verdict(&state, &verdict, head.items[0].run);
         for (size_t i = 0; commit == count - 1 && i < verdict.warnings.count; i++)

@@ -4,10 +4,9 @@
 
 #include "base/metric.h"
 #include "base/number.h"
+#include "gate/conclusion.h"
 #include "gate/cpu_models.h"
-#include "gate/gaps.h"
 #include "gate/levels.h"
-#include "gate/next_step.h"
 #include "gate/remarks.h"
 #include "gate/suites.h"
 
@@ -61,16 +60,17 @@ static void hold_to_budget(struct arena *arena, const struct treatment *treatmen
     }
 }
 
-static void judge_machine(struct arena *arena, const struct trial *trial, const struct suite *suite,
-                          struct series *const *members, struct verdict *verdict)
+static void judge_machine(struct arena *arena, const struct gate_input *input,
+                          const struct suite *suite, struct series *const *members,
+                          struct verdict *verdict)
 {
     bool *is_rebased = ARENA_ARRAY(arena, bool, suite->count);
 
     for (size_t i = 0; i < suite->count; i++)
-        is_rebased[i] = acceptances_rebase(arena, &trial->acceptances, suite, i, members[i]->row);
+        is_rebased[i] = acceptances_rebase(arena, &input->acceptances, suite, i, members[i]->row);
 
     const struct finding *findings =
-        trial->judge ? trial->judge(arena, suite, trial->judge_data) : judge_suite(arena, suite);
+        input->judge ? input->judge(arena, suite, input->judge_data) : judge_suite(arena, suite);
 
     for (size_t i = 0; i < suite->count; i++) {
         struct result *result = add_result(arena, members[i], &findings[i], verdict);
@@ -80,7 +80,7 @@ static void judge_machine(struct arena *arena, const struct trial *trial, const 
                 arena_printf(arena, "%s; older runs were scaled by an accepted slowdown",
                              result->finding.reason);
         cpu_models_excuse(arena, members[i], result);
-        acceptances_excuse(arena, &trial->acceptances, result);
+        acceptances_excuse(arena, &input->acceptances, result);
         hold_to_budget(arena, &members[i]->treatment, result);
     }
 }
@@ -157,31 +157,23 @@ static struct side base_side(struct arena *arena, const struct runs *runs,
     return side;
 }
 
-struct verdict gate_judge(struct arena *arena, const struct trial *trial)
+struct verdict gate_judge(struct arena *arena, const struct gate_input *input)
 {
-    const struct policy *policy = trial->policy;
+    const struct policy *policy = input->policy;
     struct verdict verdict = { .policy_path = policy->config->path };
-    struct series_set set = series_collect(arena, trial->head);
-    struct runs past = runs_of(arena, trial->base);
-    struct runs head = runs_of(arena, trial->head);
-
-    series_find_past(arena, &set, trial->base, policy);
-    series_choose_gated(arena, &set, policy);
+    struct series_set set = series_to_judge(arena, input);
+    struct runs past = runs_of(arena, input->base);
+    struct runs head = runs_of(arena, input->head);
 
     struct suites suites = suites_arrange(arena, &set, &past, &head, policy);
 
     for (size_t i = 0; i < suites.count; i++)
-        judge_machine(arena, trial, &suites.items[i], suites.members[i], &verdict);
+        judge_machine(arena, input, &suites.items[i], suites.members[i], &verdict);
     add_unjudged(arena, &set, &verdict);
     verdict.base = base_side(arena, &past, &verdict);
-    verdict.head = side_of_rows(arena, trial->head);
+    verdict.head = side_of_rows(arena, input->head);
     cpu_models_pool(arena, &verdict);
-    gaps_add_failures(arena, trial, &verdict);
-    gaps_add_missing(arena, trial, &verdict);
-    verdict_finish(&verdict);
-    verdict.next_step = next_step_for(arena, &verdict, trial->is_stored);
-    remarks_add(arena, &set, policy, &verdict);
-    policy_check_use(arena, policy, trial->base, trial->head, &verdict.warnings);
+    verdict_conclude(arena, input, &set, &verdict);
     return verdict;
 }
 

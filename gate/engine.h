@@ -2,24 +2,13 @@
 #ifndef GATE_ENGINE_H
 #define GATE_ENGINE_H
 
-#include "gate/accepted.h"
+#include "gate/input.h"
 #include "gate/verdict.h"
 
-struct trial {
-    const struct rows *base; /* in commit order, oldest first; may hold more than is comparable */
-    const struct rows *head; /* the runs of the commit under test, oldest first */
-    struct rows earlier;     /* all of the measured commit before the base's latest; may be empty */
-    const struct policy *policy;
-    struct placed_acceptances acceptances;
-    bool is_stored;  /* the baseline is from the database, so `accept` and `ingest` can help */
-    bool is_one_job; /* the head is one job's output, so the other jobs are not absent */
-    /* Takes the place of judge_suite, for runs that were paired on one machine; may be NULL. */
-    struct finding *(*judge)(struct arena *arena, const struct suite *suite, void *data);
-    void *judge_data;
-};
+#define trial gate_input /* until gate/paired/comparison.c uses the new name */
 
-/* The verdict points into the trial's rows. */
-struct verdict gate_judge(struct arena *arena, const struct trial *trial);
+/* The verdict points into the input's rows. */
+struct verdict gate_judge(struct arena *arena, const struct gate_input *input);
 
 /* A row for each series whose past the engine may need in order to judge `head`. */
 struct rows gate_wanted(struct arena *arena, const struct rows *head, const struct policy *policy);

@@ -1,4 +1,4 @@
-#include "gate/gaps.h"
+#include "gate/coverage.h"
 
 #include "gate/runs.h"
 
@@ -38,10 +38,11 @@ static bool follow(const struct row **newest, const struct row *row)
     return begins_run;
 }
 
-static void read_records(struct arena *arena, const struct trial *trial, struct records *records)
+static void read_records(struct arena *arena, const struct gate_input *input,
+                         struct records *records)
 {
-    for (size_t i = 0; i < trial->head->count; i++) {
-        const struct row *row = &trial->head->items[i];
+    for (size_t i = 0; i < input->head->count; i++) {
+        const struct row *row = &input->head->items[i];
 
         if (!row_is_failure(row))
             continue;
@@ -55,17 +56,17 @@ static void read_records(struct arena *arena, const struct trial *trial, struct 
         record->failure = row;
         record->failed_runs++;
     }
-    for (size_t i = 0; records->count && i < trial->head->count; i++) {
-        struct record *record = find_record(records, &trial->head->items[i]);
+    for (size_t i = 0; records->count && i < input->head->count; i++) {
+        struct record *record = find_record(records, &input->head->items[i]);
 
         if (record)
-            record->runs += follow(&record->newest, &trial->head->items[i]);
+            record->runs += follow(&record->newest, &input->head->items[i]);
     }
-    for (size_t i = 0; records->count && i < trial->base->count; i++) {
-        struct record *record = find_record(records, &trial->base->items[i]);
+    for (size_t i = 0; records->count && i < input->base->count; i++) {
+        struct record *record = find_record(records, &input->base->items[i]);
 
         if (record)
-            follow(&record->newest_base, &trial->base->items[i]);
+            follow(&record->newest_base, &input->base->items[i]);
     }
 }
 
@@ -76,10 +77,10 @@ static const char *runtime_key(struct buf *key, struct row row)
 }
 
 /* A runtime that never gave a result is not installed, which is not the commit's doing. */
-static void find_known_runtimes(struct arena *arena, const struct trial *trial,
+static void find_known_runtimes(struct arena *arena, const struct gate_input *input,
                                 struct records *records)
 {
-    const struct rows *sides[] = { trial->head, trial->base };
+    const struct rows *sides[] = { input->head, input->base };
     struct map known = { 0 };
 
     for (size_t side = 0; records->count && side < COUNT_OF(sides); side++)
@@ -99,10 +100,10 @@ static bool has_failed(const struct record *record)
     return record->failed_runs * 2 > record->runs;
 }
 
-static void add_failure(struct arena *arena, const struct trial *trial, const struct record *record,
-                        bool has_baseline, struct verdict *verdict)
+static void add_failure(struct arena *arena, const struct gate_input *input,
+                        const struct record *record, bool has_baseline, struct verdict *verdict)
 {
-    struct treatment treatment = policy_treatment(arena, trial->policy, record->failure, true);
+    struct treatment treatment = policy_treatment(arena, input->policy, record->failure, true);
     bool failed_before = record->newest_base && row_is_failure(record->newest_base);
     bool is_unknown = !record->newest_base && !(has_baseline && record->runtime_is_known);
     const char *reason = arena_printf(arena, "%s: %s",
@@ -122,14 +123,15 @@ static void add_failure(struct arena *arena, const struct trial *trial, const st
         *ARENA_PUSH(arena, verdict->results, verdict->count) = result;
 }
 
-void gaps_add_failures(struct arena *arena, const struct trial *trial, struct verdict *verdict)
+void coverage_add_failures(struct arena *arena, const struct gate_input *input,
+                           struct verdict *verdict)
 {
     struct records records = { 0 };
     bool has_baseline = false;
     size_t kept = 0;
 
-    read_records(arena, trial, &records);
-    find_known_runtimes(arena, trial, &records);
+    read_records(arena, input, &records);
+    find_known_runtimes(arena, input, &records);
     for (size_t i = 0; i < verdict->count; i++) {
         const struct record *record = find_record(&records, verdict->results[i].row);
 
@@ -142,7 +144,7 @@ void gaps_add_failures(struct arena *arena, const struct trial *trial, struct ve
         const struct record *record = &records.items[i];
 
         if (has_failed(record))
-            add_failure(arena, trial, record, has_baseline, verdict);
+            add_failure(arena, input, record, has_baseline, verdict);
         else
             strings_add(arena, &verdict->notes,
                         arena_printf(arena,

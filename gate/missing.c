@@ -1,4 +1,4 @@
-#include "gate/gaps.h"
+#include "gate/coverage.h"
 
 #include "base/metric.h"
 #include "gate/runs.h"
@@ -51,16 +51,16 @@ static void add_latest(struct arena *arena, const struct rows *base, const char 
 }
 
 /* Pull requests often have a workflow of their own; then the base's workflows stand in. */
-static struct rows expected_rows(struct arena *arena, const struct trial *trial)
+static struct rows expected_rows(struct arena *arena, const struct gate_input *input)
 {
-    const struct rows *sides[] = { trial->head, trial->base };
+    const struct rows *sides[] = { input->head, input->base };
     struct rows expected = { 0 };
 
     for (size_t side = 0; side < COUNT_OF(sides) && expected.count == 0; side++) {
         struct strings workflows = workflows_of(arena, sides[side]);
 
         for (size_t i = 0; i < workflows.count; i++)
-            add_latest(arena, trial->base, workflows.items[i], &expected);
+            add_latest(arena, input->base, workflows.items[i], &expected);
     }
     return expected;
 }
@@ -201,32 +201,33 @@ static void name_lapsed_jobs(struct census *census, const struct rows *earlier,
     }
 }
 
-void gaps_add_missing(struct arena *arena, const struct trial *trial, struct verdict *verdict)
+void coverage_add_missing(struct arena *arena, const struct gate_input *input,
+                          struct verdict *verdict)
 {
-    struct rows expected = expected_rows(arena, trial);
+    struct rows expected = expected_rows(arena, input);
     struct series_set set = series_collect(arena, &expected);
     struct census census = { .arena = arena };
     struct map counted = { 0 };
     struct map moved = series_without_past(&census, verdict);
 
-    series_choose_gated(arena, &set, trial->policy);
-    count_head(&census, trial->head);
+    series_choose_gated(arena, &set, input->policy);
+    count_head(&census, input->head);
     for (size_t i = 0; i < set.count; i++) {
         const struct series *series = &set.items[i];
         struct job *job = job_of(&census, series->row);
         size_t known = counted.count;
 
-        if (series->treatment.action == ACTION_IGNORE || (trial->is_one_job && !job->ran) ||
+        if (series->treatment.action == ACTION_IGNORE || (input->is_one_job && !job->ran) ||
             map_get(&moved, row_key(&census.key, series->row, KEY_METRIC), NULL) ||
             map_intern(arena, &counted, key_in_job(&census, job, series->row, KEY_METRIC)) < known)
             continue;
         job->series++;
-        if (!is_seen_renamed(&census, job, series->row, trial->policy)) {
+        if (!is_seen_renamed(&census, job, series->row, input->policy)) {
             job->missing++;
             add_missing(arena, series, job, verdict);
         }
     }
-    name_absent_jobs(&census, trial->policy, verdict);
-    name_lapsed_jobs(&census, &trial->earlier, verdict);
+    name_absent_jobs(&census, input->policy, verdict);
+    name_lapsed_jobs(&census, &input->earlier, verdict);
     buf_release(&census.key);
 }

@@ -1,6 +1,6 @@
 #include "cli/judging/baseline.h"
 
-#include "gate/gaps.h"
+#include "gate/coverage.h"
 #include "gate/runs.h"
 #include "store/reading.h"
 

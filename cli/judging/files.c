@@ -84,7 +84,7 @@ bool judge_paths(struct context *context, const char *base, const char *head, bo
                  struct judgement *out, struct error *err)
 {
     struct policy policy;
-    struct trial trial = { .base = &out->base, .head = &out->head, .policy = &policy };
+    struct gate_input input = { .base = &out->base, .head = &out->head, .policy = &policy };
 
     *out = (struct judgement){ 0 };
     if (text_equal(base, "-") && text_equal(head, "-"))
@@ -96,7 +96,7 @@ bool judge_paths(struct context *context, const char *base, const char *head, bo
     keep_baseline_runs(context->arena, &out->base);
     out->run = *out->head.items[out->head.count - 1].run;
     out->config = policy.config;
-    out->verdict = gate_judge(context->arena, &trial);
+    out->verdict = gate_judge(context->arena, &input);
     out->verdict.base.label = base;
     out->verdict.head.label = head;
     console_warnings(&out->verdict.warnings);

@@ -48,28 +48,13 @@ static bool is_narrowed(const struct shared_options *flags)
     return flags->source || flags->runtime || flags->overrides.variant || flags->overrides.host;
 }
 
-static void describe_base(struct arena *arena, const struct base_commit *base,
-                          struct verdict *verdict)
-{
-    const struct strings *ancestors = &base->ancestry.shas;
-    struct strings notes = base->notes;
-
-    if (base->sha && strings_contain(ancestors, verdict->base.sha))
-        for (size_t i = 0; !text_equal(ancestors->items[i], verdict->base.sha); i++)
-            strings_add(arena, &verdict->unmeasured, ancestors->items[i]);
-    verdict->base.sha = text_or(base->sha, verdict->base.sha);
-    for (size_t i = 0; i < verdict->notes.count; i++)
-        strings_add(arena, &notes, verdict->notes.items[i]);
-    verdict->notes = notes;
-}
-
 bool judge_commit(struct context *context, const char *base_ref, const struct strings *paths,
                   struct judgement *out, struct error *err)
 {
     bool has_paths = paths && paths->count;
     struct policy policy;
     struct base_commit base;
-    struct trial trial = {
+    struct gate_input input = {
         .base = &out->base, .head = &out->head, .policy = &policy, .is_stored = true
     };
 
@@ -87,24 +72,26 @@ bool judge_commit(struct context *context, const char *base_ref, const struct st
                           &base, err) ||
         !base_policy_apply(context, &out->run, &base, &policy, err) ||
         !baseline_read(context, &out->head, &policy, &base, &out->base, err) ||
-        !baseline_read_acceptances(context, &out->run, &base, &out->base, &trial.acceptances, err))
+        !baseline_read_acceptances(context, &out->run, &base, &out->base, &input.acceptances, err))
         return false;
     /* The baseline may lie on other hosts, and under an alias's old source or runtime. */
     selection.overrides = (struct overrides){ 0 };
     if ((selection.source || selection.runtime) && policy.alias_count == 0)
         out->base = rows_filter(context->arena, &out->base, row_is_selected, &selection);
-    trial.is_one_job = has_paths || is_narrowed(&context->shared);
-    if (!trial.is_one_job &&
-        !baseline_read_earlier(context, &out->head, &base, &out->base, &trial.earlier, err))
+    input.is_one_job = has_paths || is_narrowed(&context->shared);
+    if (!input.is_one_job &&
+        !baseline_read_earlier(context, &out->head, &base, &out->base, &input.earlier, err))
         return false;
     if (out->run.dirty && !has_paths)
         strings_note(context->arena, &base.notes,
                      "the results are of the uncommitted changes as they were at %s",
                      timestamp_text(context->arena,
                                     out->run.run_at - out->run.run_at % MICROSECONDS_PER_SECOND));
+    input.base_sha = base.sha;
+    input.ancestors = base.ancestry.shas;
+    input.notes = base.notes;
     out->config = policy.config;
-    out->verdict = gate_judge(context->arena, &trial);
-    describe_base(context->arena, &base, &out->verdict);
+    out->verdict = gate_judge(context->arena, &input);
     console_warnings(&out->verdict.warnings);
     return true;
 }

@@ -1,14 +1,16 @@
 /* What the runs under test did not measure: benchmarks that failed or vanished, and absent jobs. */
-#ifndef GATE_GAPS_H
-#define GATE_GAPS_H
+#ifndef GATE_COVERAGE_H
+#define GATE_COVERAGE_H
 
-#include "gate/engine.h"
+#include "gate/input.h"
 
 /* Gives each failed benchmark one result, in place of any that its other runs gave. */
-void gaps_add_failures(struct arena *arena, const struct trial *trial, struct verdict *verdict);
+void coverage_add_failures(struct arena *arena, const struct gate_input *input,
+                           struct verdict *verdict);
 
 /* Holds the head against the latest baseline run of its workflow. */
-void gaps_add_missing(struct arena *arena, const struct trial *trial, struct verdict *verdict);
+void coverage_add_missing(struct arena *arena, const struct gate_input *input,
+                          struct verdict *verdict);
 
 /* The distinct workflows of the rows, with "" for none. */
 struct strings workflows_of(struct arena *arena, const struct rows *rows);
