@@ -1,5 +1,6 @@
 #include "base/row.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/json.h"
@@ -18,14 +19,32 @@ bool row_is_failure(const struct row *row)
     return strcmp(row->metric, METRIC_ERROR) == 0 && row->value != 0;
 }
 
-const char *row_failure_message(struct arena *arena, const struct row *row)
+const cJSON *row_meta(struct arena *arena, const struct row *row)
 {
     struct error ignored = { 0 };
     const cJSON *meta = NULL;
 
     if (row->meta && !json_parse(arena, row->meta, strlen(row->meta), &meta, &ignored))
         error_clear(&ignored);
-    return text_or(json_string(meta, "error"), "the harness gave no message");
+    return meta;
+}
+
+const char *row_failure_message(struct arena *arena, const struct row *row)
+{
+    return text_or(json_string(row_meta(arena, row), "error"), "the harness gave no message");
+}
+
+double row_clock_resolution(const struct row *row)
+{
+    if (!row->meta || !strstr(row->meta, "tick_ns"))
+        return 0;
+
+    struct arena scratch = { 0 };
+    struct unit unit = unit_lookup(row->unit);
+    double ns = fmax(json_number(row_meta(&scratch, row), "tick_ns"), 0);
+
+    arena_release(&scratch);
+    return unit.kind == UNIT_TIME ? ns / unit.scale : 0;
 }
 
 const char *better_name(enum better better)

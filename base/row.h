@@ -96,6 +96,12 @@ struct rows {
 /* Appends a shallow copy and returns it; the address holds until the next addition. */
 struct row *rows_add(struct arena *arena, struct rows *rows, const struct row *row);
 
+/* The row's meta as a tree, or NULL when it has none. */
+const struct cJSON *row_meta(struct arena *arena, const struct row *row);
+
+/* meta.tick_ns in the row's unit; 0 when it is not given, or the row is not a time. */
+double row_clock_resolution(const struct row *row);
+
 /* Whether the row records a failed benchmark, and if so with what message (never NULL). */
 bool row_is_failure(const struct row *row);
 const char *row_failure_message(struct arena *arena, const struct row *row);

@@ -4,41 +4,46 @@
 
 #include "base/timestamp.h"
 
+enum { OPTIONAL, REQUIRED };
+
 /* clang-format off */
-#define ROW(member, type) { #member, type, IN_ROW, offsetof(struct row, member) }
-#define RUN(member, type) { #member, type, IN_RUN, offsetof(struct provenance, member) }
-#define HOST(member, type) { #member, type, IN_HOST, offsetof(struct host, member) }
+#define IN_ROW_AT(member) IN_ROW, offsetof(struct row, member)
+#define IN_RUN_AT(member) IN_RUN, offsetof(struct provenance, member)
+#define IN_HOST_AT(member) IN_HOST, offsetof(struct host, member)
+#define ROW(member, type, need) { #member, #member, type, IN_ROW_AT(member), need }
+#define RUN(member, type, need) { #member, #member, type, IN_RUN_AT(member), need }
+#define HOST(member, type) { #member, #member, type, IN_HOST_AT(member), OPTIONAL }
 /* clang-format on */
 
 const struct row_field row_fields[] = {
-    RUN(run_id, FIELD_TEXT),
-    RUN(run_attempt, FIELD_INT),
-    RUN(repo, FIELD_TEXT),
-    RUN(workflow, FIELD_TEXT),
-    RUN(event, FIELD_TEXT),
-    RUN(branch, FIELD_TEXT),
-    RUN(sha, FIELD_TEXT),
-    RUN(head_sha, FIELD_TEXT),
-    RUN(dirty, FIELD_FLAG),
-    RUN(pr, FIELD_INT),
-    RUN(run_url, FIELD_TEXT),
-    RUN(run_at, FIELD_TIME),
-    RUN(variant, FIELD_TEXT),
-    ROW(source, FIELD_TEXT),
-    ROW(name, FIELD_TEXT),
-    ROW(scenario, FIELD_TEXT),
-    ROW(runtime, FIELD_TEXT),
-    ROW(runtime_version, FIELD_TEXT),
-    ROW(benchmark_version, FIELD_TEXT),
-    ROW(metric, FIELD_TEXT),
-    ROW(value, FIELD_REAL),
-    ROW(unit, FIELD_TEXT),
-    ROW(better, FIELD_BETTER),
-    ROW(n, FIELD_COUNT),
-    ROW(stddev, FIELD_REAL),
-    ROW(samples, FIELD_SAMPLES),
-    { "launch_sizes", FIELD_LAUNCH_SIZES, IN_ROW, offsetof(struct row, samples) },
-    { "host", FIELD_TEXT, IN_HOST, offsetof(struct host, label) },
+    RUN(run_id, FIELD_TEXT, REQUIRED),
+    RUN(run_attempt, FIELD_INT, REQUIRED),
+    RUN(repo, FIELD_TEXT, REQUIRED),
+    RUN(workflow, FIELD_TEXT, OPTIONAL),
+    RUN(event, FIELD_TEXT, OPTIONAL),
+    RUN(branch, FIELD_TEXT, OPTIONAL),
+    RUN(sha, FIELD_TEXT, OPTIONAL),
+    RUN(head_sha, FIELD_TEXT, OPTIONAL),
+    RUN(dirty, FIELD_FLAG, OPTIONAL),
+    RUN(pr, FIELD_INT, OPTIONAL),
+    RUN(run_url, FIELD_TEXT, OPTIONAL),
+    RUN(run_at, FIELD_TIME, REQUIRED),
+    RUN(variant, FIELD_TEXT, OPTIONAL),
+    ROW(source, FIELD_TEXT, REQUIRED),
+    ROW(name, FIELD_TEXT, REQUIRED),
+    ROW(scenario, FIELD_TEXT, REQUIRED),
+    ROW(runtime, FIELD_TEXT, REQUIRED),
+    ROW(runtime_version, FIELD_TEXT, OPTIONAL),
+    ROW(benchmark_version, FIELD_TEXT, OPTIONAL),
+    ROW(metric, FIELD_TEXT, REQUIRED),
+    ROW(value, FIELD_REAL, REQUIRED),
+    ROW(unit, FIELD_TEXT, OPTIONAL),
+    ROW(better, FIELD_BETTER, OPTIONAL),
+    ROW(n, FIELD_COUNT, OPTIONAL),
+    ROW(stddev, FIELD_REAL, OPTIONAL),
+    ROW(samples, FIELD_SAMPLES, OPTIONAL),
+    { "launch_sizes", "samples", FIELD_LAUNCH_SIZES, IN_ROW_AT(samples), OPTIONAL },
+    { "host", "label", FIELD_TEXT, IN_HOST_AT(label), REQUIRED },
     HOST(runner_label, FIELD_TEXT),
     HOST(os_type, FIELD_TEXT),
     HOST(os_platform, FIELD_TEXT),
@@ -52,14 +57,14 @@ const struct row_field row_fields[] = {
     HOST(runner_arch, FIELD_TEXT),
     HOST(github_image_os, FIELD_TEXT),
     HOST(github_image_version, FIELD_TEXT),
-    ROW(meta, FIELD_META),
+    ROW(meta, FIELD_META, OPTIONAL),
 };
 
 const struct row_field *row_field_named(const char *name)
 {
-    for (size_t i = 0; i < ROW_FIELD_COUNT; i++)
-        if (row_fields[i].name[0] == name[0] && strcmp(row_fields[i].name, name) == 0)
-            return &row_fields[i];
+    ROW_EACH_FIELD (field)
+        if (field->name[0] == name[0] && strcmp(field->name, name) == 0)
+            return field;
     return NULL;
 }
 
@@ -104,16 +109,21 @@ static void put_launch_sizes(struct json_writer *json, const char *key,
     json_close_array(json);
 }
 
+void report_file_put(struct json_writer *json, const struct report_file *file)
+{
+    if (file && file->name)
+        json_put_string(json, REPORT_NAME_KEY, file->name);
+    if (file && file->sha256)
+        json_put_string(json, REPORT_SHA256_KEY, file->sha256);
+}
+
 /* The row's own members are spliced in as text, since they are JSON already. */
 static void put_meta(struct json_writer *json, const char *key, const struct row *row)
 {
     const char *members = row->meta ? strchr(row->meta, '"') : NULL;
 
     json_open_object(json, key);
-    if (row->file && row->file->name)
-        json_put_string(json, "report_file", row->file->name);
-    if (row->file && row->file->sha256)
-        json_put_string(json, "report_sha256", row->file->sha256);
+    report_file_put(json, row->file);
     if (members) {
         buf_add(json->out, json->needs_comma ? "," : "");
         buf_add_bytes(json->out, members, (size_t)(strrchr(members, '}') - members));
@@ -144,6 +154,13 @@ void row_field_put(struct json_writer *json, const char *key, const struct row *
     else
         json_put_string(json, key, row_field_text(&scratch, row, field));
     arena_release(&scratch);
+}
+
+void row_put_record(struct json_writer *json, const struct row *row, enum field_owner owner)
+{
+    ROW_EACH_FIELD (field)
+        if (field->owner == owner)
+            row_field_put(json, field->member, row, field);
 }
 
 /* For the types that a run and a host have. */

@@ -4,7 +4,6 @@
 
 #include "base/row.h"
 
-/* meta.tick_ns in the row's unit; 0 when it is not given, or the row is not a time. */
-double row_tick(const struct row *row);
+#define row_tick row_clock_resolution
 
 #endif

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/metric.h"
-#include "base/tick.h"
 #include "gate/remarks.h"
 #include "gate/runs.h"
 #include "gate/verdict.h"
@@ -127,7 +126,7 @@ static double variance_of(const struct series_rows *rows, double assumed_noise)
     const struct row *row = rows->items[rows->count - 1];
     double spread = row->stddev / row->value;
     double assumed = unit_lookup(row->unit).kind == UNIT_SIZE ? 0 : assumed_noise;
-    double tick = row->value > 0 ? fmin(row_tick(row) / row->value, 2) : 0;
+    double tick = row->value > 0 ? fmin(row_clock_resolution(row) / row->value, 2) : 0;
     /* Rounding is even over one tick. */
     double variance = assumed * assumed + tick * tick / 12;
 

@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "base/row_draft.h"
 #include "store/base64.h"
 
 /* The items of a block; those from UPLOADS on are binary columns. */
@@ -104,45 +105,21 @@ static const unsigned char *decode(struct buf *bytes, const char *text)
 
 static void *read_run(struct unpacker *unpacker, const cJSON *item)
 {
-    struct run *run = ARENA_NEW(unpacker->arena, struct run);
+    struct row_draft draft = { .run.repo = unpacker->repo };
 
-    run->provenance = (struct provenance){
-        .run_id = json_string(item, "run_id"),
-        .run_attempt = (int)json_integer(item, "run_attempt", 0),
-        .repo = unpacker->repo,
-        .workflow = json_string(item, "workflow"),
-        .event = json_string(item, "event"),
-        .branch = json_string(item, "branch"),
-        .sha = json_string(item, "sha"),
-        .head_sha = json_string(item, "head_sha"),
-        .dirty = json_is_true(item, "dirty"),
-        .pr = (int)json_integer(item, "pr", 0),
-        .run_url = json_string(item, "run_url"),
-        .run_at = json_integer(item, "run_at", 0),
-    };
-    return run;
+    if (!row_draft_set_record(&draft, IN_RUN, item))
+        return NULL;
+    return arena_copy(unpacker->arena, &(struct run){ .provenance = draft.run }, 1,
+                      sizeof(struct run));
 }
 
 static void *read_host(struct unpacker *unpacker, const cJSON *item)
 {
-    struct host host = {
-        .label = json_string(item, "label"),
-        .runner_label = json_string(item, "runner_label"),
-        .os_type = json_string(item, "os_type"),
-        .os_platform = json_string(item, "os_platform"),
-        .os_release = json_string(item, "os_release"),
-        .os_version = json_string(item, "os_version"),
-        .os_arch = json_string(item, "os_arch"),
-        .cpu_model = json_string(item, "cpu_model"),
-        .cpu_logical_cores = json_integer(item, "cpu_logical_cores", 0),
-        .total_memory_bytes = json_integer(item, "total_memory_bytes", 0),
-        .runner_os = json_string(item, "runner_os"),
-        .runner_arch = json_string(item, "runner_arch"),
-        .github_image_os = json_string(item, "github_image_os"),
-        .github_image_version = json_string(item, "github_image_version"),
-    };
+    struct row_draft draft = { 0 };
 
-    return arena_copy(unpacker->arena, &host, 1, sizeof host);
+    if (!row_draft_set_record(&draft, IN_HOST, item))
+        return NULL;
+    return arena_copy(unpacker->arena, &draft.host, 1, sizeof draft.host);
 }
 
 static const struct provenance *with_variant(struct arena *arena, struct run *run,

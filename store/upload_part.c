@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "base/row_fields.h"
 #include "base/timestamp.h"
 #include "store/request.h"
 #include "store/series_list.h"
@@ -105,44 +106,6 @@ static size_t place_of(struct part *part, enum list list, struct map *places, co
     return index + 1;
 }
 
-static void put_run(struct json_writer *json, struct arena *arena, const struct provenance *run)
-{
-    json_open_object(json, "run");
-    json_put_string(json, "run_id", run->run_id);
-    json_put_integer(json, "run_attempt", run->run_attempt);
-    json_put_string(json, "workflow", run->workflow);
-    json_put_string(json, "event", run->event);
-    json_put_string(json, "branch", run->branch);
-    json_put_string(json, "sha", run->sha);
-    json_put_string(json, "head_sha", run->head_sha);
-    json_put_bool(json, "dirty", run->dirty);
-    request_put_count(json, "pr", run->pr);
-    json_put_string(json, "run_url", run->run_url);
-    json_put_string(json, "run_at", timestamp_text(arena, run->run_at));
-    json_put_bool(json, "is_baseline", provenance_is_baseline(run));
-    json_close_object(json);
-}
-
-static void put_host(struct json_writer *json, const struct host *host)
-{
-    json_open_object(json, "host");
-    json_put_string(json, "label", host->label);
-    json_put_string(json, "runner_label", host->runner_label);
-    json_put_string(json, "os_type", host->os_type);
-    json_put_string(json, "os_platform", host->os_platform);
-    json_put_string(json, "os_release", host->os_release);
-    json_put_string(json, "os_version", host->os_version);
-    json_put_string(json, "os_arch", host->os_arch);
-    json_put_string(json, "cpu_model", host->cpu_model);
-    request_put_count(json, "cpu_logical_cores", host->cpu_logical_cores);
-    request_put_count(json, "total_memory_bytes", host->total_memory_bytes);
-    json_put_string(json, "runner_os", host->runner_os);
-    json_put_string(json, "runner_arch", host->runner_arch);
-    json_put_string(json, "github_image_os", host->github_image_os);
-    json_put_string(json, "github_image_version", host->github_image_version);
-    json_close_object(json);
-}
-
 static bool shares_upload(const struct row *a, const struct row *b)
 {
     return a->run == b->run && a->host == b->host &&
@@ -158,8 +121,13 @@ static size_t upload_place(struct part *part, const struct row *row)
     struct json_writer json = start_item(part);
 
     json_open_object(&json, NULL);
-    put_run(&json, part->arena, row->run);
-    put_host(&json, row->host);
+    json_open_object(&json, "run");
+    row_put_record(&json, row, IN_RUN);
+    json_put_bool(&json, "is_baseline", provenance_is_baseline(row->run));
+    json_close_object(&json);
+    json_open_object(&json, "host");
+    row_put_record(&json, row, IN_HOST);
+    json_close_object(&json);
     json_put_string(&json, "variant", row->run->variant);
     json_put_string(&json, "runtime_version", row->runtime_version);
     json_put_string(&json, "benchmark_version", row->benchmark_version);
@@ -182,10 +150,7 @@ static size_t file_place(struct part *part, const struct report_file *file)
     struct json_writer json = start_item(part);
 
     json_open_object(&json, NULL);
-    if (file->name)
-        json_put_string(&json, "report_file", file->name);
-    if (file->sha256)
-        json_put_string(&json, "report_sha256", file->sha256);
+    report_file_put(&json, file);
     json_close_object(&json);
     return part->file_place = place_of(part, METAS, &part->metas, part->item.data);
 }

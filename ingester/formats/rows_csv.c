@@ -5,7 +5,7 @@
 #include "base/escape.h"
 #include "ingester/csv.h"
 #include "ingester/format.h"
-#include "ingester/row_cells.h"
+#include "ingester/row_maker.h"
 #include "ingester/spelling.h"
 
 /* How far a title, notes or a build's output may push the header down, and how wide it may be. */
@@ -101,7 +101,7 @@ static bool read_header(struct arena *arena, struct sheet *sheet, const struct c
                              header->line, columns[i].field->name);
     sheet->columns = columns;
     sheet->width = width;
-    sheet->maker.is_an_export =
+    sheet->maker.cells.is_an_export =
         has_column(columns, width, "run_id") && has_column(columns, width, "meta");
     return true;
 }
@@ -123,7 +123,7 @@ static void survey_habits(struct sheet *sheet)
     while (*csv.rest && csv_next(&csv, &ignored))
         for (size_t i = 0; i < csv.count && i < sheet->width; i++)
             if (sheet->columns[i].field)
-                sheet->maker.habits |= habit_of(sheet->columns[i].field, csv.cells[i]);
+                sheet->maker.cells.habits |= habit_of(sheet->columns[i].field, csv.cells[i]);
     error_clear(&ignored);
     csv_release(&csv);
     sheet->is_surveyed = true;
@@ -177,7 +177,7 @@ static bool make_row(struct reader *reader, struct sheet *sheet, const struct cs
         sheet->columns[i].text = i < csv->count ? csv_unguard(csv->cells[i]) : "";
     if (row_make(reader, &sheet->maker, sheet->columns, sheet->width, err))
         return true;
-    if (!sheet->maker.was_ambiguous || sheet->is_surveyed)
+    if (!sheet->maker.cells.was_ambiguous || sheet->is_surveyed)
         return error_at_line(err, csv->line);
     error_clear(err);
     survey_habits(sheet);
@@ -208,7 +208,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct csv csv = sheet.start;
     bool ok = csv_next(&csv, err) && read_header(reader->scratch, &sheet, &csv, err);
 
-    sheet.maker.habits = lacks_decimal_commas(&sheet.start) ? DECIMAL_POINT : 0;
+    sheet.maker.cells.habits = lacks_decimal_commas(&sheet.start) ? DECIMAL_POINT : 0;
     while (ok && *csv.rest && (ok = csv_next(&csv, err))) {
         if (holds_no_row(&sheet, &csv))
             continue;

@@ -1,7 +1,7 @@
 /* Our own rows as JSON Lines or a JSON array, with commits and profiles among them. */
 #include "base/timestamp.h"
 #include "ingester/format.h"
-#include "ingester/row_cells.h"
+#include "ingester/row_maker.h"
 #include "ingester/spelling.h"
 
 static bool is_commit(const cJSON *record)
@@ -93,7 +93,7 @@ static bool read_record(struct reader *reader, const cJSON *record, struct error
         cells[count++] =
             (struct cell){ field, member->string, cJSON_GetStringValue(member), member };
     }
-    maker->habits = DECIMAL_POINT;
+    maker->cells.habits = DECIMAL_POINT;
     return row_make(reader, maker, cells, count, err);
 }
 
