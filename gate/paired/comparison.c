@@ -4,14 +4,8 @@
 #include "gate/engine.h"
 #include "gate/paired/paired.h"
 
-enum {
-    /* Once the verdict is a failure, the other series get as many rounds again, and at least these.
-     */
-    ROUNDS_TO_FINISH = 20,
-    /* Most rounds decide whether a benchmark fails or is missing, so there must be some. */
-    ROUNDS_AFTER_FAILURE = 9,
-    ROUNDS_WHEN_UNEVEN = 20
-};
+/* Where a benchmark fails or is missing in some rounds only, most of this many decide. */
+enum { ROUNDS_WHEN_UNEVEN = 9 };
 
 static struct rounds no_rounds(struct arena *arena, const char *side, const struct host *host)
 {
@@ -31,56 +25,87 @@ struct comparison comparison_start(struct arena *arena, const struct policy *pol
                                 .head = no_rounds(arena, "head", host) };
 }
 
+static void note_benchmarks(struct arena *arena, const struct rows *rows, struct map *benchmarks)
+{
+    struct buf key = { 0 };
+
+    for (size_t i = 0; i < rows->count; i++)
+        map_intern(arena, benchmarks, row_key(&key, &rows->items[i], KEY_BENCHMARK));
+    buf_release(&key);
+}
+
 bool comparison_add(struct comparison *comparison, const struct rows *base, const struct rows *head,
                     const struct rows *asked)
 {
-    bool keeps_base = rounds_add(comparison->arena, &comparison->base, base);
+    struct arena scratch = { 0 };
+    struct map ran = { 0 };
+    /* A filter may select more or fewer than were asked for, so go by what either side gave. */
+    const struct map *benchmarks = asked ? &ran : NULL;
 
-    (void)asked;
-    return rounds_add(comparison->arena, &comparison->head, head) || keeps_base;
+    if (asked) {
+        note_benchmarks(&scratch, base, &ran);
+        note_benchmarks(&scratch, head, &ran);
+    }
+
+    bool keeps_base = rounds_add(comparison->arena, &comparison->base, base, benchmarks);
+    bool keeps_head = rounds_add(comparison->arena, &comparison->head, head, benchmarks);
+
+    arena_release(&scratch);
+    return keeps_base || keeps_head;
 }
 
 static struct verdict look(struct arena *arena, const struct comparison *comparison, bool is_last)
 {
     struct rows base = rounds_rows(arena, &comparison->base, &comparison->head);
     struct rows head = rounds_rows(arena, &comparison->head, &comparison->base);
+    struct paired_look paired = { &comparison->base, &comparison->head, comparison->sharing,
+                                  is_last };
 
-    return gate_judge(arena, &(struct trial){ .base = &base,
-                                              .head = &head,
-                                              .policy = comparison->policy,
-                                              .acceptances = comparison->acceptances,
-                                              .judge = judge_paired,
-                                              .judge_data = &is_last });
+    return gate_judge(arena, &(struct gate_input){ .base = &base,
+                                                   .head = &head,
+                                                   .policy = comparison->policy,
+                                                   .acceptances = comparison->acceptances,
+                                                   .judge = judge_paired,
+                                                   .judge_data = &paired });
 }
 
-static size_t fewest_rounds(struct arena *scratch, const struct comparison *comparison)
+static size_t fewest_whole_rounds(struct arena *scratch, const struct comparison *comparison)
 {
     if (rounds_unevenness(scratch, &comparison->base) ||
         rounds_unevenness(scratch, &comparison->head))
         return ROUNDS_WHEN_UNEVEN;
-    return comparison->base.has_failures || comparison->head.has_failures ? ROUNDS_AFTER_FAILURE
-                                                                          : 1;
+    return comparison->base.has_failures || comparison->head.has_failures ? PAIRED_ROUNDS_TO_FLAG
+                                                                          : PAIRED_ROUNDS_TO_DECIDE;
+}
+
+static void add_undecided(struct arena *arena, const struct result *result, struct rows *undecided)
+{
+    rows_add(arena, undecided, result->row);
+    /* Under an alias the base knows it by another name. */
+    if (result->past.count && !text_equal(result->past.items[0]->name, result->row->name))
+        rows_add(arena, undecided, result->past.items[0]);
 }
 
 bool comparison_is_settled(struct comparison *comparison, struct arena *arena,
                            struct rows *undecided)
 {
-    struct verdict verdict = look(arena, comparison, false);
     size_t rounds = comparison->head.played;
+
+    if (rounds < fewest_whole_rounds(arena, comparison))
+        return false;
+
+    struct verdict verdict = look(arena, comparison, false);
 
     for (size_t i = 0; i < verdict.count; i++)
         if (verdict.results[i].finding.status == STATUS_SUSPECT && !verdict.results[i].warn_only)
-            rows_add(arena, undecided, verdict.results[i].row);
-    if (rounds < fewest_rounds(arena, comparison))
-        return false;
-    if (verdict.outcome != OUTCOME_FAIL) {
+            add_undecided(arena, &verdict.results[i], undecided);
+    if (verdict.outcome != OUTCOME_FAIL)
         comparison->failing_since = 0;
-        return undecided->count == 0;
-    }
-    if (comparison->failing_since == 0)
+    else if (comparison->failing_since == 0)
         comparison->failing_since = rounds;
+    /* Once the verdict is a failure, the other series get only as many rounds again. */
     return undecided->count == 0 ||
-           (rounds >= 2 * comparison->failing_since && rounds >= ROUNDS_TO_FINISH);
+           (comparison->failing_since && rounds >= 2 * comparison->failing_since);
 }
 
 static void note_unevenness(struct arena *arena, const struct rounds *rounds, const char *side,

@@ -10,8 +10,7 @@ struct comparison {
     struct arena *arena;
     const struct policy *policy;
     struct placed_acceptances acceptances; /* may be set before the first round */
-    size_t
-        sharing; /* how many comparisons make one verdict, and share its chance of a false alarm */
+    size_t sharing; /* how many comparisons share one verdict's chance of a false alarm */
     struct rounds base;
     struct rounds head;
     size_t failing_since; /* the round of the first look in an unbroken line of failures, or 0 */
@@ -27,7 +26,10 @@ struct comparison comparison_start(struct arena *arena, const struct policy *pol
 bool comparison_add(struct comparison *comparison, const struct rows *base, const struct rows *head,
                     const struct rows *asked);
 
-/* Whether to stop. If not, `undecided` gets a row for each series that needs more rounds. */
+/*
+ * Whether to stop. If not, `undecided` gets a row for each series that needs more rounds, and stays
+ * empty while whole rounds are needed.
+ */
 bool comparison_is_settled(struct comparison *comparison, struct arena *arena,
                            struct rows *undecided);
 

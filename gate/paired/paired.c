@@ -3,165 +3,219 @@
 #include <math.h>
 
 #include "gate/verdict.h"
-#include "stats/sequential.h"
+#include "stats/paired.h"
+#include "stats/student.h"
 
-/* The chance, over all series and all looks, of calling equal code regressed is below this. */
-#define LEVEL 0.01
+/* The chance of a false alarm that the series share at the first look that can raise one. */
+static const double level = 0.01;
+/* Each side of a series' 95% interval. */
+static const double interval_tail = 0.025;
+/* Two builds differ a little for good, by layout alone: this share of the smallest change. */
+static const double layout_share = 0.25;
+/* At the limit, a series passes unless its interval allows it to be this many times worse. */
+static const double widest_pass = 1.25;
 
-struct contest {
-    struct differences worsening; /* for each round; positive where the head did worse */
-    double sign;
-    double centre;
+/* One series, in logarithms that are positive where the head did worse. */
+struct paired_series {
+    const struct suite_series *given;
+    struct paired_estimate estimate;
+    size_t worse_rounds;
+    size_t better_rounds;
     double smallest; /* the smallest worsening that counts */
-    double level;
-    bool is_exact; /* every round gave the same difference */
+    double tests;    /* how many tests, over series and looks, the level is divided among */
 };
+
+static double sign_of(const struct suite_series *series)
+{
+    return series->better == BETTER_HIGHER ? -1 : 1;
+}
 
 /* A value that is not positive has no logarithm; only the side that it falls on counts. */
 static double log_ratio(double base, double head)
 {
     if (base > 0 && head > 0)
-        return log(head) - log(base);
+        return log(head / base);
     return (head > base) - (head < base);
 }
 
-static struct contest contest_of(struct arena *scratch, const struct suite_series *series,
-                                 size_t family_size)
+static double smallest_worsening(const struct suite_series *series)
 {
-    const struct row *base = series->past[0];
-    const struct row *head = series->head[0];
-    size_t count =
-        base->samples.count < head->samples.count ? base->samples.count : head->samples.count;
-    double *values = ARENA_ARRAY(scratch, double, count);
-    struct contest contest = {
-        .worsening = { values, count },
-        .sign = series->better == BETTER_HIGHER ? -1 : 1,
-        .smallest = log(series->smallest_ratio),
-        .level = LEVEL / (double)family_size,
-        .is_exact = true,
-    };
+    double base = series->past[0]->value;
+    double head = series->head[0]->value;
 
-    for (size_t i = 0; i < count; i++) {
-        values[i] = contest.sign * log_ratio(base->samples.values[i], head->samples.values[i]);
-        contest.is_exact &= values[i] == values[0];
-    }
-    contest.centre = stats_select_median(arena_copy(scratch, values, count, sizeof *values), count);
-    if (base->value > 0 && head->value > 0)
-        contest.smallest = fmax(contest.smallest, log1p(series->smallest_absolute / base->value));
-    else if (fabs(head->value - base->value) < series->smallest_absolute)
-        contest.smallest = INFINITY;
-    return contest;
+    if (base > 0 && head > 0)
+        return fmax(log(series->smallest_ratio), log1p(series->smallest_absolute / base));
+    return fabs(head - base) < series->smallest_absolute ? INFINITY : log(series->smallest_ratio);
 }
 
-/*
- * While rounds go on, a regression must be shown to be over half the smallest change. Otherwise a
- * small slowdown would fail at whichever look chance first lifted its estimate over the whole.
- */
-static enum status status_of(const struct contest *contest, bool is_last)
+static struct paired_series pair_rounds(const struct suite_series *given,
+                                        const struct paired_look *look, size_t family_size)
 {
-    struct differences worsening = contest->worsening;
-    double margin = is_last ? 0 : contest->smallest / 2;
-    bool counts = fabs(contest->centre) >= contest->smallest && contest->centre != 0;
-    /* Where any change counts, an exact metric can still be shown not to have changed. */
-    double ceiling = contest->is_exact && !counts ? INFINITY : contest->smallest;
+    const struct rounds_series *base = rounds_find(look->base, given->past[0]);
+    const struct rounds_series *head = rounds_find(look->head, given->head[0]);
+    struct paired_series series = { .given = given,
+                                    .estimate.variance = NAN,
+                                    .smallest = smallest_worsening(given) };
+    struct arena scratch = { 0 };
+    struct paired_difference *differences = NULL;
+    size_t count = 0;
 
-    if (counts && contest->centre > 0)
-        return stats_shown_above(worsening, margin, contest->level) ? STATUS_REGRESSED
-                                                                    : STATUS_SUSPECT;
-    if (counts && stats_shown_below(worsening, 0, contest->level))
-        return STATUS_IMPROVED;
-    if (counts && !is_last)
+    for (size_t i = 0; i < head->count; i++) {
+        if (!rounds_series_has(base, i) || !rounds_series_has(head, i))
+            continue;
+
+        double value = sign_of(given) * log_ratio(base->rounds[i].value, head->rounds[i].value);
+
+        *ARENA_PUSH(&scratch, differences, count) =
+            (struct paired_difference){ value,
+                                        base->rounds[i].variance + head->rounds[i].variance };
+        series.worse_rounds += value > 0;
+        series.better_rounds += value < 0;
+    }
+    if (count)
+        series.estimate = stats_paired_estimate(&scratch, differences, count);
+    /* Later looks get less of the level. They need little, as the error shrinks under the margin.
+     */
+    series.tests =
+        (double)(family_size * look->sharing) * fmax(1, (double)count / PAIRED_ROUNDS_TO_FLAG);
+    arena_release(&scratch);
+    return series;
+}
+
+/* How far chance moves the centre to one side with that probability; unbounded for one round. */
+static double reach(const struct paired_series *series, double tail)
+{
+    if (series->estimate.count < 2)
+        return INFINITY;
+    return stats_paired_error(&series->estimate) * stats_t_critical(tail, series->estimate.freedom);
+}
+
+/* The estimate from which a change is reported. */
+static double threshold_of(const struct paired_series *series)
+{
+    return fmax(series->smallest,
+                layout_share * series->smallest + reach(series, level / series->tests));
+}
+
+static enum status status_of(const struct paired_series *series, bool is_last)
+{
+    size_t rounds = series->estimate.count;
+    double centre = series->estimate.centre;
+    double at_most = centre + reach(series, interval_tail);
+    bool counts = fabs(centre) >= series->smallest && centre != 0;
+    bool may_flag = rounds >= (is_last || !series->given->follows_runner ? PAIRED_ROUNDS_TO_DECIDE
+                                                                         : PAIRED_ROUNDS_TO_FLAG);
+
+    if (counts && may_flag && fabs(centre) >= threshold_of(series))
+        return centre > 0 ? STATUS_REGRESSED : STATUS_IMPROVED;
+    if (counts && centre > 0)
         return STATUS_SUSPECT;
-    return stats_shown_below(worsening, ceiling, contest->level) ? STATUS_UNCHANGED
-                                                                 : STATUS_SUSPECT;
+    if (is_last)
+        return at_most <= fmax(series->smallest, log(widest_pass)) ? STATUS_UNCHANGED
+                                                                   : STATUS_SUSPECT;
+    if (rounds < PAIRED_ROUNDS_TO_DECIDE || (counts && !may_flag))
+        return STATUS_SUSPECT;
+    return at_most <= series->smallest ? STATUS_UNCHANGED : STATUS_SUSPECT;
 }
 
-static const char *reason_of(struct arena *arena, const struct contest *contest, enum status status)
+static const char *reason_of(struct arena *arena, const struct paired_series *series,
+                             enum status status)
 {
-    size_t rounds = contest->worsening.count;
-    size_t worse = 0;
-    size_t better = 0;
+    size_t rounds = series->estimate.count;
+    double at_most = series->estimate.centre + reach(series, interval_tail);
 
-    for (size_t i = 0; i < rounds; i++) {
-        worse += contest->worsening.values[i] > 0;
-        better += contest->worsening.values[i] < 0;
-    }
     if (status == STATUS_REGRESSED)
-        return arena_printf(arena, "worse in %zu of %zu rounds", worse, rounds);
+        return arena_printf(arena, "worse in %zu of %zu rounds", series->worse_rounds, rounds);
     if (status == STATUS_IMPROVED)
-        return arena_printf(arena, "better in %zu of %zu rounds", better, rounds);
+        return arena_printf(arena, "better in %zu of %zu rounds", series->better_rounds, rounds);
     if (status == STATUS_SUSPECT)
-        return arena_printf(arena, "undecided: worse in %zu of %zu round%s", worse, rounds,
-                            text_plural(rounds));
-    if (worse + better == 0)
+        return arena_printf(arena, "undecided: worse in %zu of %zu round%s", series->worse_rounds,
+                            rounds, text_plural(rounds));
+    if (series->worse_rounds + series->better_rounds == 0)
         return arena_printf(arena, "the same in all %zu rounds", rounds);
+    if (at_most > series->smallest)
+        return arena_printf(arena, "%zu rounds show no slowdown, and rule out one of over %.0f%%",
+                            rounds, ceil(100 * expm1(at_most)));
     return arena_printf(arena, "%zu rounds rule out a change for the worse that would count",
                         rounds);
 }
 
-static double ratio_at(const struct contest *contest, double worsening)
+static double finite_or_nan(double value)
 {
-    return isfinite(worsening) ? exp(contest->sign * worsening) : NAN;
+    return isfinite(value) ? value : NAN;
 }
 
-static void estimate(struct arena *scratch, const struct contest *contest, struct finding *finding)
+static double p_value_of(const struct paired_series *series)
 {
-    /* For normal values: the quartiles' distance in deviations, and a median's extra error. */
-    const double quartile_distance = 1.349;
-    const double median_penalty = 1.253;
-    size_t rounds = contest->worsening.count;
-    const double *sorted = stats_sorted_copy(scratch, contest->worsening.values, rounds);
-    double deviation =
-        (stats_quantile(sorted, rounds, 0.75) - stats_quantile(sorted, rounds, 0.25)) /
-        quartile_distance;
-    struct interval interval = { contest->centre, contest->centre };
+    const struct paired_estimate *estimate = &series->estimate;
+    double t = estimate->centre == 0 ? 0 : fabs(estimate->centre) / stats_paired_error(estimate);
 
-    if (!contest->is_exact || finding->status == STATUS_SUSPECT)
-        interval = stats_anytime_interval(contest->worsening, contest->level);
-    interval.low = fmin(interval.low, contest->centre);
-    interval.high = fmax(interval.high, contest->centre);
-    finding->ratio = ratio_at(contest, contest->centre);
-    finding->ratio_sd = finding->ratio * median_penalty * deviation / sqrt((double)rounds);
-    finding->ci_low = ratio_at(contest, contest->sign > 0 ? interval.low : interval.high);
-    finding->ci_high = ratio_at(contest, contest->sign > 0 ? interval.high : interval.low);
-    finding->noise = deviation / sqrt(2);
+    return estimate->count < 2 ? 1
+                               : fmin(1, 2 * stats_t_tail(t, estimate->freedom) * series->tests);
 }
 
-static struct finding judge_series(struct arena *arena, const struct suite_series *series,
-                                   size_t family_size, bool is_last)
+static void describe(struct arena *arena, const struct paired_series *series,
+                     struct finding *finding)
 {
-    struct arena scratch = { 0 };
-    struct contest contest = contest_of(&scratch, series, family_size);
-    struct finding finding = finding_without_numbers(status_of(&contest, is_last), "");
+    double centre = sign_of(series->given) * series->estimate.centre;
+    double half_width = finite_or_nan(reach(series, interval_tail));
+
+    finding->reason = reason_of(arena, series, finding->status);
+    finding->p_value = p_value_of(series);
+    if (finding->base <= 0 || finding->head <= 0 || series->estimate.count == 0)
+        return;
+    finding->ratio = exp(centre);
+    finding->ratio_sd = finding->ratio * stats_paired_error(&series->estimate);
+    finding->ci_low = exp(centre - half_width);
+    finding->ci_high = finite_or_nan(exp(centre + half_width));
+    finding->noise = sqrt(series->estimate.variance / 2);
+    finding->smallest_detectable = finite_or_nan(expm1(threshold_of(series)));
+}
+
+static struct finding finding_of(struct arena *arena, const struct paired_series *series,
+                                 bool is_last)
+{
+    struct finding finding = finding_without_numbers(status_of(series, is_last), "");
 
     finding.method = "paired-sequential";
-    finding.base = series->past[0]->value;
-    finding.head = series->head[0]->value;
-    finding.base_runs = finding.head_runs = contest.worsening.count;
-    if (is_last) {
-        finding.reason = reason_of(arena, &contest, finding.status);
-        finding.p_value = fmin(1, stats_anytime_p(contest.worsening) * (double)family_size);
-        if (finding.base > 0 && finding.head > 0)
-            estimate(&scratch, &contest, &finding);
-    }
-    arena_release(&scratch);
+    finding.base = series->given->past[0]->value;
+    finding.head = series->given->head[0]->value;
+    finding.base_runs = finding.head_runs = series->estimate.count;
+    if (is_last)
+        describe(arena, series, &finding);
     return finding;
 }
 
-struct finding *judge_paired(struct arena *arena, const struct suite *suite, void *is_last)
+static struct finding finding_of_new(const struct suite_series *series)
 {
+    struct finding finding = finding_without_numbers(STATUS_NEW, "");
+
+    finding.head = series->head[0]->value;
+    finding.head_runs = series->head[0]->samples.count;
+    return finding;
+}
+
+struct finding *judge_paired(struct arena *arena, const struct suite *suite, void *paired_look)
+{
+    const struct paired_look *look = paired_look;
     struct finding *findings = ARENA_ARRAY(arena, struct finding, suite->count);
+    struct arena scratch = { 0 };
+    struct paired_series *all = ARENA_ARRAY(&scratch, struct paired_series, suite->count);
+    struct paired_estimate **times = NULL;
+    size_t time_count = 0;
 
     for (size_t i = 0; i < suite->count; i++) {
-        const struct suite_series *series = &suite->series[i];
-
-        if (suite->past_count && series->past[0]) {
-            findings[i] = judge_series(arena, series, suite->family_size, *(bool *)is_last);
-        } else {
-            findings[i] = finding_without_numbers(STATUS_NEW, "");
-            findings[i].head = series->head[0]->value;
-            findings[i].head_runs = series->head[0]->samples.count;
-        }
+        if (!suite->past_count || !suite->series[i].past[0])
+            continue;
+        all[i] = pair_rounds(&suite->series[i], look, suite->family_size);
+        /* Times share the machine's noise. A count or a size has only its own. */
+        if (suite->series[i].follows_runner)
+            *ARENA_PUSH(&scratch, times, time_count) = &all[i].estimate;
     }
+    stats_paired_moderate(times, time_count);
+    for (size_t i = 0; i < suite->count; i++)
+        findings[i] = all[i].given ? finding_of(arena, &all[i], look->is_last)
+                                   : finding_of_new(&suite->series[i]);
+    arena_release(&scratch);
     return findings;
 }

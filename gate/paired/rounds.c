@@ -2,16 +2,14 @@
 
 #include <math.h>
 
-#include "gate/series.h"
+#include "base/row_key.h"
 #include "stats/descriptive.h"
 
-struct rounds_entry {
-    struct row row;
-    double *values; /* by round; NaN where the round lacked the series */
+/* One output may hold several runs of a series. */
+struct repeats {
+    double *values;
     size_t count;
-    size_t given;
-    double *repeats; /* of the round being added, whose output may hold several runs */
-    size_t repeat_count;
+    double variance_sum;
 };
 
 static const char *key_of(struct buf *key, const struct row *row)
@@ -19,10 +17,31 @@ static const char *key_of(struct buf *key, const struct row *row)
     return row_key(key, row, KEY_METRIC | KEY_VERSION);
 }
 
-bool rounds_add(struct arena *arena, struct rounds *rounds, const struct rows *round)
+static double log_variance_of(const struct row *row)
+{
+    double variance = pow(row->stddev / row->value, 2) / (double)row->n;
+
+    return isfinite(variance) ? variance : 0;
+}
+
+static void add_value(struct arena *arena, struct rounds_series *series, size_t round,
+                      const struct repeats *repeats)
+{
+    while (series->count < round)
+        *ARENA_PUSH(arena, series->rounds, series->count) = (struct round_value){ NAN, 0 };
+    *ARENA_PUSH(arena, series->rounds, series->count) = (struct round_value){
+        stats_select_median(repeats->values, repeats->count),
+        repeats->variance_sum / pow((double)repeats->count, 2),
+    };
+    series->given++;
+}
+
+bool rounds_add(struct arena *arena, struct rounds *rounds, const struct rows *round,
+                const struct map *benchmarks)
 {
     size_t known = rounds->count;
     struct arena scratch = { 0 };
+    struct repeats *repeats = ARENA_ARRAY(&scratch, struct repeats, known + round->count);
     struct buf key = { 0 };
 
     for (size_t i = 0; i < round->count; i++) {
@@ -30,20 +49,20 @@ bool rounds_add(struct arena *arena, struct rounds *rounds, const struct rows *r
         size_t index = map_intern(arena, &rounds->indexes, key_of(&key, row));
 
         if (index == rounds->count)
-            ARENA_PUSH(arena, rounds->entries, rounds->count)->row = *row;
-
-        struct rounds_entry *entry = &rounds->entries[index];
-
-        if (entry->count <= rounds->played) {
-            entry->given++;
-            entry->repeats = NULL;
-            entry->repeat_count = 0;
-        }
-        while (entry->count <= rounds->played)
-            *ARENA_PUSH(arena, entry->values, entry->count) = NAN;
-        *ARENA_PUSH(&scratch, entry->repeats, entry->repeat_count) = row->value;
-        entry->values[rounds->played] = stats_select_median(entry->repeats, entry->repeat_count);
+            *ARENA_PUSH(arena, rounds->series, rounds->count) =
+                (struct rounds_series){ .row = *row, .expected = rounds->played };
+        *ARENA_PUSH(&scratch, repeats[index].values, repeats[index].count) = row->value;
+        repeats[index].variance_sum += log_variance_of(row);
         rounds->has_failures |= row_is_failure(row);
+    }
+    for (size_t i = 0; i < rounds->count; i++) {
+        struct rounds_series *series = &rounds->series[i];
+        size_t unused;
+
+        if (repeats[i].count)
+            add_value(arena, series, rounds->played, &repeats[i]);
+        series->expected +=
+            !benchmarks || map_get(benchmarks, row_key(&key, &series->row, KEY_BENCHMARK), &unused);
     }
     rounds->played++;
     arena_release(&scratch);
@@ -51,75 +70,84 @@ bool rounds_add(struct arena *arena, struct rounds *rounds, const struct rows *r
     return rounds->count > known;
 }
 
-static bool is_usual(const struct rounds *rounds, const struct rounds_entry *entry)
+const struct rounds_series *rounds_find(const struct rounds *rounds, const struct row *row)
 {
-    return entry->given * 2 > rounds->played ||
-           (entry->given * 2 == rounds->played && !row_is_failure(&entry->row));
-}
-
-static bool has_round(const struct rounds_entry *entry, size_t round)
-{
-    return round < entry->count && !isnan(entry->values[round]);
-}
-
-/* The entry itself where the rival has nothing to pair it with. */
-static const struct rounds_entry *partner_of(const struct rounds_entry *entry,
-                                             const struct rounds *rival, struct buf *key)
-{
+    struct buf key = { 0 };
     size_t index;
+    bool found = map_get(&rounds->indexes, key_of(&key, row), &index);
 
-    if (!map_get(&rival->indexes, key_of(key, &entry->row), &index) ||
-        !is_usual(rival, &rival->entries[index]) ||
-        entry->given + rival->entries[index].given <= rival->played)
-        return entry;
-    return &rival->entries[index];
+    buf_release(&key);
+    return found ? &rounds->series[index] : NULL;
+}
+
+bool rounds_series_has(const struct rounds_series *series, size_t round)
+{
+    return round < series->count && !isnan(series->rounds[round].value);
+}
+
+static bool is_usual(const struct rounds_series *series)
+{
+    return series->given * 2 > series->expected ||
+           (series->given * 2 == series->expected && !row_is_failure(&series->row));
+}
+
+/* Its values in the rounds that gave `partner` too. */
+static struct samples values_beside(struct arena *arena, const struct rounds_series *series,
+                                    const struct rounds_series *partner)
+{
+    double *values = ARENA_ARRAY(arena, double, series->given);
+    size_t count = 0;
+
+    for (size_t round = 0; round < series->count; round++)
+        if (rounds_series_has(series, round) && rounds_series_has(partner, round))
+            values[count++] = series->rounds[round].value;
+    return (struct samples){ .values = values, .count = count };
 }
 
 struct rows rounds_rows(struct arena *arena, const struct rounds *rounds,
-                        const struct rounds *rival)
+                        const struct rounds *other)
 {
     struct rows rows = { 0 };
-    struct buf key = { 0 };
 
     for (size_t i = 0; i < rounds->count; i++) {
-        const struct rounds_entry *entry = &rounds->entries[i];
+        const struct rounds_series *series = &rounds->series[i];
 
-        if (!is_usual(rounds, entry))
+        if (!is_usual(series))
             continue;
 
-        const struct rounds_entry *partner = partner_of(entry, rival, &key);
-        struct row *row = rows_add(arena, &rows, &entry->row);
-        double *values = ARENA_ARRAY(arena, double, entry->given);
-        size_t count = 0;
+        const struct rounds_series *partner = rounds_find(other, &series->row);
+        struct row *row = rows_add(arena, &rows, &series->row);
+        struct samples samples = { 0 };
 
-        for (size_t round = 0; round < entry->count; round++)
-            if (has_round(entry, round) && has_round(partner, round))
-                values[count++] = entry->values[round];
+        if (partner && is_usual(partner))
+            samples = values_beside(arena, series, partner);
+        if (samples.count == 0)
+            samples = values_beside(arena, series, series);
         row->run = rounds->run;
         row->host = rounds->host;
-        row->value = stats_select_median(arena_copy(arena, values, count, sizeof *values), count);
-        row->n = (int64_t)count;
-        row->stddev = stats_stddev(values, count);
-        row->samples = (struct samples){ .values = values, .count = count };
+        row->value =
+            stats_median(stats_sorted_copy(arena, samples.values, samples.count), samples.count);
+        row->n = (int64_t)samples.count;
+        row->stddev = stats_stddev(samples.values, samples.count);
+        row->samples = samples;
     }
-    buf_release(&key);
     return rows;
 }
 
 const char *rounds_unevenness(struct arena *arena, const struct rounds *rounds)
 {
-    const struct rounds_entry *example = NULL;
+    const struct rounds_series *example = NULL;
 
     for (size_t i = 0; i < rounds->count; i++) {
-        const struct rounds_entry *entry = &rounds->entries[i];
+        const struct rounds_series *series = &rounds->series[i];
 
-        if (entry->given < rounds->played &&
-            (!example || (row_is_failure(&entry->row) && !row_is_failure(&example->row))))
-            example = entry;
+        if (series->given < series->expected &&
+            (!example || (row_is_failure(&series->row) && !row_is_failure(&example->row))))
+            example = series;
     }
     if (!example)
         return NULL;
     return arena_printf(arena, "gave %s of \"%s\" in %zu of %zu rounds",
                         row_is_failure(&example->row) ? "a failure" : example->row.metric,
-                        example->row.name, example->given, rounds->played);
+                        example->row.name, example->given, example->expected);
 }
