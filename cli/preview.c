@@ -4,9 +4,8 @@
 #include <math.h>
 
 #include "base/escape.h"
-#include "base/map.h"
+#include "base/key.h"
 #include "base/number.h"
-#include "base/numbering.h"
 #include "base/row_csv.h"
 #include "base/row_json.h"
 #include "base/table.h"
@@ -23,17 +22,16 @@ static bool is_same_benchmark(const struct row *a, const struct row *b)
 
 const char *preview_counts(struct arena *arena, const struct rows *rows)
 {
-    enum { KEY_WIDTH = 3 };
     struct arena scratch = { 0 };
-    struct numbering benchmarks = numbering_start(&scratch, KEY_WIDTH, rows->count);
+    struct map benchmarks = { 0 };
+    struct buf key = { 0 };
     size_t failed = 0;
 
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
-        const char *key[KEY_WIDTH] = { row->source, row->scenario, row->runtime };
-
-        numbering_of(&benchmarks, key);
+        map_intern(&scratch, &benchmarks, KEY_OF(&key, row->source, row->scenario, row->runtime));
         failed += row_is_failure(row);
     }
+    buf_release(&key);
     arena_release(&scratch);
     return arena_printf(arena, "%zu row%s of %zu benchmark%s%s", rows->count,
                         text_plural(rows->count), benchmarks.count, text_plural(benchmarks.count),
@@ -45,14 +43,17 @@ const char *preview_runs(struct arena *arena, const struct rows *rows)
     const struct provenance *run = rows->items[0].run;
     const char *host = rows->items[0].host->label;
     struct map runs = { 0 };
+    struct buf key = { 0 };
 
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
-        if (row == rows->items || row->run != row[-1].run)
-            map_put(arena, &runs,
-                    arena_printf(arena, "%d %s", row->run->run_attempt, row->run->run_id), 0);
+        if (row == rows->items || row->run != row[-1].run) {
+            KEY_OF(&key, row->run->run_id);
+            map_intern(arena, &runs, key_add_number(&key, row->run->run_attempt));
+        }
         if (!text_equal(host, row->host->label))
             host = "several hosts";
     }
+    buf_release(&key);
     if (runs.count > 1)
         return arena_printf(arena, "%zu runs on %s", runs.count, host);
     return arena_printf(

@@ -1,12 +1,11 @@
-/* Hands one file or folder to the formats that recognise it. */
-#include <stdlib.h>
+#include "ingester/dispatch.h"
+
 #include <string.h>
 
 #include "base/sha256.h"
 #include "base/words.h"
 #include "ingester/documents.h"
 #include "ingester/hints.h"
-#include "ingester/ingestion.h"
 
 struct dispatch {
     struct ingestion *ingestion;
@@ -22,40 +21,6 @@ struct dispatch {
     const struct format *failed_format;
     bool is_not_results;
 };
-
-bool ingestion_visit(struct ingestion *ingestion, const char *path)
-{
-    char *real = realpath(path, NULL);
-    size_t known = ingestion->paths_read.count;
-    bool is_new = !real || map_intern(&ingestion->scratch, &ingestion->paths_read, real) == known;
-
-    free(real);
-    ingestion->repeat_count += !is_new;
-    return is_new;
-}
-
-/* The map outlives the entries of a file that --keep-going took back. */
-static bool has_content(const struct ingestion *ingestion, const char *checksum)
-{
-    size_t place;
-
-    return map_get(&ingestion->contents_read, checksum, &place) &&
-           place < ingestion->checksums.count &&
-           text_equal(ingestion->checksums.items[place], checksum);
-}
-
-const struct report_file *ingestion_count_file(struct ingestion *ingestion, const char *name,
-                                               const char *checksum)
-{
-    struct report_file *file = ARENA_NEW(ingestion->arena, struct report_file);
-
-    file->name = arena_strdup(ingestion->arena, path_base_name(name));
-    file->sha256 = arena_strdup(ingestion->arena, checksum);
-    map_put(&ingestion->scratch, &ingestion->contents_read, file->sha256,
-            ingestion->checksums.count);
-    strings_add(&ingestion->scratch, &ingestion->checksums, file->sha256);
-    return file;
-}
 
 static bool is_wanted(const struct ingestion *ingestion, const struct format *format)
 {
@@ -282,7 +247,7 @@ enum read_outcome dispatch_bytes(struct ingestion *ingestion, struct input in, s
 
     dispatch.checksum = sha256_text(&dispatch.arena, bytes.data, bytes.size);
 
-    bool is_copy = has_content(ingestion, dispatch.checksum);
+    bool is_copy = ingestion_has_content(ingestion, dispatch.checksum);
     bool ok = is_copy || read_input(&dispatch, bytes, err);
 
     ingestion->repeat_count += is_copy;
@@ -337,23 +302,4 @@ enum read_outcome dispatch_whole_folder(struct ingestion *ingestion, const char 
     }
     parser_release(&parser);
     return outcome;
-}
-
-bool reader_load_json(struct reader *reader, struct arena *arena, const char *path,
-                      const cJSON **root, struct error *err)
-{
-    struct parser *parser = reader->parser;
-    struct bytes bytes;
-
-    if (!file_read(arena, path, &bytes, err))
-        return false;
-    ingestion_visit(parser->ingestion, path);
-    path = arena_strdup(&parser->arena, path);
-    parser->file =
-        ingestion_count_file(parser->ingestion, path, sha256_text(arena, bytes.data, bytes.size));
-    parser->loaded = (struct input){ .path = path, .name = path };
-    reader->input = &parser->loaded;
-    return (input_decode(arena, bytes, &parser->loaded, err) &&
-            json_parse(arena, parser->loaded.text, parser->loaded.size, root, err)) ||
-           error_wrap(err, "file \"%s\"", path);
 }

@@ -6,6 +6,7 @@
 
 #define DOTNET_SOURCE "benchmarkdotnet"
 #define DOTNET_FAILURE "it did not build, threw or crashed; BenchmarkDotNet's log says why"
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define DOTNET_GC_UNIT "collections_per_1000_ops"
 
 /* A results folder holds one run several times. */

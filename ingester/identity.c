@@ -1,62 +1,17 @@
 #include "ingester/identity.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-#include "base/numbering.h"
+#include "base/key.h"
 
 enum { MOST_NAMES_REPORTED = 5 };
 
-static bool *find_superseded(struct ingestion *ingestion)
-{
-    bool *is_superseded = ARENA_ARRAY(&ingestion->scratch, bool, ingestion->document_count);
-    const struct export_claim *claims = ingestion->claims;
-    struct map best = { 0 };
-    size_t winner;
-
-    for (size_t i = 0; i < ingestion->claim_count; i++)
-        if (!map_get(&best, claims[i].key, &winner) || claims[i].rank > claims[winner].rank)
-            map_put(&ingestion->scratch, &best, claims[i].key, i);
-    for (size_t i = 0; i < ingestion->claim_count; i++)
-        if (map_get(&best, claims[i].key, &winner) && claims[winner].document != claims[i].document)
-            is_superseded[claims[i].document] = true;
-    return is_superseded;
-}
-
-void identity_choose_exports(struct ingestion *ingestion)
-{
-    struct rows *rows = &ingestion->out->rows;
-    struct spans all = ingestion->spans;
-
-    if (!ingestion->claim_count || !all.count)
-        return;
-
-    const bool *is_superseded = find_superseded(ingestion);
-
-    rows->count = all.items[0].first;
-    ingestion->spans.count = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        struct span span = all.items[i];
-
-        if (is_superseded[span.document])
-            continue;
-        memmove(rows->items + rows->count, rows->items + span.first,
-                span.count * sizeof *rows->items);
-        span.first = rows->count;
-        rows->count += span.count;
-        all.items[ingestion->spans.count++] = span;
-    }
-}
-
 /* A run that has no id will get one from its commit. */
-static size_t number_of_run(struct arena *arena, struct map *runs, const struct provenance *run)
+static const char *run_key(struct buf *key, const struct provenance *run)
 {
-    /* No UTF-8 text has the byte that parts them. */
-    const char *key = arena_printf(
-        arena, "%s\xFF%s\xFF%d\xFF%s", text_or(run->repo, ""), text_or(run->run_id, ""),
-        run->run_attempt ? run->run_attempt : 1, run->run_id ? "" : text_or(run->sha, ""));
-
-    return map_intern(arena, runs, key);
+    KEY_OF(key, text_or(run->repo, ""), text_or(run->run_id, ""),
+           run->run_id ? "" : text_or(run->sha, ""));
+    return key_add_number(key, run->run_attempt ? run->run_attempt : 1);
 }
 
 /* The spans' indexes, with those of each run together and in their order. */
@@ -72,18 +27,21 @@ static struct run_order order_by_run(struct arena *arena, const struct row *rows
                                ARENA_ARRAY(arena, size_t, spans->count) };
     size_t *starts = ARENA_ARRAY(arena, size_t, spans->count + 1);
     struct map runs = { 0 };
+    struct buf key = { 0 };
 
     for (size_t i = 0; i < spans->count; i++) {
         const struct provenance *run = rows[spans->items[i].first].run;
         bool is_same = i && run == rows[spans->items[i - 1].first].run;
 
-        order.run_of[i] = is_same ? order.run_of[i - 1] : number_of_run(arena, &runs, run);
+        order.run_of[i] =
+            is_same ? order.run_of[i - 1] : map_intern(arena, &runs, run_key(&key, run));
         starts[order.run_of[i] + 1]++;
     }
     for (size_t run = 1; run < runs.count; run++)
         starts[run] += starts[run - 1];
     for (size_t i = 0; i < spans->count; i++)
         order.indexes[starts[order.run_of[i]]++] = i;
+    buf_release(&key);
     return order;
 }
 
@@ -107,9 +65,9 @@ static bool number_repeats(struct ingestion *ingestion, const struct spans *span
         size_t run;
         size_t times;
     };
-    enum { KEY_WIDTH = 4 };
     struct arena scratch = { 0 };
-    struct numbering keys = numbering_start(&scratch, KEY_WIDTH, spans->count);
+    struct map keys = { 0 };
+    struct buf key = { 0 };
     struct occurrence *occurrences = ARENA_ARRAY(&scratch, struct occurrence, spans->count);
     struct run_order order = order_by_run(&scratch, ingestion->out->rows.items, spans);
     size_t known_repeats = repeated->count;
@@ -117,9 +75,11 @@ static bool number_repeats(struct ingestion *ingestion, const struct spans *span
     for (size_t i = 0; i < spans->count; i++) {
         const struct span *span = &spans->items[order.indexes[i]];
         struct row *row = &ingestion->out->rows.items[span->first];
-        const char *key[KEY_WIDTH] = { row->source, row->name, row->runtime,
-                                       span->is_benchmark ? NULL : row->metric };
-        struct occurrence *seen = &occurrences[numbering_of(&keys, key)];
+        const char *metric = span->is_benchmark ? NULL : row->metric;
+
+        KEY_OF(&key, row->source, row->name, row->runtime, metric);
+
+        struct occurrence *seen = &occurrences[map_intern(&scratch, &keys, key.data)];
         size_t run = order.run_of[order.indexes[i]];
 
         *seen = (struct occurrence){ run, seen->run == run ? seen->times + 1 : 1 };
@@ -128,6 +88,7 @@ static bool number_repeats(struct ingestion *ingestion, const struct spans *span
         if (seen->times > 1)
             add_number(ingestion->arena, row, span->count, seen->times);
     }
+    buf_release(&key);
     arena_release(&scratch);
     return repeated->count > known_repeats;
 }
@@ -153,9 +114,9 @@ static void give_slugs(struct arena *arena, struct rows *rows)
         const char *name;
         bool is_contested;
     };
-    enum { KEY_WIDTH = 3 };
     struct arena scratch = { 0 };
-    struct numbering slugs = numbering_start(&scratch, KEY_WIDTH, rows->count);
+    struct map slugs = { 0 };
+    struct buf key = { 0 };
     struct claim *claims = ARENA_ARRAY(&scratch, struct claim, rows->count);
     size_t *claim_of = ARENA_ARRAY(&scratch, size_t, rows->count);
 
@@ -165,10 +126,8 @@ static void give_slugs(struct arena *arena, struct rows *rows)
         if (!row->scenario)
             row->scenario =
                 i && row->name == row[-1].name ? row[-1].scenario : text_slug(arena, row->name);
-
-        const char *key[KEY_WIDTH] = { row->run->repo, row->source, row->scenario };
-
-        claim_of[i] = numbering_of(&slugs, key);
+        KEY_OF(&key, row->run->repo, row->source, row->scenario);
+        claim_of[i] = map_intern(&scratch, &slugs, key.data);
 
         struct claim *claim = &claims[claim_of[i]];
 
@@ -184,6 +143,7 @@ static void give_slugs(struct arena *arena, struct rows *rows)
             row->scenario =
                 arena_printf(arena, "%s-%08" PRIx32, row->scenario, (uint32_t)(hash ^ hash >> 32));
     }
+    buf_release(&key);
     arena_release(&scratch);
 }
 

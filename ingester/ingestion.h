@@ -25,6 +25,12 @@ struct export_claim {
     size_t document;
 };
 
+enum read_outcome {
+    READ_DONE,
+    READ_NOT_RESULTS, /* an error if the file was named, but not if it was found in a folder */
+    READ_FAILED
+};
+
 struct ingestion {
     struct arena *arena; /* the caller's, for all that is returned */
     struct arena scratch;
@@ -40,6 +46,8 @@ struct ingestion {
     struct map paths_read;
     size_t repeat_count; /* paths and contents that came again and were not read again */
     int depth;           /* of files that point to files */
+    /* Reads a file that another points to. Formats lie below the code that chooses among them. */
+    enum read_outcome (*read_file)(struct ingestion *, const char *path, struct error *);
 };
 
 /* The benchmark that a format is adding rows to. */
@@ -70,16 +78,11 @@ struct parser {
     bool has_declined;
 };
 
-enum read_outcome {
-    READ_DONE,
-    READ_NOT_RESULTS, /* an error if the file was named, but not if it was found in a folder */
-    READ_FAILED
-};
-
 /* Makes the reader ready for a document, a text or a folder. */
 struct reader *parser_start(struct parser *parser, struct arena *scratch, const struct input *in);
 /* Completes the open benchmark, given whether the format succeeded; false if either failed. */
 bool parser_stop(struct parser *parser, bool ok, struct error *err);
+void parser_end_benchmark(struct parser *parser);
 void parser_release(struct parser *parser);
 
 /* False if this file or folder was visited before, under any path. */
@@ -87,16 +90,9 @@ bool ingestion_visit(struct ingestion *ingestion, const char *path);
 /* Adds a file's checksum to the input's. */
 const struct report_file *ingestion_count_file(struct ingestion *ingestion, const char *name,
                                                const char *checksum);
+bool ingestion_has_content(const struct ingestion *ingestion, const char *checksum);
 
-/* Each sets an error that names the input, unless the outcome is READ_DONE. */
-enum read_outcome dispatch_file(struct ingestion *ingestion, const char *path, struct error *err);
-enum read_outcome dispatch_bytes(struct ingestion *ingestion, struct input in, struct bytes bytes,
-                                 struct error *err);
-/* READ_NOT_RESULTS, with no error, when no format recognises the folder as a whole. */
-enum read_outcome dispatch_whole_folder(struct ingestion *ingestion, const char *path,
-                                        struct error *err);
-
-/* Finds the row of each saved profile that has none yet, once rows no longer move. */
-bool saved_profiles_join(struct ingestion *ingestion, struct error *err);
+/* Appends a shallow copy, unless it or the input is over a limit. */
+bool ingestion_add_row(struct ingestion *ingestion, const struct row *row, struct error *err);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/key.h"
 #include "ingester/naming_rules.h"
 #include "ingester/project_file.h"
 
@@ -121,12 +122,8 @@ static struct names apply_rules(struct ingestion *ingestion, const struct naming
                                 const struct row *row)
 {
     struct names names = { row->name, row->runtime, row->runtime_version };
-    struct error ignored = { 0 };
-    const cJSON *meta = NULL;
+    const cJSON *meta = row_meta(&ingestion->scratch, row);
 
-    if (row->meta &&
-        !json_parse(&ingestion->scratch, row->meta, strlen(row->meta), &meta, &ignored))
-        error_clear(&ignored);
     for (size_t i = 0; i < rules->count; i++)
         if (selects(rules->items[i].source, row->source))
             apply_rule(ingestion, &rules->items[i], meta, &names);
@@ -179,9 +176,7 @@ static void rename_benchmarks(struct ingestion *ingestion, const struct naming_r
         if (!spans->items[i].is_benchmark)
             continue;
         names[i] = apply_rules(ingestion, rules, row);
-        name_group_of[i] = map_intern(
-            scratch, &keys,
-            arena_printf(scratch, "%s\n%s\n%s", row->source, names[i].runtime, names[i].name));
+        name_group_of[i] = KEY_INTERN(scratch, &keys, row->source, names[i].runtime, names[i].name);
 
         struct name_group *name_group = &name_groups[name_group_of[i]];
 

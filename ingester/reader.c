@@ -1,12 +1,9 @@
 #include "ingester/reader.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/platform.h"
 #include "base/row_fields.h"
-#include "base/utf8.h"
 #include "ingester/ingestion.h"
 
 struct arena *reader_arena(struct reader *reader)
@@ -17,58 +14,6 @@ struct arena *reader_arena(struct reader *reader)
 const struct report_file *reader_file(struct reader *reader)
 {
     return reader->parser->file;
-}
-
-static bool check_name(const char *what, const char *name, struct error *err)
-{
-    if (name && strnlen(name, ROW_NAME_LIMIT + 1) > ROW_NAME_LIMIT)
-        return error_set(err, ERROR_INPUT, "the %s \"%.*s...\" is over the limit of 4 KiB", what,
-                         (int)utf8_prefix(name, 40), name);
-    return true;
-}
-
-static void free_row_block(void *place)
-{
-    free(*(struct row **)place);
-}
-
-/* Growing within the arena would keep every smaller copy of the rows, and double their memory. */
-static void push_row(struct ingestion *ingestion, const struct row *row)
-{
-    enum { MANY_ROWS = 1024 };
-    struct rows *rows = &ingestion->out->rows;
-
-    if (rows->count < MANY_ROWS || (rows->count & (rows->count - 1)) != 0) {
-        rows_add(ingestion->arena, rows, row);
-        return;
-    }
-    if (!ingestion->row_block) {
-        ingestion->row_block = ARENA_NEW(ingestion->arena, struct row *);
-        arena_defer(ingestion->arena, free_row_block, ingestion->row_block);
-    }
-
-    bool is_in_block = rows->items == *ingestion->row_block;
-
-    *ingestion->row_block = memory_resize(*ingestion->row_block, rows->count * 2, sizeof *row);
-    if (!is_in_block)
-        memcpy(*ingestion->row_block, rows->items, rows->count * sizeof *row);
-    rows->items = *ingestion->row_block;
-    rows->items[rows->count++] = *row;
-}
-
-static bool add_row(struct ingestion *ingestion, const struct row *row, struct error *err)
-{
-    if (ingestion->out->rows.count >= UPLOAD_ROW_LIMIT) {
-        error_record(err, ERROR_INPUT, "the input is over the limit of 1,000,000 rows");
-        return error_hint(err, "ingest it in several parts");
-    }
-    if (text_is_empty(row->name))
-        return error_set(err, ERROR_INPUT, "a benchmark has no name");
-    if (!check_name("name", row->name, err) || !check_name("runtime", row->runtime, err) ||
-        !check_name("metric", row->metric, err) || !check_name("scenario", row->scenario, err))
-        return false;
-    push_row(ingestion, row);
-    return true;
 }
 
 static void add_span(struct parser *parser, size_t first, bool is_benchmark)
@@ -88,7 +33,7 @@ static void open_object(struct json_writer *json, struct buf *out)
     json_open_object(json, NULL);
 }
 
-static void end_benchmark(struct parser *parser)
+void parser_end_benchmark(struct parser *parser)
 {
     struct open_benchmark *benchmark = &parser->benchmark;
     struct rows *rows = &parser->ingestion->out->rows;
@@ -125,7 +70,7 @@ void reader_begin(struct reader *reader, const char *name)
     struct arena *arena = reader_arena(reader);
     struct row last = benchmark->pattern;
 
-    end_benchmark(parser);
+    parser_end_benchmark(parser);
     benchmark->name = arena_strdup(arena, name ? name : "");
     benchmark->pattern = (struct row){
         .run = provenance_keep(arena, &reader->run, last.run),
@@ -167,7 +112,7 @@ static void add_metric(struct reader *reader, const char *metric, double value, 
         row.stddev = isfinite(kept->stddev) && kept->stddev >= 0 ? kept->stddev : NAN;
         row.samples = kept->samples;
     }
-    add_row(parser->ingestion, &row, &parser->fault);
+    ingestion_add_row(parser->ingestion, &row, &parser->fault);
 }
 
 void reader_metric(struct reader *reader, const char *metric, double value, const char *unit,
@@ -236,8 +181,8 @@ bool reader_row(struct reader *reader, const struct row *row, struct error *err)
 {
     struct ingestion *ingestion = reader->parser->ingestion;
 
-    end_benchmark(reader->parser);
-    if (!add_row(ingestion, row, err))
+    parser_end_benchmark(reader->parser);
+    if (!ingestion_add_row(ingestion, row, err))
         return false;
 
     struct span *last =
@@ -288,22 +233,6 @@ void reader_commit(struct reader *reader, const struct commit *commit)
         strings_add(arena, &kept->parents, arena_strdup(arena, commit->parents.items[i]));
 }
 
-void reader_export(struct reader *reader, const char *key, int rank)
-{
-    struct parser *parser = reader->parser;
-    struct ingestion *ingestion = parser->ingestion;
-
-    end_benchmark(parser);
-    if (ingestion->spans.count &&
-        ingestion->spans.items[ingestion->spans.count - 1].document >= parser->document)
-        parser->document = ingestion->document_count++;
-    if (!key)
-        return;
-    key = arena_printf(&ingestion->scratch, "%s %s", text_or(parser->format->source, ""), key);
-    *ARENA_PUSH(&ingestion->scratch, ingestion->claims, ingestion->claim_count) =
-        (struct export_claim){ key, rank, parser->document };
-}
-
 void *reader_state(struct reader *reader, size_t size)
 {
     struct parser *parser = reader->parser;
@@ -316,29 +245,6 @@ void *reader_state(struct reader *reader, size_t size)
 struct arena *reader_state_arena(struct reader *reader)
 {
     return &reader->parser->arena;
-}
-
-const char *reader_sibling(struct reader *reader, const char *name)
-{
-    if (!reader->input || !reader->input->path)
-        return NULL;
-    return path_join(reader->scratch, path_folder(reader->scratch, reader->input->path), name);
-}
-
-bool reader_follow(struct reader *reader, const char *path, struct error *err)
-{
-    enum { DEEPEST_CHAIN = 16 };
-    struct ingestion *ingestion = reader->parser->ingestion;
-
-    end_benchmark(reader->parser);
-    if (ingestion->depth == DEEPEST_CHAIN)
-        return error_set(err, ERROR_INPUT, "files point to files more than %d deep", DEEPEST_CHAIN);
-    ingestion->depth++;
-
-    bool ok = dispatch_file(ingestion, path, err) == READ_DONE;
-
-    ingestion->depth--;
-    return ok;
 }
 
 void reader_system(struct reader *reader, const char *os, const char *arch)
@@ -367,7 +273,7 @@ bool parser_stop(struct parser *parser, bool ok, struct error *err)
         return false;
     }
     if (ok)
-        end_benchmark(parser);
+        parser_end_benchmark(parser);
     return ok;
 }
 

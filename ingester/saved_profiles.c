@@ -1,8 +1,7 @@
-/* Profiles in a file of rows: {run_id, source, name, runtime, profile}. */
-#include "ingester/ingestion.h"
+#include "ingester/saved_profiles.h"
 
-static const char *key_of(struct arena *arena, const char *run_id, const char *source,
-                          const char *name, const char *runtime)
+static const char *description_of(struct arena *arena, const char *run_id, const char *source,
+                                  const char *name, const char *runtime)
 {
     return arena_printf(arena, "\"%s\" (%s, %s) in run \"%s\"", text_or(name, ""),
                         text_or(source, ""), text_or(runtime, ""), text_or(run_id, ""));
@@ -28,8 +27,9 @@ void reader_profile(struct reader *reader, const cJSON *record)
     struct ingested *out = reader->parser->ingestion->out;
 
     *ARENA_PUSH(arena, out->profiles, out->profile_count) = (struct saved_profile){
-        .benchmark = key_of(arena, json_string(record, "run_id"), json_string(record, "source"),
-                            json_string(record, "name"), json_string(record, "runtime")),
+        .benchmark =
+            description_of(arena, json_string(record, "run_id"), json_string(record, "source"),
+                           json_string(record, "name"), json_string(record, "runtime")),
         .content = json_text(arena, json_object(record, "profile")),
     };
 }
@@ -43,7 +43,8 @@ bool saved_profiles_join(struct ingestion *ingestion, struct error *err)
         const struct row *row = &out->rows.items[i];
 
         map_put(&ingestion->scratch, &places,
-                key_of(&ingestion->scratch, row->run->run_id, row->source, row->name, row->runtime),
+                description_of(&ingestion->scratch, row->run->run_id, row->source, row->name,
+                               row->runtime),
                 i);
     }
     for (size_t i = 0; i < out->profile_count; i++) {

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "base/map.h"
+#include "base/key.h"
 #include "base/number.h"
 #include "base/timestamp.h"
 #include "ingester/format.h"
@@ -93,8 +93,7 @@ static bool *find_overlaps(struct arena *arena, const cJSON *suites)
         JSON_EACH (entry, suite) {
             JSON_EACH (result, json_array(entry, "benches")) {
                 const char *key =
-                    arena_printf(arena, "%s %s", text_or(json_string(entry, "tool"), ""),
-                                 text_or(json_string(result, "name"), ""));
+                    ARENA_KEY(arena, json_string(entry, "tool"), json_string(result, "name"));
                 size_t owner = index;
 
                 if (!map_get(&owners, key, &owner))

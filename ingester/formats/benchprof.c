@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/map.h"
+#include "base/key.h"
 #include "base/number.h"
 #include "ingester/format.h"
 #include "ingester/measure.h"
@@ -45,7 +45,7 @@ static bool recognises(const cJSON *document)
 
 static const char *cell_key(const struct sizing *sizing, const char *test, const char *engine)
 {
-    return arena_printf(sizing->reader->scratch, "%s\n%s", test, engine);
+    return ARENA_KEY(sizing->reader->scratch, test, engine);
 }
 
 static const cJSON *cell(const struct sizing *sizing, const char *table, const char *test,

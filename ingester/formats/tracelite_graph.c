@@ -4,7 +4,7 @@
  */
 #include <string.h>
 
-#include "base/map.h"
+#include "base/key.h"
 #include "ingester/formats/tracelite.h"
 
 struct rebuilt {
@@ -19,9 +19,13 @@ struct rebuilt {
 /* The parent's member of that key, which is added with the type if it is new. */
 static cJSON *member(struct rebuilt *rebuilt, cJSON *parent, const char *key, int type)
 {
-    size_t index = map_intern(rebuilt->arena, &rebuilt->index,
-                              arena_printf(rebuilt->arena, "%p %s", (void *)parent, key));
+    struct buf place = { 0 };
 
+    key_add_number(&place, (intptr_t)parent);
+
+    size_t index = map_intern(rebuilt->arena, &rebuilt->index, key_add_text(&place, key));
+
+    buf_release(&place);
     if (index == rebuilt->count) {
         cJSON *node = ARENA_NEW(rebuilt->arena, cJSON);
 
