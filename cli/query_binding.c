@@ -2,7 +2,7 @@
 
 #include "ci/git.h"
 #include "cli/console.h"
-#include "cli/lineage.h"
+#include "cli/sources.h"
 #include "store/selection.h"
 
 /* As `history` guesses, since git may be absent, or be of another repository than --repo. */
@@ -66,8 +66,8 @@ bool query_choose_branch(struct context *context, struct ready_query *query, str
 
     struct query_parameter *releases = ready_query_parameter(query, "releases");
     const char *repo = ready_query_parameter(query, "repo")->value;
-    const char *values[] = { repo,
-                             text_or(lineage_base_branch(context->environment, &policy), "main") };
+    const char *values[] = { repo, text_or(environment_base_branch(context->environment, &policy),
+                                           "main") };
 
     if (!store_select(context->store, context->arena, repo, first_measured_branch,
                       &(struct strings){ values, COUNT_OF(values) }, &found, err))

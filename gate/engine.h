@@ -10,9 +10,6 @@
 /* The verdict points into the input's rows. */
 struct verdict gate_judge(struct arena *arena, const struct gate_input *input);
 
-/* A row for each series whose past the engine may need in order to judge `head`. */
-struct rows gate_wanted(struct arena *arena, const struct rows *head, const struct policy *policy);
-
 /* The provenance of a side that consists of these rows. */
 struct side side_of_rows(struct arena *arena, const struct rows *rows);
 

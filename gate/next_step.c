@@ -24,7 +24,8 @@ static const char *after_fail(const struct verdict *verdict, bool is_stored)
            "if the runner was at fault, clean re-runs outvote it";
 }
 
-const struct result *next_step_awaiting_parent(const struct verdict *verdict)
+/* A suspect, if only another run of the commit before can settle each of them; else NULL. */
+static const struct result *awaiting_parent(const struct verdict *verdict)
 {
     for (size_t i = 0; i < verdict->count; i++) {
         const struct result *result = &verdict->results[i];
@@ -36,14 +37,15 @@ const struct result *next_step_awaiting_parent(const struct verdict *verdict)
     return worst_counting(verdict, STATUS_SUSPECT);
 }
 
-const char *next_step_parent_of(const struct result *result)
+/* That commit is the newest that measured the series, and may be older than the base. */
+static const char *parent_of(const struct result *result)
 {
     return result->past.items[result->past.count - 1]->run->sha;
 }
 
 static const char *measure_parent(struct arena *arena, const struct result *result, bool is_stored)
 {
-    const char *sha = next_step_parent_of(result);
+    const char *sha = parent_of(result);
 
     if (!is_stored || !sha)
         return "measure the base's newest commit again and add that run to the base";
@@ -55,7 +57,7 @@ static const char *measure_parent(struct arena *arena, const struct result *resu
 static const char *after_inconclusive(struct arena *arena, const struct verdict *verdict,
                                       bool is_stored)
 {
-    const struct result *awaiting = next_step_awaiting_parent(verdict);
+    const struct result *awaiting = awaiting_parent(verdict);
 
     if (verdict_counting(verdict, STATUS_SUSPECT) == 0)
         return "run what is absent and judge again, or set allow_partial = true under [gate]";
@@ -85,4 +87,18 @@ const char *next_step_for(struct arena *arena, const struct verdict *verdict, bo
                ? "ingest the same benchmarks on the base branch, with no tracked file edited, "
                  "on the same kind of host"
                : "measure the base with the same benchmarks on the same kind of host";
+}
+
+const char *next_step_in_brief(struct arena *arena, const struct verdict *verdict)
+{
+    if (verdict->outcome != OUTCOME_INCONCLUSIVE)
+        return "";
+    if (verdict->absent_jobs.count)
+        return "run the absent job to settle: ";
+
+    const struct result *awaiting = awaiting_parent(verdict);
+    const char *parent = awaiting ? parent_of(awaiting) : NULL;
+
+    return parent ? arena_printf(arena, "re-run base commit %.10s to settle: ", parent)
+                  : "re-run to settle: ";
 }

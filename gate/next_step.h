@@ -7,10 +7,7 @@
 /* NULL for a pass. `is_stored` says whether commands that need the database are any help. */
 const char *next_step_for(struct arena *arena, const struct verdict *verdict, bool is_stored);
 
-/* A suspect, if only another run of the commit before can settle each of them; else NULL. */
-const struct result *next_step_awaiting_parent(const struct verdict *verdict);
-
-/* That commit is the newest that measured the series, and may be older than the base. */
-const char *next_step_parent_of(const struct result *result);
+/* The few words on what will end the wait that a pending status has room for; else "". */
+const char *next_step_in_brief(struct arena *arena, const struct verdict *verdict);
 
 #endif

@@ -1,6 +1,4 @@
 #include <limits.h>
-#include <math.h>
-#include <string.h>
 
 #include "base/table.h"
 #include "base/timestamp.h"
@@ -8,13 +6,11 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/judging/judging.h"
-#include "gate/accepted.h"
+#include "cli/sources.h"
+#include "gate/baseline/acceptances.h"
+#include "gate/to_accept.h"
 #include "report/gate/phrases.h"
 #include "store/decisions.h"
-
-/* With no --ratio, a slowdown is accepted up to the end of its interval, within these margins. */
-#define LEAST_HEADROOM 1.02
-#define MOST_HEADROOM 1.15
 
 struct accept_options {
     struct acceptance wanted;
@@ -81,57 +77,14 @@ static void print_acceptances(struct context *context, const struct acceptances 
     table_render(&table, &context->out);
 }
 
-static const char *as_pattern(struct arena *arena, const char *text)
-{
-    struct buf pattern = { 0 };
-
-    for (; *text; text++) {
-        if (strchr("*?\\", *text))
-            buf_add_char(&pattern, '\\');
-        buf_add_char(&pattern, *text);
-    }
-    return buf_finish(&pattern, arena);
-}
-
-static double ratio_with_headroom(const struct result *result)
-{
-    const struct finding *finding = &result->finding;
-    double worsening = result_worsening(result);
-    double far_end = result->better == BETTER_HIGHER ? 1 / finding->ci_low : finding->ci_high;
-
-    /* A change from zero has no ratio, and any acceptance covers it. */
-    if (!isfinite(worsening))
-        return LEAST_HEADROOM;
-    return ceil(100 * fmin(fmax(far_end, worsening * LEAST_HEADROOM), worsening * MOST_HEADROOM)) /
-           100;
-}
-
-/* One acceptance for each series that the gate flags now, so that nothing else is excused. */
 static bool accept_as_measured(struct context *context, const struct acceptance *wanted,
                                struct acceptances *out, struct error *err)
 {
-    struct arena *arena = context->arena;
-    struct selector selector = acceptance_selector(wanted);
     struct judgement judgement;
 
     if (!judge_commit(context, NULL, NULL, &judgement, err))
         return false;
-    for (size_t i = 0; i < judgement.verdict.count; i++) {
-        const struct result *result = &judgement.verdict.results[i];
-
-        if (!result_is_flagged(result) || !selector_matches(&selector, result->row) ||
-            text_equal(result->finding.method, "budget"))
-            continue;
-
-        struct acceptance *one = ARENA_PUSH(arena, out->items, out->count);
-
-        *one = *wanted;
-        one->source = as_pattern(arena, result->row->source);
-        one->scenario = as_pattern(arena, result->row->name);
-        one->runtime = as_pattern(arena, result->row->runtime);
-        one->metric = as_pattern(arena, result->row->metric);
-        one->max_ratio = wanted->max_ratio > 0 ? wanted->max_ratio : ratio_with_headroom(result);
-    }
+    *out = verdict_to_accept(context->arena, &judgement.verdict, wanted);
     if (out->count)
         return true;
     error_record(err, ERROR_INPUT, "commit %.10s has no such slowdown to accept",
@@ -140,58 +93,17 @@ static bool accept_as_measured(struct context *context, const struct acceptance 
                            "changed in benchgate.ini");
 }
 
-static void check_pattern(const struct acceptance *wanted, const struct rows *rows)
-{
-    struct selector selector = acceptance_selector(wanted);
-
-    for (size_t i = 0; i < rows->count; i++)
-        if (selector_matches(&selector, &rows->items[i]))
-            return;
-    console_warning("the pattern matches no series of commit %.10s", rows->items[0].run->sha);
-}
-
-/* A commit that was measured for a pull request stands for that request. */
-static bool choose_subject(struct context *context, struct acceptance *wanted, struct error *err)
-{
-    const struct environment *environment = context->environment;
-    struct provenance run = environment->run;
-    struct error unmeasured = { 0 };
-    struct rows rows;
-
-    if (environment->overrides.sha)
-        run.pr = environment->overrides.pr;
-    if (read_commit_under_test(context, &rows, &unmeasured)) {
-        int pr = run.pr;
-
-        run = *rows.items[rows.count - 1].run;
-        run.pr = pr ? pr : run.pr;
-        check_pattern(wanted, &rows);
-    }
-    error_clear(&unmeasured);
-    wanted->pr = run.pr;
-    wanted->sha = run.pr ? NULL : run.sha;
-    if (!run.pr && !run.sha)
-        return error_set(err, ERROR_USAGE,
-                         "there is no commit here: name one with --sha, or use --pr");
-    if (!run.pr && run.dirty) {
-        error_record(err, ERROR_INPUT, "cannot accept a slowdown of uncommitted changes");
-        return error_hint(err, "commit them and ingest the results again, or use --pr");
-    }
-    if (!run.pr)
-        console_note("this is tied to one commit, which CI may not have after a rebase; --pr N "
-                     "outlasts that");
-    return true;
-}
-
 static bool record(struct context *context, struct acceptance wanted, struct error *err)
 {
     const struct environment *environment = context->environment;
     bool names_series = wanted.scenario || wanted.source || wanted.runtime || wanted.metric;
     struct acceptances made = { 0 };
+    struct sources sources;
 
     wanted.who = wanted.who ? wanted.who : current_user(context->arena);
     wanted.accepted_at = timestamp_now();
-    if (!choose_subject(context, &wanted, err))
+    if (!context_sources(context, &sources, err) ||
+        !acceptance_choose_subject(&sources, &wanted, err))
         return false;
     if (names_series && wanted.max_ratio > 0)
         *ARENA_PUSH(context->arena, made.items, made.count) = wanted;

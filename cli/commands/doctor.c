@@ -3,7 +3,7 @@
 #include "ci/git.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/lineage.h"
+#include "cli/sources.h"
 #include "explain/ownership.h"
 #include "ingester/naming_rules.h"
 #include "store/status.h"
@@ -123,7 +123,7 @@ static void check_database(struct checkup *checkup)
 static void check_git(struct checkup *checkup)
 {
     const struct environment *environment = checkup->context->environment;
-    const char *branch = lineage_base_branch(environment, &checkup->policy);
+    const char *branch = environment_base_branch(environment, &checkup->policy);
 
     if (!git_resolve(checkup->arena, "HEAD"))
         record(checkup, HEALTH_WARNING, "git",
@@ -133,7 +133,7 @@ static void check_git(struct checkup *checkup)
         record(checkup, HEALTH_WARNING, "git",
                "the clone is shallow, so ancestors come from the store and the forge",
                "run \"git fetch --unshallow\", or check out with fetch-depth: 0");
-    else if (!branch || !lineage_branch_tip(checkup->arena, branch))
+    else if (!branch || !git_branch_tip(checkup->arena, branch))
         record(checkup, HEALTH_WARNING, "git", "this clone has no base branch to compare with",
                "fetch it, or name it with base_branch under [gate] in benchgate.ini");
     else

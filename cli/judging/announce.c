@@ -16,21 +16,6 @@ static const char *markdown_within(struct arena *arena, const struct verdict *ve
     return buf_finish(&text, arena);
 }
 
-/* A pending status has room for only a few words on what will end the wait. */
-static const char *what_settles(struct arena *arena, const struct verdict *verdict)
-{
-    if (verdict->outcome != OUTCOME_INCONCLUSIVE)
-        return "";
-    if (verdict->absent_jobs.count)
-        return "run the absent job to settle: ";
-
-    const struct result *awaiting = next_step_awaiting_parent(verdict);
-    const char *parent = awaiting ? next_step_parent_of(awaiting) : NULL;
-
-    return parent ? arena_printf(arena, "re-run base commit %.10s to settle: ", parent)
-                  : "re-run to settle: ";
-}
-
 static void annotate(struct arena *arena, struct post *post, bool is_error, const char *title,
                      const char *message)
 {
@@ -87,7 +72,7 @@ bool announce_verdict(struct context *context, const struct announcement *how,
         .context = how->context,
         .as_check_run = how->as_check_run,
         .verdict = outcome_name(verdict->outcome),
-        .sentence = arena_printf(arena, "%s%s", what_settles(arena, verdict),
+        .sentence = arena_printf(arena, "%s%s", next_step_in_brief(arena, verdict),
                                  verdict_sentence(arena, verdict)),
         .comment = markdown_within(arena, verdict, POST_COMMENT_LIMIT),
         .summary = markdown_within(arena, verdict, POST_SUMMARY_LIMIT),

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cli/console.h"
+#include "gate/baseline/baseline.h"
 #include "gate/engine.h"
 #include "gate/runs.h"
 
@@ -63,23 +64,6 @@ bool read_side(struct context *context, const char *path, bool entries_are_runs,
     return true;
 }
 
-static bool may_be_baseline(const struct row *row, const void *unused)
-{
-    (void)unused;
-    return provenance_is_baseline(row->run);
-}
-
-/* A history sheds its pull requests' runs; a base that has no others was chosen on purpose. */
-static void keep_baseline_runs(struct arena *arena, struct rows *base)
-{
-    size_t eligible = 0;
-
-    for (size_t i = 0; i < base->count; i++)
-        eligible += may_be_baseline(&base->items[i], NULL);
-    if (eligible && eligible < base->count)
-        *base = rows_filter(arena, base, may_be_baseline, NULL);
-}
-
 bool judge_paths(struct context *context, const char *base, const char *head, bool entries_are_runs,
                  struct judgement *out, struct error *err)
 {
@@ -93,7 +77,7 @@ bool judge_paths(struct context *context, const char *base, const char *head, bo
         !read_side(context, base, entries_are_runs, &out->base, err) ||
         !read_side(context, head, entries_are_runs, &out->head, err))
         return false;
-    keep_baseline_runs(context->arena, &out->base);
+    baseline_keep_eligible(context->arena, &out->base);
     out->run = *out->head.items[out->head.count - 1].run;
     out->config = policy.config;
     out->verdict = gate_judge(context->arena, &input);

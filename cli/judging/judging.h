@@ -28,9 +28,6 @@ bool judge_paths(struct context *context, const char *base, const char *head, bo
 bool read_side(struct context *context, const char *path, bool entries_are_runs, struct rows *out,
                struct error *err);
 
-/* Whether a stored row fits --source, --runtime, --variant and --host. For rows_filter. */
-bool row_is_selected(const struct row *row, const void *shared_options);
-
 /* The stored rows of the commit under test. None is an ERROR_INPUT. */
 bool read_commit_under_test(struct context *context, struct rows *out, struct error *err);
 

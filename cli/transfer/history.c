@@ -6,7 +6,7 @@
 #include "base/row_fields.h"
 #include "ci/git.h"
 #include "cli/console.h"
-#include "cli/lineage.h"
+#include "cli/sources.h"
 #include "cli/transfer/importer.h"
 
 /* Our own rows, saved as CSV or by --dry-run, have all that they need. */
@@ -142,7 +142,7 @@ bool history_import(struct importer *importer, struct ingested *history, struct 
         return false;
 
     const char *repo = repo_for(context, environment, newest);
-    const char *branch = lineage_base_branch(environment, &policy);
+    const char *branch = environment_base_branch(environment, &policy);
 
     return complete_runs(importer, newest ? newest->repo : NULL, repo, branch, &history->rows,
                          err) &&

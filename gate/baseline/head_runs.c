@@ -1,9 +1,6 @@
-/* Choosing, among a commit's stored runs, the ones under test. */
-#include "cli/judging/judging.h"
+#include "gate/baseline/head_runs.h"
 
-#include "cli/console.h"
 #include "gate/runs.h"
-#include "store/reading.h"
 
 enum { MOST_KINDS_NAMED = 8 };
 
@@ -44,15 +41,15 @@ static bool is_dirty(const struct row *row, const void *unused)
     return !is_clean(row, unused);
 }
 
-bool row_is_selected(const struct row *row, const void *shared_options)
+bool row_is_selected(const struct row *row, const void *selection)
 {
-    const struct shared_options *flags = shared_options;
+    const struct run_selection *flags = selection;
     const char *after_runtime = text_after(row->runtime, text_or(flags->runtime, row->runtime));
 
     return (!flags->source || text_equal(row->source, flags->source)) && after_runtime &&
            (*after_runtime == '\0' || *after_runtime == '@') &&
-           (!flags->overrides.variant || text_equal(row->run->variant, flags->overrides.variant)) &&
-           (!flags->overrides.host || text_equal(row->host->label, flags->overrides.host));
+           (!flags->variant || text_equal(row->run->variant, flags->variant)) &&
+           (!flags->host || text_equal(row->host->label, flags->host));
 }
 
 /* Narrows the rows unless that would leave none, and says whether it did. */
@@ -97,10 +94,11 @@ static bool narrow_to_one_commit(struct arena *arena, const char *asked, struct 
 }
 
 /* Edits differ from one dirty run to the next, so only the newest is taken. */
-static bool narrow_by_dirtiness(struct arena *arena, const struct provenance *here, bool is_named,
+static bool narrow_by_dirtiness(const struct sources *sources, const struct provenance *here,
                                 struct rows *rows, struct error *err)
 {
-    bool wants_dirty = here->dirty && !(is_named && !newest_run(rows)->dirty);
+    struct arena *arena = sources->arena;
+    bool wants_dirty = here->dirty && !(sources->here.sha_is_named && !newest_run(rows)->dirty);
 
     if (wants_dirty && prefer(arena, rows, is_dirty, NULL))
         return prefer(arena, rows, is_of_run, newest_run(rows));
@@ -110,8 +108,8 @@ static bool narrow_by_dirtiness(struct arena *arena, const struct provenance *he
         return error_hint(err, "measure and ingest it again as it is now");
     }
     if (wants_dirty)
-        console_note("tracked files are edited, but the stored results are of the commit without "
-                     "those edits");
+        sources->note("tracked files are edited, but the stored results are of the commit without "
+                      "those edits");
     return true;
 }
 
@@ -121,20 +119,20 @@ static bool is_of_request(const struct row *row, const void *pr)
 }
 
 /* --pr alone means that request's newest commit, unless the checked-out one was measured for it. */
-static bool turn_to_request(struct context *context, struct provenance *here, struct rows *stored,
-                            struct error *err)
+static bool turn_to_request(const struct sources *sources, struct provenance *here,
+                            struct rows *stored, struct error *err)
 {
     struct rows of_request = { 0 };
 
-    if (prefer(context->arena, stored, is_of_request, &here->pr))
+    if (prefer(sources->arena, stored, is_of_request, &here->pr))
         return true;
-    if (!store_read_pull_request(context->store, context->arena, here->repo, here->pr, &of_request,
-                                 err))
+    if (!sources->store->pull_request(sources->data, here->pr, &of_request, err))
         return false;
-    if (prefer(context->arena, &of_request, is_of_request, &here->pr)) {
+    if (prefer(sources->arena, &of_request, is_of_request, &here->pr)) {
         *stored = of_request;
         *here = *newest_run(stored);
-        console_note("taking pull request %d's newest measured commit, %.10s", here->pr, here->sha);
+        sources->note("taking pull request %d's newest measured commit, %.10s", here->pr,
+                      here->sha);
     } else if (!here->sha || (stored->count && newest_run(stored)->pr)) {
         return error_set(err, ERROR_INPUT, "no results are stored for pull request %d of \"%s\"",
                          here->pr, here->repo);
@@ -162,40 +160,32 @@ static bool refuse_selection(struct arena *arena, const struct rows *stored, str
     return error_hint(err, "it has %s", strings_join(arena, &kinds, "; "));
 }
 
-static bool read_stored(struct context *context, struct provenance *here, struct rows *out,
+static bool read_stored(const struct sources *sources, struct provenance *here, struct rows *out,
                         struct error *err)
 {
-    const struct overrides *flags = &context->environment->overrides;
-    bool names_request = flags->pr && !flags->sha;
-    struct store *store;
+    bool names_request = sources->here.named_pr && !sources->here.sha_is_named;
 
     *out = (struct rows){ 0 };
     if (!here->sha && !names_request) {
         error_record(err, ERROR_USAGE, "there is no commit under test");
         return error_hint(err, "run this in a git repository, or name the commit with --sha");
     }
-    if (!context_store(context, &store, err) ||
-        (here->sha && !store_read_commit(store, context->arena, here->repo, here->sha, out, err)) ||
-        (names_request && !turn_to_request(context, here, out, err)))
+    if ((here->sha && !sources->store->commit(sources->data, here->sha, out, err)) ||
+        (names_request && !turn_to_request(sources, here, out, err)))
         return false;
     return out->count || refuse_nothing_stored(here, err);
 }
 
-bool read_commit_under_test(struct context *context, struct rows *out, struct error *err)
+bool head_runs_read(const struct sources *sources, struct rows *out, struct error *err)
 {
     const struct strings no_ancestors = { 0 };
-    struct arena *arena = context->arena;
-    struct environment *environment;
+    struct arena *arena = sources->arena;
     struct rows stored;
+    struct provenance here = sources->here.run;
 
-    if (!context_environment(context, &environment, err))
+    if (!read_stored(sources, &here, &stored, err))
         return false;
-
-    struct provenance here = environment->run;
-
-    if (!read_stored(context, &here, &stored, err))
-        return false;
-    *out = rows_filter(arena, &stored, row_is_selected, &context->shared);
+    *out = rows_filter(arena, &stored, row_is_selected, &sources->selection);
     if (out->count == 0)
         return refuse_selection(arena, &stored, err);
     rows_sort_by_commit(arena, out, &no_ancestors);
@@ -210,5 +200,20 @@ bool read_commit_under_test(struct context *context, struct rows *out, struct er
     /* A new branch starts at the same commit, but may have been measured with untracked files. */
     if (here.branch && !here.dirty)
         prefer(arena, out, is_clean_on_branch, here.branch);
-    return narrow_by_dirtiness(arena, &here, environment->overrides.sha != NULL, out, err);
+    return narrow_by_dirtiness(sources, &here, out, err);
+}
+
+struct provenance head_run_under_test(const struct invocation *here, const struct rows *head)
+{
+    struct provenance run = *newest_run(head);
+
+    if (here->in_service && !here->sha_is_named && text_equal(here->run.sha, run.sha)) {
+        run.event = here->run.event;
+        run.branch = here->run.branch;
+        run.pr = here->run.pr;
+        run.head_sha = here->run.head_sha;
+    }
+    run.branch = text_or(here->named_branch, run.branch);
+    run.pr = here->named_pr ? here->named_pr : run.pr;
+    return run;
 }

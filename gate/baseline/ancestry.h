@@ -1,8 +1,8 @@
 /* Finding a commit's ancestors: from git, then from the store, then from the forge. */
-#ifndef CLI_JUDGING_ANCESTRY_H
-#define CLI_JUDGING_ANCESTRY_H
+#ifndef GATE_BASELINE_ANCESTRY_H
+#define GATE_BASELINE_ANCESTRY_H
 
-#include "cli/context.h"
+#include "gate/baseline/sources.h"
 
 struct ancestry {
     struct commits commits; /* the commit itself first, and children before parents */
@@ -11,7 +11,7 @@ struct ancestry {
 };
 
 /* A forge that cannot be asked gives a warning and a shorter ancestry, not an error. */
-bool ancestry_find(struct context *context, const char *sha, size_t limit, struct ancestry *out,
-                   struct error *err);
+bool ancestry_find(const struct sources *sources, const char *sha, size_t limit,
+                   struct ancestry *out, struct error *err);
 
 #endif

@@ -1,19 +1,32 @@
-#include "cli/judging/baseline.h"
+#include "gate/baseline/baseline_runs.h"
 
+#include "gate/baseline/wanted.h"
 #include "gate/coverage.h"
 #include "gate/runs.h"
-#include "store/reading.h"
 
 /* Enough to learn noise from; fewer are topped up by time where the ancestry runs out. */
 enum { ENOUGH_RUNS = 20 };
 /* With this many runs of its own, the base branch needs none from the branches that it merged. */
 enum { ENOUGH_OWN_RUNS = 5 };
 
+struct query {
+    struct run_range range;
+    const struct rows *wanted;
+    struct strings workflows;
+};
+
+static bool ask(const struct sources *sources, const struct query *query, struct rows *out,
+                struct error *err)
+{
+    return sources->store->baseline(sources->data, &query->range, query->wanted, &query->workflows,
+                                    out, err);
+}
+
 static const char *identity_of(struct buf *key, const struct row *row)
 {
-    row_key(key, row, KEY_METRIC);
-    buf_printf(key, "%d %s", row->run->run_attempt, row->run->run_id);
-    return key->data;
+    row_key(key, row, KEY_METRIC | KEY_HOST);
+    key_add_number(key, row->run->run_attempt);
+    return key_add_text(key, row->run->run_id);
 }
 
 /* Keeps the order of `newer`, whose rows win: a later read may have their samples and meta. */
@@ -47,25 +60,25 @@ static bool shares_any(const struct strings *a, const struct strings *b)
 }
 
 /* Where pull requests have a workflow of their own, a second read gets the base's latest run. */
-static bool read_rows(struct context *context, struct baseline_query query, struct rows *out,
+static bool read_rows(const struct sources *sources, struct query query, struct rows *out,
                       struct error *err)
 {
     const struct rows nothing = { 0 };
     struct rows latest = { 0 };
 
     *out = (struct rows){ 0 };
-    if (!store_read_baseline(context->store, context->arena, &query, out, err))
+    if (!ask(sources, &query, out, err))
         return false;
 
-    struct strings workflows = workflows_of(context->arena, out);
+    struct strings workflows = workflows_of(sources->arena, out);
 
     if (out->count == 0 || shares_any(&workflows, &query.workflows))
         return true;
     query.wanted = &nothing;
     query.workflows = workflows;
-    if (!store_read_baseline(context->store, context->arena, &query, &latest, err))
+    if (!ask(sources, &query, &latest, err))
         return false;
-    *out = united(context->arena, out, &latest);
+    *out = united(sources->arena, out, &latest);
     return true;
 }
 
@@ -127,11 +140,11 @@ static struct map own_line(struct arena *arena, const struct base_commit *base,
 
 /* A merged branch's commits are recent, but lack all that the base branch gained since it forked.
  */
-static bool leave_out_merged_branches(struct context *context, struct baseline_query query,
+static bool leave_out_merged_branches(const struct sources *sources, struct query query,
                                       const struct base_commit *base, struct rows *out,
                                       struct error *err)
 {
-    struct arena *arena = context->arena;
+    struct arena *arena = sources->arena;
     struct runs runs = runs_of(arena, out);
     struct map line = own_line(arena, base, &runs);
     struct rows own;
@@ -141,27 +154,27 @@ static bool leave_out_merged_branches(struct context *context, struct baseline_q
         has_others |= !map_get(&line, runs.items[i]->sha, NULL);
     if (!has_others)
         return true;
-    query.lineage.ancestors = (struct strings){ 0 };
+    query.range.ancestors = (struct strings){ 0 };
     for (size_t i = 0; i < base->ancestry.shas.count; i++)
         if (map_get(&line, base->ancestry.shas.items[i], NULL))
-            strings_add(arena, &query.lineage.ancestors, base->ancestry.shas.items[i]);
-    if (!read_rows(context, query, &own, err))
+            strings_add(arena, &query.range.ancestors, base->ancestry.shas.items[i]);
+    if (!read_rows(sources, query, &own, err))
         return false;
     if (runs_of(arena, &own).count >= ENOUGH_OWN_RUNS)
         *out = own;
     return true;
 }
 
-static bool read_by_ancestry(struct context *context, struct baseline_query query,
+static bool read_by_ancestry(const struct sources *sources, struct query query,
                              struct base_commit *base, struct rows *out, struct error *err)
 {
-    struct arena *arena = context->arena;
+    struct arena *arena = sources->arena;
 
-    query.lineage.ancestors = base->ancestry.shas;
-    if (!read_rows(context, query, out, err))
+    query.range.ancestors = base->ancestry.shas;
+    if (!read_rows(sources, query, out, err))
         return false;
     if (!base->is_guess) {
-        if (!leave_out_merged_branches(context, query, base, out, err))
+        if (!leave_out_merged_branches(sources, query, base, out, err))
             return false;
         prefer_own_runs(arena, base->branch, out);
         return true;
@@ -197,7 +210,7 @@ static int64_t time_bound(const struct rows *head, const struct rows *found)
     return bound;
 }
 
-static bool top_up_by_time(struct context *context, struct baseline_query query,
+static bool top_up_by_time(const struct sources *sources, struct query query,
                            const struct rows *head, struct base_commit *base, struct rows *out,
                            struct error *err)
 {
@@ -207,59 +220,56 @@ static bool top_up_by_time(struct context *context, struct baseline_query query,
     size_t guess_count = base->branch ? 1 : run->branch ? 2 : 3;
     struct rows earlier = { 0 };
 
-    query.lineage.before = time_bound(head, out);
-    query.lineage.except_sha = run->dirty ? NULL : run->sha;
+    query.range.before = time_bound(head, out);
+    query.range.except_sha = run->dirty ? NULL : run->sha;
     for (size_t i = 0; i < guess_count && earlier.count == 0; i++) {
-        query.lineage.branch = guesses[i];
-        if (!read_rows(context, query, &earlier, err))
+        query.range.branch = guesses[i];
+        if (!read_rows(sources, query, &earlier, err))
             return false;
     }
     if (earlier.count)
         strings_note(
-            context->arena, &base->notes,
+            sources->arena, &base->notes,
             "%s, so the baseline %s earlier runs of %s and of releases, by time",
             out->count ? "the git history is cut short" : "there is no git history to go by",
-            out->count ? "goes on with" : "is the", text_or(query.lineage.branch, "any branch"));
-    *out = united(context->arena, &earlier, out);
+            out->count ? "goes on with" : "is the", text_or(query.range.branch, "any branch"));
+    *out = united(sources->arena, &earlier, out);
     return true;
 }
 
-bool baseline_read(struct context *context, const struct rows *head, const struct policy *policy,
-                   struct base_commit *base, struct rows *out, struct error *err)
+bool baseline_runs_read(const struct sources *sources, const struct rows *head,
+                        const struct policy *policy, struct base_commit *base, struct rows *out,
+                        struct error *err)
 {
-    struct rows wanted = gate_wanted(context->arena, head, policy);
-    /* Other CPU models are always read: they show what the base did between this one's runs. */
-    struct baseline_query query = {
-        .lineage.repo = context->environment->run.repo,
+    struct rows wanted = series_wanted(sources->arena, head, policy);
+    struct query query = {
         .wanted = &wanted,
-        .workflows = workflows_of(context->arena, head),
-        .run_limit = BASELINE_RUNS,
-        .widen_below = BASELINE_RUNS + 1,
+        .workflows = workflows_of(sources->arena, head),
+        .range.limit = BASELINE_RUNS,
     };
 
     *out = (struct rows){ 0 };
-    if (base->ancestry.shas.count && !read_by_ancestry(context, query, base, out, err))
+    if (base->ancestry.shas.count && !read_by_ancestry(sources, query, base, out, err))
         return false;
-    if (!base->ancestry.is_complete && runs_of(context->arena, out).count < ENOUGH_RUNS &&
-        !top_up_by_time(context, query, head, base, out, err))
+    if (!base->ancestry.is_complete && runs_of(sources->arena, out).count < ENOUGH_RUNS &&
+        !top_up_by_time(sources, query, head, base, out, err))
         return false;
-    rows_sort_by_commit(context->arena, out, &base->ancestry.shas);
+    rows_sort_by_commit(sources->arena, out, &base->ancestry.shas);
     return true;
 }
 
-bool baseline_read_earlier(struct context *context, const struct rows *head,
-                           const struct base_commit *base, const struct rows *baseline,
-                           struct rows *out, struct error *err)
+bool baseline_runs_read_earlier(const struct sources *sources, const struct rows *head,
+                                const struct base_commit *base, const struct rows *baseline,
+                                struct rows *out, struct error *err)
 {
     const struct rows nothing = { 0 };
     const char *latest = baseline->count ? baseline->items[baseline->count - 1].run->sha : NULL;
-    struct strings of_head = workflows_of(context->arena, head);
-    struct strings of_base = workflows_of(context->arena, baseline);
-    struct baseline_query query = {
-        .lineage.repo = context->environment->run.repo,
+    struct strings of_head = workflows_of(sources->arena, head);
+    struct strings of_base = workflows_of(sources->arena, baseline);
+    struct query query = {
         .wanted = &nothing,
         .workflows = shares_any(&of_head, &of_base) ? of_head : of_base,
-        .run_limit = 1,
+        .range.limit = 1,
     };
     const struct strings *ancestors = &base->ancestry.shas;
     bool is_older = false;
@@ -267,9 +277,8 @@ bool baseline_read_earlier(struct context *context, const struct rows *head,
     *out = nothing;
     for (size_t i = 0; latest && i < ancestors->count; i++) {
         if (is_older)
-            strings_add(context->arena, &query.lineage.ancestors, ancestors->items[i]);
+            strings_add(sources->arena, &query.range.ancestors, ancestors->items[i]);
         is_older |= text_equal(ancestors->items[i], latest);
     }
-    return query.lineage.ancestors.count == 0 ||
-           store_read_baseline(context->store, context->arena, &query, out, err);
+    return query.range.ancestors.count == 0 || ask(sources, &query, out, err);
 }

@@ -1,10 +1,6 @@
-#include "cli/judging/ancestry.h"
+#include "gate/baseline/ancestry.h"
 
 #include "base/map.h"
-#include "ci/forge.h"
-#include "ci/git.h"
-#include "cli/console.h"
-#include "store/reading.h"
 
 /* Three pages of a forge's list: enough for a baseline, and light on its rate limit. */
 enum { FORGE_COMMITS = 300 };
@@ -97,53 +93,48 @@ static struct commits graph_order(struct graph *graph, size_t limit)
     return ordered;
 }
 
-static bool ask_store(struct context *context, struct graph *graph, const char *tip, size_t limit,
-                      struct error *err)
+static bool ask_store(const struct sources *sources, struct graph *graph, const char *tip,
+                      size_t limit, struct error *err)
 {
     const char *gap = first_gap(graph, tip);
-    struct environment *environment;
-    struct store *store;
     struct commits found = { 0 };
 
-    if (!gap || graph->commits.count >= limit)
+    if (!gap || !sources->store || graph->commits.count >= limit)
         return true;
-    if (!context_environment(context, &environment, err) || !context_store(context, &store, err) ||
-        !store_read_ancestors(store, context->arena, environment->run.repo, gap, limit, &found,
-                              err))
+    if (!sources->store->ancestors(sources->data, gap, limit, &found, err))
         return false;
     graph_add(graph, &found);
     return true;
 }
 
 /* Gives whether the graph grew. */
-static bool ask_forge(struct context *context, struct graph *graph, const char *tip, size_t limit)
+static bool ask_forge(const struct sources *sources, struct graph *graph, const char *tip,
+                      size_t limit)
 {
     size_t enough = limit < FORGE_COMMITS ? limit : FORGE_COMMITS;
     size_t known = graph->commits.count;
     struct commits found = { 0 };
     struct error err = { 0 };
 
-    if (!first_gap(graph, tip) || known >= enough || !forge_is_available(context->environment))
+    if (!first_gap(graph, tip) || known >= enough || !sources->forge)
         return false;
-    if (forge_ancestors(context->arena, context->environment, tip, enough, &found, &err))
+    if (sources->forge->ancestors(sources->data, tip, enough, &found, &err))
         graph_add(graph, &found);
     else
-        console_warning("could not learn the ancestors of %.10s: %s", tip, err.message);
+        sources->warn("could not learn the ancestors of %.10s: %s", tip, err.message);
     error_clear(&err);
     return graph->commits.count > known;
 }
 
-bool ancestry_find(struct context *context, const char *sha, size_t limit, struct ancestry *out,
-                   struct error *err)
+bool ancestry_find(const struct sources *sources, const char *sha, size_t limit,
+                   struct ancestry *out, struct error *err)
 {
-    struct graph graph = { .arena = context->arena };
-    struct commits from_git = git_ancestors(context->arena, sha, limit);
-    struct environment *environment;
+    struct graph graph = { .arena = sources->arena };
+    struct commits from_git = sources->git->ancestors(sources->arena, sha, limit);
 
     graph_add(&graph, &from_git);
-    if (!context_environment(context, &environment, err) ||
-        !ask_store(context, &graph, sha, limit, err) ||
-        (ask_forge(context, &graph, sha, limit) && !ask_store(context, &graph, sha, limit, err)))
+    if (!ask_store(sources, &graph, sha, limit, err) ||
+        (ask_forge(sources, &graph, sha, limit) && !ask_store(sources, &graph, sha, limit, err)))
         return false;
     *out =
         (struct ancestry){ .is_complete = graph.commits.count >= limit || !first_gap(&graph, sha) };
@@ -151,6 +142,6 @@ bool ancestry_find(struct context *context, const char *sha, size_t limit, struc
         add_bare_commit(&graph, sha, 0);
     out->commits = graph_order(&graph, limit);
     for (size_t i = 0; i < out->commits.count; i++)
-        strings_add(context->arena, &out->shas, out->commits.items[i].sha);
+        strings_add(sources->arena, &out->shas, out->commits.items[i].sha);
     return true;
 }

@@ -1,0 +1,58 @@
+#include "gate/to_accept.h"
+
+#include <math.h>
+#include <string.h>
+
+/* With no --ratio, a slowdown is accepted up to the end of its interval, within these margins. */
+#define LEAST_HEADROOM 1.02
+#define MOST_HEADROOM 1.15
+
+static const char *as_pattern(struct arena *arena, const char *text)
+{
+    struct buf pattern = { 0 };
+
+    for (; *text; text++) {
+        if (strchr("*?\\", *text))
+            buf_add_char(&pattern, '\\');
+        buf_add_char(&pattern, *text);
+    }
+    return buf_finish(&pattern, arena);
+}
+
+static double ratio_with_headroom(const struct result *result)
+{
+    const struct finding *finding = &result->finding;
+    double worsening = result_worsening(result);
+    double far_end = result->better == BETTER_HIGHER ? 1 / finding->ci_low : finding->ci_high;
+
+    /* A change from zero has no ratio, and any acceptance covers it. */
+    if (!isfinite(worsening))
+        return LEAST_HEADROOM;
+    return ceil(100 * fmin(fmax(far_end, worsening * LEAST_HEADROOM), worsening * MOST_HEADROOM)) /
+           100;
+}
+
+struct acceptances verdict_to_accept(struct arena *arena, const struct verdict *verdict,
+                                     const struct acceptance *wanted)
+{
+    struct selector selector = acceptance_selector(wanted);
+    struct acceptances made = { 0 };
+
+    for (size_t i = 0; i < verdict->count; i++) {
+        const struct result *result = &verdict->results[i];
+
+        if (!result_is_flagged(result) || !selector_matches(&selector, result->row) ||
+            text_equal(result->finding.method, "budget"))
+            continue;
+
+        struct acceptance *one = ARENA_PUSH(arena, made.items, made.count);
+
+        *one = *wanted;
+        one->source = as_pattern(arena, result->row->source);
+        one->scenario = as_pattern(arena, result->row->name);
+        one->runtime = as_pattern(arena, result->row->runtime);
+        one->metric = as_pattern(arena, result->row->metric);
+        one->max_ratio = wanted->max_ratio > 0 ? wanted->max_ratio : ratio_with_headroom(result);
+    }
+    return made;
+}
