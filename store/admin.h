@@ -1,19 +1,9 @@
-/* What the database's owner does: migrations and grants. All need a direct connection. */
+/* What the database's owner does: grants. All need a direct connection. */
 #ifndef STORE_ADMIN_H
 #define STORE_ADMIN_H
 
-#include "base/buf.h"
 #include "store/address.h"
 #include "store/store.h"
-
-/* The migrations that this program holds, in order: "001_access"... */
-struct strings migration_names(struct arena *arena);
-
-/* SQL that brings any database up to date in one transaction, and can be run again. */
-void migration_script(struct buf *out);
-
-/* Runs that script. Of several at once one does the work. A newer database is refused. */
-bool store_migrate(struct store *store, size_t *applied, struct error *err);
 
 struct grant {
     const char *role;

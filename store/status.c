@@ -1,15 +1,20 @@
 #include "store/status.h"
 
-#include "store/admin.h"
+#include "base/version.h"
 #include "store/connection.h"
+#include "store/migrate.h"
 #include "store/unpack.h"
 
-static enum schema_state state_of(const struct strings *applied, const struct strings *known)
+static enum schema_state state_of(const struct strings *applied, const struct strings *known,
+                                  const char *functions)
 {
     for (size_t i = 0; i < applied->count; i++)
         if (!strings_contain(known, applied->items[i]))
             return SCHEMA_AHEAD;
-    return applied->count < known->count ? SCHEMA_BEHIND : SCHEMA_CURRENT;
+    if (text_equal(functions, "newer"))
+        return SCHEMA_AHEAD;
+    return applied->count == known->count && text_equal(functions, "same") ? SCHEMA_CURRENT
+                                                                           : SCHEMA_BEHIND;
 }
 
 static const char *view_warning(const char *public_view)
@@ -28,8 +33,11 @@ bool store_read_status(struct store *store, struct arena *arena, struct store_st
 {
     const cJSON *reply = NULL;
     const char *sqlstate;
+    const char *program =
+        arena_printf(arena, "{\"checksum\":\"%s\",\"version\":\"" BENCHGATE_VERSION "\"}",
+                     functions_checksum(arena));
 
-    if (!store_try_call(store, arena, "status", "{}", &reply, &sqlstate, err)) {
+    if (!store_try_call(store, arena, "status", program, &reply, &sqlstate, err)) {
         bool lacks_schema = text_equal(sqlstate, "3F000") || text_equal(sqlstate, "42883");
 
         if (!lacks_schema)
@@ -42,7 +50,7 @@ bool store_read_status(struct store *store, struct arena *arena, struct store_st
     const char *public_view = json_string(reply, "public_view");
 
     *out = (struct store_status){
-        .schema = state_of(&applied, &known),
+        .schema = state_of(&applied, &known, json_string(reply, "functions")),
         .schema_version = applied.count,
         .program_version = known.count,
         .server_version = json_string(reply, "server_version"),
@@ -51,6 +59,7 @@ bool store_read_status(struct store *store, struct arena *arena, struct store_st
         .reads = unpack_strings(arena, reply, "reads"),
         .writes = unpack_strings(arena, reply, "writes"),
         .owns = unpack_strings(arena, reply, "owns"),
+        .retired = unpack_strings(arena, reply, "retired"),
         .view_warning = view_warning(public_view),
         .has_legacy_table = text_equal(public_view, "taken"),
     };
@@ -66,6 +75,11 @@ bool store_check_schema(const struct store *store, const struct store_status *st
         return true;
     if (status->schema_version == 0)
         error_record(err, ERROR_SERVICE, "%s has no benchgate schema", store_description(store));
+    else if (status->schema_version == status->program_version)
+        error_record(err, ERROR_SERVICE,
+                     "%s is %s than this program: it has other functions and views, at the same "
+                     "schema version",
+                     store_description(store), is_ahead ? "newer" : "older");
     else
         error_record(err, ERROR_SERVICE,
                      "%s is %s than this program: it has schema version %zu, and this program %zu",

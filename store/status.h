@@ -9,8 +9,8 @@
 
 enum schema_state {
     SCHEMA_CURRENT,
-    SCHEMA_BEHIND, /* it lacks some of this program's migrations, or all */
-    SCHEMA_AHEAD   /* it has one that this program does not know */
+    SCHEMA_BEHIND, /* it lacks some of this program's migrations, or has older functions */
+    SCHEMA_AHEAD   /* it has one that this program does not know, or newer functions */
 };
 
 struct store_status {
@@ -24,6 +24,7 @@ struct store_status {
     struct strings reads;
     struct strings writes;
     struct strings owns;
+    struct strings retired;   /* earlier functions and views that others still depend on */
     const char *view_warning; /* why perf_results is not benchgate's view; NULL when it is */
     bool has_legacy_table;    /* that reason is a table of this name */
 };

@@ -1,8 +1,8 @@
 #include "store/store.h"
 
-#include "store/admin.h"
 #include "store/connection.h"
 #include "store/local.h"
+#include "store/migrate.h"
 #include "store/rest.h"
 
 #define LOCAL "local"
@@ -68,7 +68,7 @@ bool store_open_unchecked(struct arena *arena, const struct store_options *optio
 bool store_open(struct arena *arena, const struct store_options *options, struct store **out,
                 struct error *err)
 {
-    size_t applied;
+    enum migration_outcome outcome;
 
     if (!store_open_unchecked(arena, options, out, err))
         return false;
@@ -78,7 +78,7 @@ bool store_open(struct arena *arena, const struct store_options *options, struct
     if (!store_read_status(store, arena, &store->status, err))
         return false;
     if (store->status.schema == SCHEMA_BEHIND && store_chooses_local(options) &&
-        !(store_migrate(store, &applied, err) &&
+        !(store_migrate(store, &outcome, err) &&
           store_read_status(store, arena, &store->status, err)))
         return false;
     return store_check_schema(store, &store->status, err);

@@ -9,6 +9,7 @@
 #include "cli/console.h"
 #include "store/admin.h"
 #include "store/local.h"
+#include "store/migrate.h"
 #include "store/status.h"
 
 struct db_options {
@@ -33,7 +34,11 @@ static bool migrate(const struct request *request, struct error *err)
     struct context *context = request->context;
     struct store *store;
     struct store_status status;
-    size_t applied;
+    enum migration_outcome outcome;
+    static const char *const outcomes[] = { [MIGRATED_NOTHING] = "already at",
+                                            [MIGRATED_FUNCTIONS] =
+                                                "updated the functions and views of",
+                                            [MIGRATED_TABLES] = "migrated to" };
 
     if (request->options->print) {
         migration_script(&context->out);
@@ -42,15 +47,16 @@ static bool migrate(const struct request *request, struct error *err)
     if (!open_unchecked(request, &store, err))
         return false;
     console_note("using %s", store_description(store));
-    if (!store_migrate(store, &applied, err) ||
+    if (!store_migrate(store, &outcome, err) ||
         !store_read_status(store, context->arena, &status, err))
         return false;
     if (status.view_warning)
         console_warning("%s", status.view_warning);
-    if (applied)
-        buf_printf(&context->out, "migrated to schema version %zu\n", status.schema_version);
-    else
-        buf_printf(&context->out, "already at schema version %zu\n", status.schema_version);
+    for (size_t i = 0; i < status.retired.count; i++)
+        console_warning("%s is out of date, and stays only because another object depends on it; "
+                        "rewrite that and migrate again",
+                        status.retired.items[i]);
+    buf_printf(&context->out, "%s schema version %zu\n", outcomes[outcome], status.schema_version);
     return true;
 }
 

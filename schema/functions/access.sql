@@ -1,0 +1,78 @@
+-- Who is asking, and what they may do in a repository.
+
+CREATE OR REPLACE FUNCTION benchgate.caller() RETURNS name
+LANGUAGE sql STABLE AS $$
+    SELECT coalesce(nullif(current_setting('role'), 'none')::name, session_user)
+$$;
+COMMENT ON FUNCTION benchgate.caller IS
+    'The role that is asking, also inside a SECURITY DEFINER function.';
+
+CREATE OR REPLACE FUNCTION benchgate.granted_repos(needed text) RETURNS text[]
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF pg_has_role(benchgate.caller(), current_user, 'USAGE') THEN
+        RETURN '{*}';
+    END IF;
+    RETURN ARRAY(
+        SELECT DISTINCT g.repo
+        FROM benchgate.grants g JOIN pg_roles r ON r.rolname = g.role
+        WHERE g.level IN (needed, 'owner') AND pg_has_role(benchgate.caller(), r.oid, 'USAGE')
+        ORDER BY 1);
+END $$;
+COMMENT ON FUNCTION benchgate.granted_repos IS
+    'The repositories in which the caller is a reader, writer or owner; "*" stands for all.';
+
+CREATE OR REPLACE FUNCTION benchgate.granted_repo_ids(needed text) RETURNS int[]
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT ARRAY(SELECT id FROM benchgate.repos
+                 WHERE (SELECT benchgate.granted_repos(needed)) && ARRAY[name, '*'])
+$$;
+COMMENT ON FUNCTION benchgate.granted_repo_ids IS 'The same as ids, for row-level security.';
+
+CREATE OR REPLACE FUNCTION benchgate.authorize(repo text, needed text) RETURNS void
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF repo IS NULL THEN
+        RAISE 'no repository was named' USING ERRCODE = 'BG400';
+    ELSIF NOT benchgate.granted_repos(needed) && ARRAY[repo, '*'] THEN
+        RAISE insufficient_privilege USING
+            MESSAGE = format('role "%s" is not %s of repository "%s"', benchgate.caller(),
+                             CASE needed WHEN 'owner' THEN 'an ' ELSE 'a ' END || needed, repo),
+            HINT = format('the database''s owner can run "benchgate db grant %s --as %s --repo %s"',
+                          benchgate.caller(), needed, repo);
+    END IF;
+END $$;
+COMMENT ON FUNCTION benchgate.authorize IS
+    'Raises an error unless the caller has the level, so that a wrong role never reads as no data.';
+
+CREATE OR REPLACE FUNCTION benchgate.readable_repo(repo text) RETURNS int
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM benchgate.authorize(repo, 'reader');
+    RETURN (SELECT id FROM benchgate.repos WHERE name = repo);
+END $$;
+COMMENT ON FUNCTION benchgate.readable_repo IS
+    'The id of a repository that the caller may read; null if nothing is stored for it.';
+
+-- Writers of one repository take turns. That settles slugs, ids and clashing keys without races or
+-- deadlocks, and a turn lasts one statement, so no client can hold it open. Readers never wait.
+CREATE OR REPLACE FUNCTION benchgate.lock_repo(repo text, needed text) RETURNS int
+LANGUAGE plpgsql AS $$
+DECLARE
+    repo_key int;
+BEGIN
+    PERFORM benchgate.authorize(repo, needed);
+    LOOP
+        SELECT id INTO repo_key FROM benchgate.repos WHERE name = repo FOR NO KEY UPDATE;
+        EXIT WHEN FOUND;
+        INSERT INTO benchgate.repos (name) VALUES (repo) ON CONFLICT (name) DO NOTHING;
+    END LOOP;
+    -- A stricter level keeps its old snapshot after the wait. Touching the row turns that into a
+    -- serialization failure for the next in line, who then tries again.
+    IF current_setting('transaction_isolation') <> 'read committed' THEN
+        UPDATE benchgate.repos SET name = name WHERE id = repo_key;
+    END IF;
+    RETURN repo_key;
+END $$;
+COMMENT ON FUNCTION benchgate.lock_repo IS
+    'Authorizes the caller, creates the repository if it is new, and waits for the turn to write.';
