@@ -1,37 +1,12 @@
 #include "base/decode.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/buf.h"
-#include "base/utf8.h"
-
-enum { LONGEST_CHARACTER = 4, SNIFFED_BYTES = 512 };
-enum byte_order { NOT_UTF16, LITTLE_END_FIRST, BIG_END_FIRST };
-
-size_t utf8_encode(unsigned code_point, char *out)
-{
-    static const unsigned leads[] = { 0, 0, 0xC0, 0xE0, 0xF0 };
-
-    if (code_point >= 0xD800 && code_point <= 0xDFFF)
-        code_point = 0xFFFD;
-
-    size_t length = code_point < 0x80 ? 1 : code_point < 0x800 ? 2 : code_point < 0x10000 ? 3 : 4;
-
-    for (size_t i = length - 1; i > 0; i--, code_point >>= 6)
-        out[i] = (char)(0x80 | (code_point & 0x3F));
-    out[0] = (char)(leads[length] | code_point);
-    return length;
-}
-
-bool utf16_join(unsigned *unit, unsigned next)
-{
-    if (*unit < 0xD800 || *unit > 0xDBFF || next < 0xDC00 || next > 0xDFFF)
-        return false;
-    *unit = 0x10000 + ((*unit - 0xD800) << 10) + (next - 0xDC00);
-    return true;
-}
 
 bool error_at_place(struct error *err, const char *text, const char *at)
 {
@@ -60,102 +35,73 @@ bool error_at_line(struct error *err, size_t line)
     return false;
 }
 
-static void add_character(struct buf *out, unsigned code_point)
+const char *encoding_of_mark(const char *data, size_t size)
 {
-    size_t length = utf8_encode(code_point, buf_reserve(out, LONGEST_CHARACTER));
-
-    buf_set_length(out, out->length + length);
-}
-
-static void replace_bytes(struct arena *arena, struct bytes *bytes, struct buf *with)
-{
-    bytes->size = with->length;
-    bytes->data = buf_finish(with, arena);
-}
-
-/* Without a mark, UTF-16 shows in the zero that goes with each ASCII character. */
-static enum byte_order sniff_utf16(const struct bytes *bytes)
-{
-    size_t pairs = (bytes->size < SNIFFED_BYTES ? bytes->size : SNIFFED_BYTES) / 2;
-    size_t little = 0;
-    size_t big = 0;
-
-    if (text_starts_with(bytes->data, "\xFF\xFE"))
-        return LITTLE_END_FIRST;
-    if (text_starts_with(bytes->data, "\xFE\xFF"))
-        return BIG_END_FIRST;
-    for (const char *pair = bytes->data; pair < bytes->data + 2 * pairs; pair += 2) {
-        little += pair[0] && !pair[1];
-        big += !pair[0] && pair[1];
-    }
-    return little * 2 > pairs ? LITTLE_END_FIRST : big * 2 > pairs ? BIG_END_FIRST : NOT_UTF16;
-}
-
-static unsigned unit_at(const char *at, enum byte_order order)
-{
-    const unsigned char *pair = (const unsigned char *)at;
-
-    return order == BIG_END_FIRST ? pair[0] * 256U + pair[1] : pair[1] * 256U + pair[0];
-}
-
-static void convert_utf16(struct arena *arena, struct bytes *bytes, enum byte_order order)
-{
-    const char *end = bytes->data + bytes->size / 2 * 2;
-    struct buf out = { 0 };
-
-    for (const char *at = bytes->data; at < end; at += 2) {
-        unsigned unit = unit_at(at, order);
-
-        if (at + 2 < end && utf16_join(&unit, unit_at(at + 2, order)))
-            at += 2;
-        add_character(&out, unit);
-    }
-    replace_bytes(arena, bytes, &out);
-}
-
-static const char *skip_utf8(const char *at, const char *end)
-{
-    for (size_t length = 1; at < end && length; at += length) {
-        uint64_t eight = UINT64_MAX;
-        unsigned code_point;
-
-        if (end - at >= 8)
-            memcpy(&eight, at, sizeof eight);
-        length = eight & UINT64_C(0x8080808080808080)
-                     ? utf8_sequence(at, (size_t)(end - at), &code_point)
-                     : sizeof eight;
-    }
-    return at;
-}
-
-static unsigned from_windows_1252(unsigned char byte)
-{
-    /* From 0xA0 on it agrees with Unicode. */
-    static const uint16_t from_0x80[] = {
-        0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0x008D, 0x017D, 0x008F, 0x0090, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x009D, 0x017E, 0x0178,
+    /* The mark of UTF-32LE starts with that of UTF-16LE. */
+    static const struct {
+        const char *bytes;
+        size_t size;
+        const char *encoding;
+    } marks[] = {
+        { UTF8_BOM, 3, "UTF-8" },          { "\xFF\xFE\0\0", 4, "UTF-32LE" },
+        { "\0\0\xFE\xFF", 4, "UTF-32BE" }, { "\xFF\xFE", 2, "UTF-16LE" },
+        { "\xFE\xFF", 2, "UTF-16BE" },
     };
 
-    return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (size >= marks[i].size && memcmp(data, marks[i].bytes, marks[i].size) == 0)
+            return marks[i].encoding;
+    return NULL;
 }
 
-static void repair_utf8(struct arena *arena, struct bytes *bytes)
+static bool open_converter(const char *encoding, iconv_t *out, struct error *err)
 {
-    const char *end = bytes->data + bytes->size;
-    struct buf out = { 0 };
+    *out = iconv_open("UTF-8", encoding);
+    if ((intptr_t)*out != -1)
+        return true;
+    error_record(err, ERROR_USAGE, "unknown encoding \"%s\"", encoding);
+    return error_hint(err, "\"iconv --list\" shows the names that --encoding takes");
+}
 
-    if (skip_utf8(bytes->data, end) == end)
-        return;
-    for (const char *at = bytes->data; at < end;) {
-        const char *stop = skip_utf8(at, end);
+bool encoding_check(const char *encoding, struct error *err)
+{
+    iconv_t converter;
 
-        buf_add_bytes(&out, at, (size_t)(stop - at));
-        at = stop;
-        if (at < end)
-            add_character(&out, from_windows_1252((unsigned char)*at++));
+    if (!open_converter(text_or(encoding, "UTF-8"), &converter, err))
+        return false;
+    iconv_close(converter);
+    return true;
+}
+
+/* Converts up to the first bad byte, where it leaves `rest`. Gives iconv's errno, or 0. */
+static int convert(iconv_t converter, struct bytes *rest, struct buf *out)
+{
+    enum { LONGEST_CHARACTER = 16 };
+
+    for (;;) {
+        /* A last call with no input gives the character that some encodings hold back. */
+        char **input = rest->size ? &rest->data : NULL;
+        size_t room = rest->size + LONGEST_CHARACTER;
+        char *end = buf_reserve(out, room);
+        int fault = iconv(converter, input, &rest->size, &end, &room) == (size_t)-1 ? errno : 0;
+
+        buf_set_length(out, (size_t)(end - out->data));
+        if (!input || (fault && fault != E2BIG))
+            return fault;
     }
-    replace_bytes(arena, bytes, &out);
+}
+
+/* Where the text fits it takes the place of the bytes, so that a large report is held once. */
+static void replace_bytes(struct arena *arena, struct bytes *bytes, struct buf *text)
+{
+    bool fits = text->length <= bytes->size;
+
+    bytes->size = text->length;
+    if (fits)
+        memcpy(bytes->data, buf_text(text), text->length + 1);
+    else
+        bytes->data = buf_finish(text, arena);
+    buf_release(text);
 }
 
 /* A file that was converted twice has "\r\r\n", and a progress display a lone "\r". */
@@ -193,30 +139,46 @@ static void drop_marks(struct bytes *bytes)
         bytes->data[--bytes->size] = '\0';
 }
 
-static bool refuse_nul(const struct bytes *bytes, struct error *err)
+bool decode_text_as(struct arena *arena, struct bytes *bytes, const char *encoding,
+                    struct error *err)
 {
-    const char *nul = memchr(bytes->data, '\0', bytes->size);
+    const char *marked = encoding_of_mark(bytes->data, bytes->size);
+    struct bytes rest = *bytes;
+    struct buf text = { 0 };
+    iconv_t converter;
 
-    if (!nul)
+    encoding = text_or(marked, text_or(encoding, "UTF-8"));
+    if (!open_converter(encoding, &converter, err))
+        return false;
+
+    int fault = convert(converter, &rest, &text);
+    unsigned char bad_byte = (unsigned char)*rest.data;
+
+    iconv_close(converter);
+    replace_bytes(arena, bytes, &text);
+    drop_marks(bytes);
+    unify_line_ends(bytes);
+
+    const char *end = bytes->data + strlen(bytes->data);
+
+    if (end < bytes->data + bytes->size)
+        error_record(err, ERROR_INPUT, "found a NUL byte, so this is not text in the encoding %s",
+                     encoding);
+    else if (fault == EINVAL)
+        error_record(err, ERROR_INPUT, "the %s text is cut short", encoding);
+    else if (fault)
+        error_record(err, ERROR_INPUT, "byte 0x%02X is not valid in the encoding %s", bad_byte,
+                     encoding);
+    else
         return true;
-    error_record(err, ERROR_INPUT, "found a NUL byte, so this is not text in UTF-8 or UTF-16");
-    return error_at_place(err, bytes->data, nul);
+    if (marked)
+        error_advise(err, "its byte-order mark declares that encoding, and outranks --encoding");
+    else
+        error_advise(err, ENCODING_HINT);
+    return error_at_place(err, bytes->data, end);
 }
 
 bool decode_text(struct arena *arena, struct bytes *bytes, struct error *err)
 {
-    enum byte_order order = sniff_utf16(bytes);
-    bool ends_in_half = order != NOT_UTF16 && bytes->size % 2 != 0;
-
-    if (order != NOT_UTF16)
-        convert_utf16(arena, bytes, order);
-    drop_marks(bytes);
-    if (!refuse_nul(bytes, err))
-        return false;
-    repair_utf8(arena, bytes);
-    unify_line_ends(bytes);
-    if (!ends_in_half)
-        return true;
-    error_record(err, ERROR_INPUT, "the UTF-16 text is cut short");
-    return error_at_place(err, bytes->data, bytes->data + bytes->size);
+    return decode_text_as(arena, bytes, NULL, err) || error_hint(err, "save the file as UTF-8");
 }

@@ -5,21 +5,29 @@
 #include "base/file.h"
 
 #define UTF8_BOM "\xEF\xBB\xBF"
+#define ENCODING_HINT                                                                              \
+    "name the file's encoding with --encoding, such as cp1252, cp1251 or utf-16le, or save it as " \
+    "UTF-8"
 
 /* Inflates gzip, up to FILE_SIZE_LIMIT, and leaves anything else as it is. */
 bool decode_gzip(struct arena *arena, struct bytes *bytes, struct error *err);
 
 /*
- * Gives valid UTF-8 with no byte-order mark and no NUL, whose lines end in "\n". It knows UTF-16
- * with or without a mark, and takes any byte that is not UTF-8 for Windows-1252.
+ * Gives valid UTF-8 with no byte-order mark and no NUL, whose lines end in "\n". The bytes are in
+ * the encoding that their mark declares, else in `encoding` (the value of --encoding), else, if
+ * that is NULL, in UTF-8. Nothing is guessed: an error gives the place of the first bad byte.
  */
+bool decode_text_as(struct arena *arena, struct bytes *bytes, const char *encoding,
+                    struct error *err);
+
+/* The same for a file that --encoding does not cover, such as the configuration. */
 bool decode_text(struct arena *arena, struct bytes *bytes, struct error *err);
 
-/* Writes at most four bytes and gives their count. A surrogate becomes U+FFFD. */
-size_t utf8_encode(unsigned code_point, char *out);
+/* The encoding that a byte-order mark at the start declares, or NULL. */
+const char *encoding_of_mark(const char *data, size_t size);
 
-/* Makes `unit` the character of a surrogate pair; false, changing nothing, if they are not one. */
-bool utf16_join(unsigned *unit, unsigned next);
+/* An ERROR_USAGE unless iconv knows the encoding, or it is NULL. */
+bool encoding_check(const char *encoding, struct error *err);
 
 /* Puts the line and column of `at`, counted from `text`, before the message. Returns false. */
 bool error_at_place(struct error *err, const char *text, const char *at);

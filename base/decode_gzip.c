@@ -1,123 +1,91 @@
-#include <string.h>
+#define _GNU_SOURCE /* NOLINT: for memfd_create */
 
-#define ZLIB_CONST
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <zlib.h>
 
-#include "base/buf.h"
 #include "base/decode.h"
 
-/* Past UNCHECKED_SIZE the rest is measured before any of it is kept, so a bomb gets no memory. */
-enum { GZIP_WINDOW = 15 + 16, STEP = 1 << 18, UNCHECKED_SIZE = 32 << 20, TRAILER_SIZE = 4 };
-
-struct inflation {
-    z_stream stream;
-    size_t size;
-    bool is_done;
-};
-
-static bool starts_gzip(const unsigned char *data, size_t size)
+static bool starts_gzip(const char *data)
 {
-    return size >= 2 && data[0] == 0x1F && data[1] == 0x8B;
+    return text_starts_with(data, "\x1F\x8B");
 }
 
-static bool refuse_size(struct error *err)
+/* gzread wants a descriptor, and the bytes may have come from a pipe. On failure errno says why. */
+static gzFile open_bytes(const struct bytes *packed)
 {
-    return error_set(err, ERROR_INPUT, "it inflates to more than the limit of 1 GiB");
+    int descriptor = memfd_create("gzip", MFD_CLOEXEC);
+    bool is_copied = descriptor >= 0 &&
+                     pwrite(descriptor, packed->data, packed->size, 0) == (ssize_t)packed->size;
+    gzFile stream = is_copied ? gzdopen(descriptor, "rb") : NULL;
+
+    /* With all of its input at hand, gzread takes a member's trailer along with its last byte. */
+    if (stream)
+        gzbuffer(stream, (unsigned)packed->size);
+    else if (descriptor >= 0)
+        close(descriptor);
+    return stream;
 }
 
-/* Members may follow one another, and zeros may pad the last. */
-static bool end_member(struct inflation *inflation, struct error *err)
+static bool check_stream(gzFile stream, struct error *err)
 {
-    z_stream *stream = &inflation->stream;
+    int status;
+    const char *message = gzerror(stream, &status);
+    const char *after_name = strstr(message, ": ");
 
-    if (starts_gzip(stream->next_in, stream->avail_in)) {
-        inflateReset(stream);
-        return true;
-    }
-    for (size_t i = 0; i < stream->avail_in; i++)
-        if (stream->next_in[i] != 0)
-            return error_set(err, ERROR_INPUT, "other bytes follow the gzip data");
-    inflation->is_done = true;
-    return true;
-}
-
-/* Appends at most STEP bytes. */
-static bool inflate_step(struct inflation *inflation, struct buf *out, struct error *err)
-{
-    z_stream *stream = &inflation->stream;
-
-    stream->next_out = (unsigned char *)buf_reserve(out, STEP);
-    stream->avail_out = STEP;
-
-    int status = inflate(stream, Z_NO_FLUSH);
-    size_t count = STEP - stream->avail_out;
-
-    buf_set_length(out, out->length + count);
-    inflation->size += count;
-    if (inflation->size > FILE_SIZE_LIMIT)
-        return refuse_size(err);
-    if (status == Z_STREAM_END)
-        return end_member(inflation, err);
     if (status == Z_BUF_ERROR)
         return error_set(err, ERROR_INPUT, "the gzip data is cut short");
     return status == Z_OK || error_set(err, ERROR_INPUT, "the gzip data is damaged: %s",
-                                       text_or(stream->msg, zError(status)));
+                                       after_name ? after_name + 2 : message);
 }
 
-/* The trailer of a damaged file says anything, so it counts only if the ratio so far agrees. */
-static bool declares_too_much(const struct inflation *inflation, const struct bytes *packed)
+/* Nothing is kept until the size is known, so a bomb gets no memory. */
+static bool measure(gzFile stream, size_t *size, struct error *err)
 {
-    const unsigned char *trailer = (unsigned char *)packed->data + packed->size - TRAILER_SIZE;
-    double share_read = 1 - (double)inflation->stream.avail_in / (double)packed->size;
-    size_t declared = 0;
+    char discarded[1 << 16];
 
-    for (int i = TRAILER_SIZE - 1; i >= 0; i--)
-        declared = declared << 8 | trailer[i];
-    return declared > FILE_SIZE_LIMIT &&
-           (double)inflation->size / share_read > (double)FILE_SIZE_LIMIT;
-}
-
-static bool make_room_for_rest(struct inflation *inflation, const struct bytes *packed,
-                               struct buf *out, struct error *err)
-{
-    struct inflation trial = { .size = inflation->size };
-    struct buf discarded = { 0 };
-    bool ok = true;
-
-    if (declares_too_much(inflation, packed))
-        return refuse_size(err);
-    if (inflateCopy(&trial.stream, &inflation->stream) != Z_OK)
-        return error_set(err, ERROR_INPUT, "could not inflate it: out of memory");
-    inflateValidate(&trial.stream, false);
-    while (ok && !trial.is_done) {
-        ok = inflate_step(&trial, &discarded, err);
-        buf_set_length(&discarded, 0);
+    for (int count; (count = gzread(stream, discarded, sizeof discarded)) > 0;) {
+        *size += (size_t)count;
+        if (*size > FILE_SIZE_LIMIT)
+            return error_set(err, ERROR_INPUT, "it inflates to more than the limit of 1 GiB");
     }
-    inflateEnd(&trial.stream);
-    buf_release(&discarded);
-    if (ok)
-        buf_reserve(out, trial.size - out->length + STEP);
-    return ok;
+    return check_stream(stream, err);
+}
+
+/* gzread drops in silence what follows the last member. Only zeros and empty members may. */
+static bool check_rest(gzFile stream, const struct bytes *packed, struct error *err)
+{
+    size_t end = (size_t)gzoffset(stream);
+
+    while (end < packed->size && packed->data[end] == '\0')
+        end++;
+    return end >= packed->size || starts_gzip(packed->data + end) ||
+           error_set(err, ERROR_INPUT, "other bytes follow the gzip data");
 }
 
 bool decode_gzip(struct arena *arena, struct bytes *bytes, struct error *err)
 {
-    const unsigned char *data = (const unsigned char *)bytes->data;
-    struct inflation inflation = { .stream = { .next_in = data, .avail_in = (uInt)bytes->size } };
-    struct buf out = { 0 };
-    bool ok = true;
-
-    if (!starts_gzip(data, bytes->size))
+    if (!starts_gzip(bytes->data))
         return true;
-    if (inflateInit2(&inflation.stream, GZIP_WINDOW) != Z_OK)
-        return error_set(err, ERROR_INPUT, "could not inflate it: out of memory");
-    while (ok && !inflation.is_done && out.length < UNCHECKED_SIZE)
-        ok = inflate_step(&inflation, &out, err);
-    ok = ok && (inflation.is_done || make_room_for_rest(&inflation, bytes, &out, err));
-    while (ok && !inflation.is_done)
-        ok = inflate_step(&inflation, &out, err);
-    inflateEnd(&inflation.stream);
-    bytes->size = out.length;
-    bytes->data = buf_finish(&out, arena);
+
+    const struct bytes packed = *bytes;
+    gzFile stream = open_bytes(&packed);
+    size_t size = 0;
+
+    if (!stream)
+        return error_set(err, ERROR_INPUT, "could not inflate it: %s", strerror(errno));
+
+    bool ok = measure(stream, &size, err);
+
+    if (ok) {
+        *bytes = (struct bytes){ arena_alloc(arena, size + 1, 1), size };
+        gzrewind(stream);
+        gzread(stream, bytes->data, (unsigned)size);
+        ok = check_stream(stream, err) && check_rest(stream, &packed, err);
+    }
+    gzclose(stream);
     return ok;
 }

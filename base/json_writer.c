@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/json_parse.h"
 #include "base/number.h"
 #include "base/utf8.h"
 
@@ -176,6 +177,12 @@ void json_put_item(struct json_writer *json, const char *key, const cJSON *item)
         JSON_EACH (member, item)
             json_put_item(json, is_object ? member->string : NULL, member);
         close_container(json, is_object ? '}' : ']');
+    } else if (cJSON_IsRaw(item)) {
+        struct arena scratch = { 0 };
+        struct numbers numbers = json_deferred_numbers(&scratch, item);
+
+        json_put_numbers(json, key, numbers.values, numbers.count);
+        arena_release(&scratch);
     } else if (cJSON_IsNumber(item)) {
         json_put_number(json, key, item->valuedouble);
     } else if (cJSON_IsBool(item)) {

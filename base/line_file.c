@@ -10,8 +10,7 @@
 #include <zlib.h>
 
 #include "base/decode.h"
-
-#define UTF8_MARK "\xEF\xBB\xBF"
+#include "base/utf8.h"
 
 enum { READ_STEP = 1 << 16 };
 
@@ -68,16 +67,19 @@ static bool copy_stream(struct arena *arena, struct line_file *file, struct erro
     return ok;
 }
 
-static bool copy_as_utf8(struct arena *arena, struct line_file *file, struct error *err)
+/* The copy gets a mark, so that whoever reads it next does not apply the encoding again. */
+static bool copy_as_utf8(struct arena *arena, struct line_file *file, const char *encoding,
+                         struct error *err)
 {
     struct arena scratch = { 0 };
     struct bytes text;
     bool ok = file_read(&scratch, file->path, &text, err) && decode_gzip(&scratch, &text, err) &&
-              decode_text(&scratch, &text, err) && use_temporary(arena, file, err) &&
+              decode_text_as(&scratch, &text, encoding, err) && use_temporary(arena, file, err) &&
+              file_append(file->path, UTF8_BOM, strlen(UTF8_BOM), err) &&
               file_append(file->path, text.data, text.size, err);
 
     arena_release(&scratch);
-    return ok;
+    return ok || error_wrap(err, "could not read \"%s\"", file->name);
 }
 
 static bool open_stream(struct line_file *file, struct error *err)
@@ -88,18 +90,18 @@ static bool open_stream(struct line_file *file, struct error *err)
     return file->stream || refuse("open", file->name, err);
 }
 
-/* With or without its mark, UTF-16 has a zero byte in its first Latin character. */
-static bool is_utf16(struct line_file *file)
+static bool is_utf8(struct line_file *file, const char *encoding)
 {
-    unsigned char start[4];
+    char start[4];
     int count = gzread(file->stream, start, sizeof start);
+    const char *marked = encoding_of_mark(start, count > 0 ? (size_t)count : 0);
 
     gzrewind(file->stream);
-    return count == (int)sizeof start && memchr(start, 0, sizeof start);
+    return text_equal_fold(text_or(marked, text_or(encoding, "UTF-8")), "UTF-8");
 }
 
-bool line_file_open(struct arena *arena, const char *name, struct line_file **out,
-                    struct error *err)
+bool line_file_open(struct arena *arena, const char *name, const char *encoding,
+                    struct line_file **out, struct error *err)
 {
     struct line_file *file = ARENA_NEW(arena, struct line_file);
     struct stat status;
@@ -110,12 +112,13 @@ bool line_file_open(struct arena *arena, const char *name, struct line_file **ou
     arena_defer(arena, close_file, file);
     if (!(is_regular || copy_stream(arena, file, err)) || !open_stream(file, err))
         return false;
-    return !is_utf16(file) || (copy_as_utf8(arena, file, err) && open_stream(file, err));
+    return is_utf8(file, encoding) ||
+           (copy_as_utf8(arena, file, encoding, err) && open_stream(file, err));
 }
 
 static void trim_line(struct buf *line)
 {
-    size_t mark = text_starts_with(buf_text(line), UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+    size_t mark = text_starts_with(buf_text(line), UTF8_BOM) ? strlen(UTF8_BOM) : 0;
     size_t length = line->length - mark;
 
     if (mark)
@@ -147,7 +150,10 @@ bool line_file_next(struct line_file *file, struct error *err)
                          status == Z_ERRNO ? strerror(errno) : "its gzip data is damaged");
     file->at_end = line->length == 0;
     trim_line(line);
-    return true;
+    if (utf8_is_valid(buf_text(line)))
+        return true;
+    error_record(err, ERROR_INPUT, "line %zu is not valid in the encoding UTF-8", file->number);
+    return error_hint(err, ENCODING_HINT);
 }
 
 void line_file_rewind(struct line_file *file)

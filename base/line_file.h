@@ -15,11 +15,12 @@ struct line_file {
 };
 
 /*
- * "-" is standard input. That, a pipe and UTF-16 are first copied to a temporary file.
+ * "-" is standard input. That, a pipe and text that is not in UTF-8 are first copied to a
+ * temporary file. `encoding` is as for decode_text_as.
  * The arena closes and removes what was made.
  */
-bool line_file_open(struct arena *arena, const char *name, struct line_file **out,
-                    struct error *err);
+bool line_file_open(struct arena *arena, const char *name, const char *encoding,
+                    struct line_file **out, struct error *err);
 
 /* Reads the next line, or sets `at_end`. */
 bool line_file_next(struct line_file *file, struct error *err);

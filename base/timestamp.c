@@ -1,13 +1,20 @@
+#define _DEFAULT_SOURCE /* for timegm and tm_gmtoff */
+
 #include "base/timestamp.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 
 #include "base/text.h"
 
-enum { SECONDS_PER_DAY = 86400, DAYS_BEFORE_1970 = 719162 };
+#define DIGITS "0123456789"
+
+enum { SECONDS_PER_DAY = 86400 };
 
 int64_t timestamp_now(void)
 {
@@ -17,91 +24,87 @@ int64_t timestamp_now(void)
     return now.tv_sec * MICROSECONDS_PER_SECOND + now.tv_nsec / 1000;
 }
 
-/* timegm is not POSIX, and mktime goes by the local zone. */
-bool timestamp_of_date(int year, int month, int day, int64_t *out)
+/* Moves past the format if it fits. strptime may write to some fields before it fails. */
+static bool take(const char **at, const char *format, struct tm *parts)
 {
-    bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    const int lengths[] = { 31, is_leap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
+    struct tm read = *parts;
+    const char *end = strptime(*at, format, &read);
 
-    if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 || day > lengths[month - 1])
-        return false;
-
-    int64_t years = year - 1;
-    int64_t days = years * 365 + years / 4 - years / 100 + years / 400 + day - 1;
-
-    for (int i = 0; i < month - 1; i++)
-        days += lengths[i];
-    *out = (days - DAYS_BEFORE_1970) * SECONDS_PER_DAY * MICROSECONDS_PER_SECOND;
-    return true;
-}
-
-static bool take(const char **at, const char *one_of)
-{
-    bool found = **at && strchr(one_of, **at);
-
-    *at += found;
-    return found;
-}
-
-static bool take_digits(const char **at, int count, int largest, int *out)
-{
-    for (*out = 0; count--;) {
-        if (!take(at, "0123456789"))
-            return false;
-        *out = *out * 10 + (*at)[-1] - '0';
+    if (end) {
+        *at = end;
+        *parts = read;
     }
-    return *out <= largest;
+    return end != NULL;
 }
 
-static bool take_time(const char **at, int64_t *instant)
+/* strptime knows no fraction of a second, so none of its formats can hold a whole time of day. */
+static bool take_time_of_day(const char **at, struct tm *parts, int64_t *microseconds)
 {
-    int hour;
-    int minute;
-    int second = 0;
+    bool is_compact = strspn(*at, DIGITS) == strlen("HHMMSS");
 
-    if (!take_digits(at, 2, 23, &hour) || !take(at, ":") || !take_digits(at, 2, 59, &minute) ||
-        (take(at, ":") && !take_digits(at, 2, 60, &second)))
+    if (!(is_compact ? take(at, "%H%M%S", parts)
+                     : take(at, "%T", parts) || take(at, "%R", parts)) ||
+        !isdigit((unsigned char)(*at)[-2]))
         return false;
-    *instant += (hour * 3600 + minute * 60 + second) * MICROSECONDS_PER_SECOND;
-    if (take(at, ".,"))
-        for (int64_t place = 100000; take(at, "0123456789"); place /= 10)
-            *instant += ((*at)[-1] - '0') * place;
+    if (**at == '.' || **at == ',')
+        for (int64_t place = MICROSECONDS_PER_SECOND / 10; isdigit((unsigned char)*++*at);
+             place /= 10)
+            *microseconds += (**at - '0') * place;
+    *at += strspn(*at, " ");
+
+    bool is_pm = strncasecmp(*at, "PM", 2) == 0;
+
+    if (!is_pm && strncasecmp(*at, "AM", 2) != 0)
+        return true;
+    if (parts->tm_hour < 1 || parts->tm_hour > 12)
+        return false;
+    parts->tm_hour = parts->tm_hour % 12 + (is_pm ? 12 : 0);
+    *at += 2;
     return true;
 }
 
-static bool take_zone(const char **at, int64_t *instant)
+/* %Z would pass over any zone's name and ignore what it means. */
+static void take_zone(const char **at, struct tm *parts)
 {
-    int hours;
-    int minutes = 0;
+    if (!take(at, " UTC", parts) && !take(at, " GMT", parts))
+        take(at, " z", parts);
+    take(at, " %z", parts);
+}
 
-    take(at, " ");
-    if (text_starts_with(*at, "UTC") || text_starts_with(*at, "GMT"))
-        *at += 3;
-    if (take(at, "Zz") || !take(at, "+-"))
-        return true;
+bool timestamp_parse_as(const char *text, const char *date_format, int64_t *out)
+{
+    struct tm parts = { 0 };
+    int64_t microseconds = 0;
 
-    int64_t sign = (*at)[-1] == '-' ? -1 : 1;
-
-    if (!take_digits(at, 2, 23, &hours) ||
-        ((take(at, ":") || **at) && !take_digits(at, 2, 59, &minutes)))
+    if (!take(&text, date_format, &parts))
         return false;
-    *instant -= sign * (hours * 3600 + minutes * 60) * MICROSECONDS_PER_SECOND;
+
+    size_t gap = strspn(text, "Tt ,");
+
+    if (gap && !strstr(date_format, "%T")) {
+        text += gap;
+        if (!take_time_of_day(&text, &parts, &microseconds))
+            return false;
+    }
+    if (gap)
+        take_zone(&text, &parts);
+
+    /* timegm makes 1 March of 30 February, and so changes the day. */
+    struct tm date = { .tm_year = parts.tm_year, .tm_mon = parts.tm_mon, .tm_mday = parts.tm_mday };
+    long zone = parts.tm_gmtoff;
+
+    timegm(&date);
+    if (*text || date.tm_mday != parts.tm_mday || labs(zone) >= SECONDS_PER_DAY)
+        return false;
+    *out = (timegm(&parts) - zone) * MICROSECONDS_PER_SECOND + microseconds;
     return true;
 }
 
 bool timestamp_parse(const char *text, int64_t *out)
 {
-    int year;
-    int month;
-    int day;
-
-    if (!text || !take_digits(&text, 4, 9999, &year) || !take(&text, "-") ||
-        !take_digits(&text, 2, 12, &month) || !take(&text, "-") ||
-        !take_digits(&text, 2, 31, &day) || !timestamp_of_date(year, month, day, out))
-        return false;
-    if (take(&text, "Tt ") && !(take_time(&text, out) && take_zone(&text, out)))
-        return false;
-    return *text == '\0';
+    /* %Y also takes "24", as the year 24. */
+    return text && strspn(text, DIGITS) == strlen("YYYY") && !text_starts_with(text, "0000") &&
+           timestamp_parse_as(text, "%Y-%m-%d", out);
 }
 
 const char *timestamp_text(struct arena *arena, int64_t instant)

@@ -14,8 +14,9 @@ int64_t timestamp_now(void);
 /* ISO 8601 and Postgres forms: a date, then optionally a time and a zone. No zone means UTC. */
 bool timestamp_parse(const char *text, int64_t *out);
 
-/* False for a date that the calendar does not have. */
-bool timestamp_of_date(int year, int month, int day, int64_t *out);
+/* The same with the date in a format of strptime. One that holds %T is followed by a zone at most.
+ */
+bool timestamp_parse_as(const char *text, const char *date_format, int64_t *out);
 
 /* "2024-05-01T12:00:00Z", with a fraction only where there is one; NULL for 0, the unknown time. */
 const char *timestamp_text(struct arena *arena, int64_t instant);

@@ -1,28 +1,60 @@
 #include "base/utf8.h"
 
-#include <stdbool.h>
+#include <locale.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
+
+enum { LAST_ASCII = 0x7F, LAST_CODE_POINT = 0x10FFFF, EXIT_BROKEN_SYSTEM = 2 };
+
+static locale_t utf8_locale;
+
+/* It comes with the C library. Going on without it would garble the names that are stored. */
+static void load_locale(void)
+{
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (!utf8_locale) {
+        fputs("benchgate: error: the locale C.UTF-8 is not installed\n", stderr);
+        _Exit(EXIT_BROKEN_SYSTEM);
+    }
+}
+
+/* Text is UTF-8 whatever the user's locale. Gives the locale to go back to. */
+static locale_t use_utf8(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, load_locale);
+    return uselocale(utf8_locale);
+}
 
 size_t utf8_sequence(const char *bytes, size_t available, unsigned *code_point)
 {
-    static const unsigned smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
-    unsigned first = available ? (unsigned char)bytes[0] : 0xFF;
-    size_t length = first < 0x80 ? 1 : first < 0xC0 ? 0 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-
-    if (length == 0 || length > available || first > 0xF4)
-        return 0;
-
-    unsigned value = length == 1 ? first : first & (0xFFU >> (length + 1));
-
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        value = value << 6 | ((unsigned char)bytes[i] & 0x3FU);
+    if (available && (unsigned char)*bytes <= LAST_ASCII) {
+        *code_point = (unsigned char)*bytes;
+        return 1;
     }
-    if (value < smallest[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
+
+    locale_t before = use_utf8();
+    wchar_t character = 0;
+    size_t length = mbrtowc(&character, bytes, available, &(mbstate_t){ 0 });
+
+    uselocale(before);
+    if (length > available || character > LAST_CODE_POINT)
         return 0;
-    *code_point = value;
+    *code_point = (unsigned)character;
     return length;
+}
+
+bool utf8_is_valid(const char *text)
+{
+    locale_t before = use_utf8();
+    bool is_valid = mbstowcs(NULL, text, 0) != (size_t)-1;
+
+    uselocale(before);
+    return is_valid;
 }
 
 size_t utf8_prefix(const char *text, size_t limit)
@@ -34,24 +66,16 @@ size_t utf8_prefix(const char *text, size_t limit)
     return length;
 }
 
-/* wcwidth needs a UTF-8 locale to be installed; these blocks cover the names that people write. */
 static size_t columns_of(unsigned code_point)
 {
-    static const struct {
-        unsigned first;
-        unsigned last;
-        size_t columns;
-    } blocks[] = {
-        { 0x0300, 0x036F, 0 },   { 0x1100, 0x115F, 2 }, { 0x200B, 0x200F, 0 },
-        { 0x2E80, 0xA4CF, 2 },   { 0xAC00, 0xD7A3, 2 }, { 0xF900, 0xFAFF, 2 },
-        { 0xFE00, 0xFE0F, 0 },   { 0xFF00, 0xFF60, 2 }, { 0x1F300, 0x1FAFF, 2 },
-        { 0x20000, 0x3FFFD, 2 },
-    };
+    if (code_point <= LAST_ASCII)
+        return 1;
 
-    for (size_t i = 0; i < COUNT_OF(blocks) && code_point >= blocks[i].first; i++)
-        if (code_point <= blocks[i].last)
-            return blocks[i].columns;
-    return 1;
+    locale_t before = use_utf8();
+    int columns = wcwidth((wchar_t)code_point);
+
+    uselocale(before);
+    return columns < 0 ? 1 : (size_t)columns;
 }
 
 /* Steps over one character, or one invalid byte, and gives its width. */

@@ -20,6 +20,7 @@ struct shared_options {
     const char *db;
     const char *config;
     const char *source;
+    const char *encoding;
     const char *runtime;
     const char *benchmark_version;
     const char *better;

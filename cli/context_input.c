@@ -1,3 +1,4 @@
+#include "base/decode.h"
 #include "cli/console.h"
 #include "cli/context.h"
 
@@ -7,12 +8,13 @@ bool context_ingest_options(struct context *context, struct ingest_options *out,
 
     *out = (struct ingest_options){
         .source = shared->source,
+        .encoding = shared->encoding,
         .runtime = shared->runtime,
         .benchmark_version = shared->benchmark_version,
         .variant = shared->overrides.variant,
     };
     better_parse(shared->better, &out->better);
-    return context_config(context, &out->config, err);
+    return encoding_check(out->encoding, err) && context_config(context, &out->config, err);
 }
 
 bool context_read(struct context *context, const struct strings *paths, struct ingested *out,

@@ -10,7 +10,7 @@ bool profiles_collect(struct context *context, const struct strings *paths,
     struct arena *arena = context->arena;
     struct strings files = { 0 };
 
-    *out = (struct attachments){ 0 };
+    *out = (struct attachments){ .encoding = context->shared.encoding };
     for (size_t i = 0; i < paths->count; i++)
         if (!find_profile_files(arena, paths->items[i], &files, err))
             return false;

@@ -32,6 +32,8 @@ static const struct option run_options[] = {
 
 static const struct option input_options[] = {
     TEXT_OPTION("source", SHARED, source, "NAME", "the harness (default: go by content)"),
+    TEXT_OPTION("encoding", SHARED, encoding, "NAME",
+                "of the input, such as cp1252 (default: UTF-8)"),
     TEXT_OPTION("host", SHARED, overrides.host, "LABEL", "the class of machine that measured"),
     TEXT_OPTION("runtime", SHARED, runtime, "NAME", "what ran the benchmarks"),
     TEXT_OPTION("variant", SHARED, overrides.variant, "NAME",

@@ -87,7 +87,7 @@ bool attach_named(struct arena *arena, const struct benchmarks *benchmarks, cons
         .row = benchmark_main_row(benchmarks_find(arena, benchmarks, named.items)),
     };
 
-    if (!profile_load(arena, sign + 1, NULL, &attachment.profile, err))
+    if (!profile_load(arena, sign + 1, attachments->encoding, NULL, &attachment.profile, err))
         return false;
     if (is_taken(attachments, &attachment))
         return error_set(err, ERROR_INPUT, "scenario \"%s\" was given two %s profiles", wanted,
@@ -134,7 +134,8 @@ void attach_found(struct arena *arena, const struct benchmarks *benchmarks, cons
     bool is_difference = attachment.row && text_equal(attachment.row->source, "benchprof") &&
                          text_starts_with(stem, "allocs_");
 
-    if (!profile_load(arena, path, is_difference ? "alloc_space" : NULL, &attachment.profile, &err))
+    if (!profile_load(arena, path, attachments->encoding, is_difference ? "alloc_space" : NULL,
+                      &attachment.profile, &err))
         strings_note(arena, &attachments->warnings, "%s", err.message);
     else if (!is_taken(attachments, &attachment))
         add(arena, attachments, &attachment);

@@ -15,6 +15,7 @@ struct attachments {
     struct attachment *items;
     size_t count;
     struct strings warnings;
+    const char *encoding; /* of the files to be added, as for decode_text_as */
 };
 
 /*

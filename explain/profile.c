@@ -33,8 +33,8 @@ static const struct reader {
 };
 
 /* Leaves `input` as the reader expects it. */
-static bool find_reader(struct arena *scratch, struct bytes *input, const struct reader **out,
-                        struct error *err)
+static bool find_reader(struct arena *scratch, struct bytes *input, const char *encoding,
+                        const struct reader **out, struct error *err)
 {
     bool is_decoded = false;
 
@@ -46,7 +46,7 @@ static bool find_reader(struct arena *scratch, struct bytes *input, const struct
         return error_hint(err, "the program may have died while it was being profiled");
     }
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        if (readers[i].is_text && !is_decoded && !decode_text(scratch, input, err))
+        if (readers[i].is_text && !is_decoded && !decode_text_as(scratch, input, encoding, err))
             return false;
         is_decoded = readers[i].is_text;
         *out = &readers[i];
@@ -57,13 +57,13 @@ static bool find_reader(struct arena *scratch, struct bytes *input, const struct
                      "it is not pprof, folded stacks, perf script text or speedscope JSON");
 }
 
-bool profile_recognises(const char *data, size_t size)
+bool profile_recognises(const char *data, size_t size, const char *encoding)
 {
     struct arena scratch = { 0 };
     struct error err = { 0 };
     struct bytes input = { (char *)data, size };
     const struct reader *reader;
-    bool found = find_reader(&scratch, &input, &reader, &err);
+    bool found = find_reader(&scratch, &input, encoding, &reader, &err);
 
     error_clear(&err);
     arena_release(&scratch);
@@ -97,14 +97,15 @@ static const char *kind_of(const struct profile *profile)
 }
 
 bool profile_parse(struct arena *arena, const char *name, const char *data, size_t size,
-                   const char *sample_type, struct profile *out, struct error *err)
+                   const char *encoding, const char *sample_type, struct profile *out,
+                   struct error *err)
 {
     struct builder builder = { .arena = arena, .profile = out, .wanted_type = sample_type };
     struct bytes input = { (char *)data, size };
     const struct reader *reader = NULL;
 
     *out = (struct profile){ .name = name };
-    bool ok = find_reader(&builder.scratch, &input, &reader, err) &&
+    bool ok = find_reader(&builder.scratch, &input, encoding, &reader, err) &&
               reader->read(&builder, &input, err) && builder_finish(&builder, err);
 
     builder_release(&builder);
@@ -115,13 +116,14 @@ bool profile_parse(struct arena *arena, const char *name, const char *data, size
     return true;
 }
 
-bool profile_load(struct arena *arena, const char *path, const char *sample_type,
-                  struct profile *out, struct error *err)
+bool profile_load(struct arena *arena, const char *path, const char *encoding,
+                  const char *sample_type, struct profile *out, struct error *err)
 {
     struct arena scratch = { 0 };
     struct bytes content;
-    bool ok = file_read(&scratch, path, &content, err) &&
-              profile_parse(arena, path, content.data, content.size, sample_type, out, err);
+    bool ok =
+        file_read(&scratch, path, &content, err) &&
+        profile_parse(arena, path, content.data, content.size, encoding, sample_type, out, err);
 
     arena_release(&scratch);
     return ok;

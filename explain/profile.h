@@ -46,17 +46,19 @@ struct profile {
 };
 
 /*
- * Reads any supported format, told by content, compressed or not and in any text encoding.
+ * Reads any supported format, told by content, compressed or not. Text is decoded as by
+ * decode_text_as.
  * `sample_type` picks one of several kinds of value in the file; NULL takes its default.
  * `data` is followed by a NUL and is not kept. Errors call the input `name`.
  */
 bool profile_parse(struct arena *arena, const char *name, const char *data, size_t size,
-                   const char *sample_type, struct profile *out, struct error *err);
-bool profile_load(struct arena *arena, const char *path, const char *sample_type,
-                  struct profile *out, struct error *err);
+                   const char *encoding, const char *sample_type, struct profile *out,
+                   struct error *err);
+bool profile_load(struct arena *arena, const char *path, const char *encoding,
+                  const char *sample_type, struct profile *out, struct error *err);
 
 /* Whether profile_parse would know the format, even if it then found the content damaged. */
-bool profile_recognises(const char *data, size_t size);
+bool profile_recognises(const char *data, size_t size, const char *encoding);
 
 /* A file name without the ending that profiles usually have; NULL when it has no such ending. */
 const char *profile_file_stem(struct arena *arena, const char *file_name);

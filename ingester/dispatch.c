@@ -245,6 +245,7 @@ enum read_outcome dispatch_bytes(struct ingestion *ingestion, struct input in, s
 {
     struct dispatch dispatch = { .ingestion = ingestion, .in = in };
 
+    dispatch.in.encoding = ingestion->options->encoding;
     dispatch.checksum = sha256_text(&dispatch.arena, bytes.data, bytes.size);
 
     bool is_copy = ingestion_has_content(ingestion, dispatch.checksum);

@@ -2,16 +2,6 @@
 
 #include <string.h>
 
-#include "ingester/dotnet.h"
-
-/* mitata's calibration samples and BenchmarkDotNet's other stages are most of their reports. */
-static const struct json_savings savings = {
-    .deferred_key = "samples",
-    .sifted_key = "Measurements",
-    .is_wanted = dotnet_is_result,
-    .whole_key = "meta",
-};
-
 static const char *skip_any(const char *at, const char *characters)
 {
     return at + strspn(at, characters);
@@ -49,12 +39,13 @@ static void read_document(const struct input *in, struct arena *arena, bool star
 {
     struct json_cursor *cursor = &out->cursor;
 
-    *cursor =
-        (struct json_cursor){ .at = out->start, .end = in->text + in->size, .savings = &savings };
+    *cursor = (struct json_cursor){ .at = out->start,
+                                    .end = in->text + in->size,
+                                    .deferred_key = "samples" };
     if (json_read(arena, cursor, &out->root)) {
         char next = *skip_any(cursor->at, " \t");
 
-        /* A stray bracket has ended it early, or it is a piece of something larger. */
+        /* An extra bracket has ended it early, or it is a piece of something larger. */
         if (next == ',' || next == '}' || next == ']')
             cursor->fault = "more JSON follows what should be its end";
     }

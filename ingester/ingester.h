@@ -7,7 +7,8 @@
 #include "base/row.h"
 
 struct ingest_options {
-    const char *source; /* the harness that the input must be from; NULL to go by content */
+    const char *source;   /* the harness that the input must be from; NULL to go by content */
+    const char *encoding; /* of files that have no byte-order mark; NULL for UTF-8 */
     const char *runtime;
     const char *benchmark_version;
     const char *variant;         /* appended to each runtime, after "@" */

@@ -109,7 +109,7 @@ static void remove_terminal_codes(struct bytes *bytes)
 
 bool input_decode(struct arena *arena, struct bytes bytes, struct input *in, struct error *err)
 {
-    if (!decode_gzip(arena, &bytes, err) || !decode_text(arena, &bytes, err))
+    if (!decode_gzip(arena, &bytes, err) || !decode_text_as(arena, &bytes, in->encoding, err))
         return false;
     remove_terminal_codes(&bytes);
     remove_line_prefixes(&bytes);

@@ -5,9 +5,10 @@
 #include "base/file.h"
 
 struct input {
-    const char *path; /* NULL for standard input and for bytes in memory */
-    const char *name; /* what messages call it */
-    const char *text; /* terminated, with no other NUL; its lines are numbered as in the file */
+    const char *path;     /* NULL for standard input and for bytes in memory */
+    const char *name;     /* what messages call it */
+    const char *encoding; /* of the file, as for decode_text_as */
+    const char *text;     /* terminated, with no other NUL; its lines are numbered as in the file */
     size_t size;
 };
 

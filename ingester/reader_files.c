@@ -21,7 +21,9 @@ bool reader_load_json(struct reader *reader, struct arena *arena, const char *pa
     path = arena_strdup(&parser->arena, path);
     parser->file =
         ingestion_count_file(parser->ingestion, path, sha256_text(arena, bytes.data, bytes.size));
-    parser->loaded = (struct input){ .path = path, .name = path };
+    parser->loaded = (struct input){ .path = path,
+                                     .name = path,
+                                     .encoding = parser->ingestion->options->encoding };
     reader->input = &parser->loaded;
     return (input_decode(arena, bytes, &parser->loaded, err) &&
             json_parse(arena, parser->loaded.text, parser->loaded.size, root, err)) ||

@@ -2,16 +2,15 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
+#include <time.h>
 
 #include "base/buf.h"
-#include "base/decimal.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "base/timestamp.h"
+#include "base/words.h"
 
 #define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 /* The length of a separator of thousands that three digits follow, or 0. */
 static size_t group_mark_length(const char *at, char decimal_mark)
@@ -53,11 +52,10 @@ static bool read_with_mark(const char *text, char decimal_mark, double *out)
 
 enum spelling spelling_read_number(const char *text, unsigned habits, double *out)
 {
-    const char *end = text + strlen(text);
     unsigned habit = habits & (DECIMAL_POINT | DECIMAL_COMMA);
     double with_comma;
 
-    if (habit == DECIMAL_POINT && decimal_read(text, end, out) == end && isfinite(*out))
+    if (habit == DECIMAL_POINT && number_parse(text, out))
         return SPELLING_VALID;
 
     bool fits_point = read_with_mark(text, '.', out);
@@ -79,171 +77,97 @@ unsigned spelling_habit_of_number(const char *text)
     return fits_point ? DECIMAL_POINT : DECIMAL_COMMA;
 }
 
-/* The three parts of a date as written, and what follows them. */
-struct written_date {
-    int parts[3];
-    size_t digits[3]; /* 0 for a month's name */
-    bool is_dotted;
-    const char *rest;
+/* A time of day and a zone may follow each. `order` is 0 where it is not in doubt. */
+static const struct {
+    const char *format;
+    unsigned order;
+} date_spellings[] = {
+    { "%Y-%m-%d", 0 },
+    { "%Y/%m/%d", 0 },
+    { "%Y.%m.%d", 0 },
+    { "%Y-%b-%d", 0 },
+    { "%d.%m.%Y", 0 },
+    { "%d. %m. %Y", 0 },
+    { "%d.%m.%y", 0 },
+    { "%d/%m/%Y", DAY_FIRST },
+    { "%d/%m/%y", DAY_FIRST },
+    { "%d-%m-%Y", DAY_FIRST },
+    { "%m/%d/%Y", MONTH_FIRST },
+    { "%m/%d/%y", MONTH_FIRST },
+    { "%m-%d-%Y", MONTH_FIRST },
+    { "%d-%b-%Y", 0 },
+    { "%d-%b-%y", 0 },
+    { "%d/%b/%Y", 0 },
+    { "%d %b %Y", 0 },
+    { "%d %b, %Y", 0 },
+    { "%d. %b %Y", 0 },
+    { "%d %b %y", 0 },
+    { "%b %d %Y", 0 },
+    { "%b %d, %Y", 0 },
+    { "%b. %d, %Y", 0 },
+    { "%b %d, %y", 0 },
+    /* The output of git log, and of date. */
+    { "%b %d %T %Y", 0 },
+    { "%b %d %T UTC %Y", 0 },
+    { "%b %d %T GMT %Y", 0 },
+    { "%b %d %T %z %Y", 0 },
 };
 
-static int place_among(const char *word, size_t length, const char *const *names)
+/* The text without a weekday in front, or the "st" of "1st". */
+static char *plain_date(struct arena *arena, const char *text)
 {
-    for (int i = 0; length >= 3 && names[i]; i++)
-        if (strncasecmp(word, names[i], length) == 0)
-            return i + 1;
-    return 0;
+    const char *after_weekday = strptime(text, "%a", &(struct tm){ 0 });
+    char *date =
+        arena_strdup(arena, after_weekday ? after_weekday + strspn(after_weekday, ", ") : text);
+    char *ending = date + strcspn(date, DIGITS);
+
+    ending += strspn(ending, DIGITS);
+    if (words_contain("st|nd|rd|th", arena_strndup(arena, ending, strnlen(ending, 2))))
+        memmove(ending, ending + 2, strlen(ending + 2) + 1);
+    return date;
 }
 
-static int take_number(const char **at, size_t *digits)
+static bool read_date(const char *text, unsigned order, int64_t *out)
 {
-    int number = 0;
-
-    for (*digits = 0; **at >= '0' && **at <= '9' && *digits < 4; ++*digits)
-        number = number * 10 + *(*at)++ - '0';
-    return number;
-}
-
-static bool split_date(const char *at, struct written_date *date)
-{
-    static const char *const months[] = { "january",  "february", "march",  "april",     "may",
-                                          "june",     "july",     "august", "september", "october",
-                                          "november", "december", NULL };
-    static const char *const days[] = { "monday", "tuesday",  "wednesday", "thursday",
-                                        "friday", "saturday", "sunday",    NULL };
-    static const char *const ordinals[] = { "st", "nd", "rd", "th" };
-
-    if (place_among(at, strspn(at, LETTERS), days))
-        at += strspn(at, LETTERS);
-    date->is_dotted = at[strspn(at, DIGITS)] == '.';
-    for (int i = 0; i < 3; i++) {
-        at += strspn(at, " ,./-");
-
-        size_t letters = strspn(at, LETTERS);
-
-        date->digits[i] = 0;
-        date->parts[i] =
-            letters ? place_among(at, letters, months) : take_number(&at, &date->digits[i]);
-        at += letters;
-        for (size_t k = 0; k < COUNT_OF(ordinals); k++)
-            at += text_starts_with(at, ordinals[k]) ? 2 : 0;
-        if (date->parts[i] == 0 || *at == ':' || (*at >= '0' && *at <= '9'))
-            return false;
-    }
-    date->rest = at + strspn(at, " ,T");
-    return true;
-}
-
-/* Rewrites "3:04:05 PM +02:00" and its like in the ISO form. */
-static bool add_time_of_day(struct buf *iso, const char *at)
-{
-    size_t digits;
-    int hour = take_number(&at, &digits);
-    size_t clock_length = strspn(at, DIGITS ":.");
-    const char *zone = at + clock_length + strspn(at + clock_length, " ");
-
-    if (strncasecmp(zone, "am", 2) == 0 || strncasecmp(zone, "pm", 2) == 0) {
-        if (hour < 1 || hour > 12)
-            return false;
-        hour = hour % 12 + (*zone == 'p' || *zone == 'P' ? 12 : 0);
-        zone += 2;
-    }
-    buf_printf(iso, "T%02d%.*s%s", hour, (int)clock_length, at, zone);
-    return digits > 0;
-}
-
-/* Spreadsheets shorten a year that comes last. "24-02-01" may as well start with one. */
-static bool has_short_year(const struct written_date *date, const char *text)
-{
-    return date->digits[0] < 4 && date->digits[2] == 2 &&
-           !(date->digits[0] && date->digits[1] && text[date->digits[0]] == '-');
-}
-
-static bool read_date(const char *text, bool is_day_first, int64_t *out)
-{
-    struct written_date date;
-
-    if (!split_date(text, &date))
-        return false;
-
-    if (has_short_year(&date, text)) {
-        date.parts[2] += date.parts[2] < 70 ? 2000 : 1900;
-        date.digits[2] = 4;
-    }
-
-    bool is_year_first = date.digits[0] == 4;
-    bool is_month_second =
-        is_year_first || !date.digits[1] || (date.digits[0] && (is_day_first || date.is_dotted));
-    int year = date.parts[is_year_first ? 0 : 2];
-    int day = date.parts[is_year_first ? 2 : is_month_second ? 0 : 1];
-    struct buf iso = { 0 };
-
-    buf_printf(&iso, "%04d-%02d-%02d", year, date.parts[is_month_second], day);
-
-    bool ok = (is_year_first || date.digits[2] == 4) &&
-              (!*date.rest || add_time_of_day(&iso, date.rest)) && timestamp_parse(iso.data, out);
-
-    buf_release(&iso);
-    return ok;
-}
-
-/* As date and git print it: "Thu Feb 1 10:00:00 UTC 2024", "Thu Feb 1 10:00:00 2024 +0100". */
-static bool read_year_after_clock(const char *text, int64_t *out)
-{
-    enum { WEEKDAY, MONTH, DAY, CLOCK, YEAR_AND_ZONE };
+    /* %Y takes "24" for the year 24. */
+    const int64_t year_1000 = INT64_C(-30610224000) * MICROSECONDS_PER_SECOND;
     struct arena scratch = { 0 };
-    struct strings pieces = text_split(&scratch, text, ' ');
-    struct strings words = { 0 };
-    const char *year = "";
-    const char *zone = "";
+    const char *date = plain_date(&scratch, text);
+    bool ok = false;
 
-    for (size_t i = 0; i < pieces.count; i++)
-        if (*pieces.items[i])
-            strings_add(&scratch, &words, pieces.items[i]);
-    for (size_t i = YEAR_AND_ZONE; i < words.count; i++)
-        *(strspn(words.items[i], DIGITS) == 4 ? &year : &zone) = words.items[i];
-
-    bool ok = *year && words.count <= YEAR_AND_ZONE + 2 &&
-              read_date(arena_printf(&scratch, "%s %s %s %s %s%s", words.items[WEEKDAY],
-                                     words.items[MONTH], words.items[DAY], year, words.items[CLOCK],
-                                     zone),
-                        false, out);
-
+    for (size_t i = 0; !ok && i < COUNT_OF(date_spellings); i++)
+        ok = !(date_spellings[i].order & ~order) &&
+             timestamp_parse_as(date, date_spellings[i].format, out) && *out >= year_1000;
     arena_release(&scratch);
     return ok;
 }
 
-/* "20240501", "20240501T120000Z", a spreadsheet's days, and seconds or finer since 1970. */
-static bool read_digits(const char *text, int64_t *out)
+/* A spreadsheet's days, or seconds or finer since 1970, told apart by their size. */
+static double seconds_of_count(double count)
 {
     enum { SPREADSHEET_DAY_OF_1970 = 25569 };
-    size_t digits = strspn(text, DIGITS);
+
+    if (count < 1e5)
+        return round((count - SPREADSHEET_DAY_OF_1970) * 86400);
+    return count / (count < 1e11 ? 1 : count < 1e14 ? 1e3 : count < 1e17 ? 1e6 : 1e9);
+}
+
+/* Any id or count is some date too, so only one from 2000 to a year from now is believed. */
+static bool read_digits(const char *text, int64_t *out)
+{
+    const double year_2000 = 946684800;
+    const double next_year = (double)timestamp_now() / 1e6 + 366 * 86400.0;
     double count;
 
-    if (digits == 8) {
-        struct buf iso = { 0 };
-
-        buf_printf(&iso, "%.4s-%.2s-%.2s", text, text + 4, text + 6);
-        text += digits;
-        if (*text == 'T' && strspn(text + 1, DIGITS) == 6) {
-            buf_printf(&iso, "%.3s:%.2s:", text, text + 3);
-            text += 5;
-        }
-        buf_add(&iso, text);
-
-        bool ok = timestamp_parse(iso.data, out);
-
-        buf_release(&iso);
-        return ok;
-    }
-    if (digits == 5 && number_parse(text, &count) && count < 1e5) {
-        *out = llround((count - SPREADSHEET_DAY_OF_1970) * 86400) * 1000000;
-        return true;
-    }
-    if (digits < 9 || digits > 19 || !number_parse(text, &count) || count >= 1e19)
+    if (strspn(text, DIGITS) == strlen("YYYYMMDD")) {
+        if (!timestamp_parse_as(text, "%Y%m%d", out))
+            return false;
+    } else if (number_parse(text, &count) && count > 0 && seconds_of_count(count) < next_year) {
+        *out = llround(seconds_of_count(count) * 1e6);
+    } else {
         return false;
-    *out = llround(count * (count < 1e11 ? 1e6 : count < 1e14 ? 1e3 : count < 1e17 ? 1 : 1e-3));
-    return true;
+    }
+    return (double)*out / 1e6 >= year_2000 && (double)*out / 1e6 < next_year;
 }
 
 enum spelling spelling_read_time(const char *text, unsigned habits, int64_t *out)
@@ -251,12 +175,12 @@ enum spelling spelling_read_time(const char *text, unsigned habits, int64_t *out
     unsigned habit = habits & (DAY_FIRST | MONTH_FIRST);
     int64_t day_first;
 
-    if (timestamp_parse(text, out) || read_digits(text, out) || read_year_after_clock(text, out))
+    if (timestamp_parse(text, out) || read_digits(text, out))
         return SPELLING_VALID;
 
-    bool fits_month_first = read_date(text, false, out);
+    bool fits_month_first = read_date(text, MONTH_FIRST, out);
 
-    if (!read_date(text, true, &day_first))
+    if (!read_date(text, DAY_FIRST, &day_first))
         return fits_month_first ? SPELLING_VALID : SPELLING_INVALID;
     if (!fits_month_first || habit == DAY_FIRST)
         *out = day_first;
@@ -266,9 +190,9 @@ enum spelling spelling_read_time(const char *text, unsigned habits, int64_t *out
 unsigned spelling_habit_of_time(const char *text)
 {
     int64_t instant;
-    bool fits_day_first = read_date(text, true, &instant);
+    bool fits_day_first = read_date(text, DAY_FIRST, &instant);
 
-    if (fits_day_first == read_date(text, false, &instant))
+    if (fits_day_first == read_date(text, MONTH_FIRST, &instant))
         return 0;
     return fits_day_first ? DAY_FIRST : MONTH_FIRST;
 }

@@ -1,31 +1,25 @@
 #include "store/base64.h"
 
-#include <limits.h>
 #include <string.h>
 
-void base64_decode(struct buf *out, const char *text)
+#include <openssl/evp.h>
+
+bool base64_decode(struct buf *out, const char *text)
 {
-    static const char alphabet[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    unsigned char place_of[UCHAR_MAX + 1] = { 0 }; /* from 1 */
-    unsigned char *bytes = (unsigned char *)buf_reserve(out, strlen(text));
-    size_t count = 0;
-    unsigned bits = 0;
-    unsigned bit_count = 0;
+    size_t length = strlen(text);
+    unsigned char *bytes = (unsigned char *)buf_reserve(out, length);
+    EVP_ENCODE_CTX *decoder = EVP_ENCODE_CTX_new();
+    int count = 0;
+    int last_count = 0;
+    bool ok = decoder != NULL;
 
-    for (size_t i = 0; alphabet[i]; i++)
-        place_of[(unsigned char)alphabet[i]] = (unsigned char)(i + 1);
-    for (; *text; text++) {
-        unsigned place = place_of[(unsigned char)*text];
-
-        if (!place)
-            continue;
-        bits = bits << 6 | (place - 1);
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            bytes[count++] = (unsigned char)(bits >> bit_count);
-        }
+    if (ok) {
+        EVP_DecodeInit(decoder);
+        ok = EVP_DecodeUpdate(decoder, bytes, &count, (const unsigned char *)text, (int)length) >=
+                 0 &&
+             EVP_DecodeFinal(decoder, bytes + count, &last_count) >= 0;
     }
-    buf_set_length(out, out->length + count);
+    EVP_ENCODE_CTX_free(decoder);
+    buf_set_length(out, out->length + (ok ? (size_t)(count + last_count) : 0));
+    return ok;
 }

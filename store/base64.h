@@ -2,9 +2,11 @@
 #ifndef STORE_BASE64_H
 #define STORE_BASE64_H
 
+#include <stdbool.h>
+
 #include "base/buf.h"
 
-/* Appends the bytes. Line breaks, padding and anything else outside the alphabet are skipped. */
-void base64_decode(struct buf *out, const char *text);
+/* Appends the bytes. Line breaks are skipped. False, with nothing added, if it is not base64. */
+bool base64_decode(struct buf *out, const char *text);
 
 #endif

@@ -47,6 +47,7 @@ struct unpacker {
     struct strings texts;
     struct map text_indexes;
     struct arena scratch;
+    bool is_damaged;
 };
 
 struct strings unpack_strings(struct arena *arena, const cJSON *object, const char *key)
@@ -96,10 +97,13 @@ static double take_number(const unsigned char **at)
     return number;
 }
 
-static const unsigned char *decode(struct buf *bytes, const char *text)
+static const unsigned char *decode(struct unpacker *unpacker, int column, const char *text)
 {
+    struct buf *bytes = &unpacker->columns[column];
+
     buf_set_length(bytes, 0);
-    base64_decode(bytes, text_or(text, ""));
+    if (!base64_decode(bytes, text_or(text, "")))
+        unpacker->is_damaged = true;
     return (const unsigned char *)buf_text(bytes);
 }
 
@@ -164,7 +168,7 @@ static void *read_file(struct unpacker *unpacker, const cJSON *item)
 
 static void *read_samples(struct unpacker *unpacker, const cJSON *item)
 {
-    const unsigned char *bytes = decode(&unpacker->columns[NUMBERS], json_string(item, "samples"));
+    const unsigned char *bytes = decode(unpacker, NUMBERS, json_string(item, "samples"));
     size_t size = unpacker->columns[NUMBERS].length;
     size_t count = size > ARRAY_HEADER ? (size - ARRAY_HEADER) / ELEMENT : 0;
     double *values = ARENA_ARRAY(unpacker->arena, double, count);
@@ -283,7 +287,7 @@ static bool read_block(struct unpacker *unpacker, const cJSON *block, struct row
     for (int i = 0; i < BLOCK_ITEMS; i++) {
         items[i] = cJSON_GetStringValue(cJSON_GetArrayItem(block, i));
         if (widths[i])
-            decode(&unpacker->columns[i], items[i]);
+            decode(unpacker, i, items[i]);
     }
 
     bool ok = integer_parse(text_or(items[SERIES_ID], ""), &series_id);
@@ -316,5 +320,6 @@ bool unpack_rows(struct arena *arena, const cJSON *reply, const char *repo, stru
     arena_release(&unpacker.scratch);
     for (size_t i = 0; i < BLOCK_ITEMS; i++)
         buf_release(&unpacker.columns[i]);
-    return ok || error_set(err, ERROR_SERVICE, "the database's reply is not in the expected form");
+    return (ok && !unpacker.is_damaged) ||
+           error_set(err, ERROR_SERVICE, "the database's reply is not in the expected form");
 }

@@ -58,9 +58,9 @@ static bool is_commit(struct arena *arena, const char *operand)
 }
 
 /* Damaged results are results too, so that their error is shown. */
-static bool holds_results(const char *folder)
+static bool holds_results(const char *folder, const char *encoding)
 {
-    struct ingest_options plain = { 0 };
+    struct ingest_options plain = { .encoding = encoding };
     struct ingested found = { 0 };
     struct arena scratch = { 0 };
     struct error err = { 0 };
@@ -79,7 +79,7 @@ static bool open_folder(struct context *context, struct input *input, struct err
 
     if (!find_profile_files(context->arena, input->path, &files, err))
         return false;
-    if (files.count == 0 || holds_results(input->path))
+    if (files.count == 0 || holds_results(input->path, context->shared.encoding))
         return true;
     input->is_profile = true;
     if (!profiles_collect(context, &(struct strings){ &input->path, 1 }, &(struct strings){ 0 },
@@ -101,14 +101,15 @@ static bool open_input(struct context *context, const OPTIONS *given, struct inp
     if (!file_read(arena, input->path, &content, err))
         return false;
     input->is_profile = profile_file_stem(arena, path_base_name(input->path)) ||
-                        given->sample_type || profile_recognises(content.data, content.size);
+                        given->sample_type ||
+                        profile_recognises(content.data, content.size, context->shared.encoding);
     if (!input->is_profile)
         return file_make_rereadable(arena, &input->path, &content, err);
 
     struct attachment *only = ARENA_PUSH(arena, input->profiles.items, input->profiles.count);
 
-    if (!profile_parse(arena, input->path, content.data, content.size, given->sample_type,
-                       &only->profile, err))
+    if (!profile_parse(arena, input->path, content.data, content.size, context->shared.encoding,
+                       given->sample_type, &only->profile, err))
         return false;
     console_warnings(&only->profile.warnings);
     return true;

@@ -58,7 +58,8 @@ static bool read_input(struct context *context, const struct import_options *opt
     struct importer checker = { .context = context };
     struct line_file *file = NULL;
 
-    if (!path_is_folder(path) && !line_file_open(context->arena, path, &file, err))
+    if (!path_is_folder(path) &&
+        !line_file_open(context->arena, path, context->shared.encoding, &file, err))
         return false;
     if (!file || !restore_recognises(file))
         return read_history(context, path, file, &input->history, err);

@@ -24,8 +24,9 @@ def each_line(text, form):
 SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "powershell": lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-le"),
-    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
-    "windows-1252": lambda text: text.replace("μ", "µ").encode("cp1252"),
+    "utf-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "gzip padded with zeros": lambda text: gzip.compress(text.encode()) + bytes(99),
     "converted twice": lambda text: text.replace("\n", "\r\r\n") + "\x1a",
     "gzip in two members": lambda text: b"".join(
         gzip.compress(part.encode()) for part in (text[:50], text[50:])),
@@ -64,9 +65,12 @@ def test_several_documents_in_one_stream(benchgate):
     ("[" * 201, "line 1, column 201: the JSON is nested past the limit of 200 levels"),
     (gzip.compress(b"{}")[:-3], "the gzip data is cut short"),
     ("a\né\0" + "b" * 9,
-     "line 2, column 2: found a NUL byte, so this is not text in UTF-8 or UTF-16"),
-    ("ab".encode("utf-16")[:-1], "line 1, column 2: the UTF-16 text is cut short"),
-], ids=range(7))
+     "line 2, column 2: found a NUL byte, so this is not text in the encoding UTF-8"),
+    (b"\xff\xfea\0b", "line 1, column 2: the UTF-16LE text is cut short"),
+    (gzip.compress((ROW % "a").encode()) + (ROW % "b").encode(),
+     "other bytes follow the gzip data"),
+    (gzip.compress(b"{}")[:-8] + bytes(8), "the gzip data is damaged: incorrect data check"),
+], ids=range(9))
 def test_input_that_no_format_takes(benchgate, content, message):
     assert refusal(benchgate, "-", stdin=content) == f'could not ingest "stdin": {message}'
 

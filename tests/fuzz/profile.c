@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error err = { 0 };
     const char *bytes = arena_strndup(&arena, (const char *)data, size);
 
-    if (profile_parse(&arena, "input", bytes, size, NULL, &profile, &err)) {
+    if (profile_parse(&arena, "input", bytes, size, NULL, NULL, &profile, &err)) {
         assert(isfinite(profile.total) && isfinite(profile.volume));
         for (size_t i = 0; i < profile.stack_count; i++)
             check_stack(&profile, &profile.stacks[i]);

@@ -23,9 +23,13 @@ static void refuses_every_prefix(void **state)
             struct ingested out = { 0 };
 
             assert_false(ingest_bytes(&scratch, "cut", report.data, size, &options, &out, &err));
-            assert_true(text_matches(size < 120 ? "*: line *, column *: the JSON is cut short"
-                                                : "* as *: line *, column *: the JSON is cut short",
-                                     err.message));
+            bool splits_character = (report.data[size] & 0xC0) == 0x80;
+
+            assert_true(
+                text_matches(splits_character ? "*: line *, column *: the UTF-8 text is cut short"
+                             : size < 120     ? "*: line *, column *: the JSON is cut short"
+                                              : "* as *: line *, column *: the JSON is cut short",
+                             err.message));
             error_clear(&err);
             arena_release(&scratch);
         }

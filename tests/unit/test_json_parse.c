@@ -1,9 +1,6 @@
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/buf.h"
-#include "base/decimal.h"
 #include "base/json_parse.h"
 #include "base/json_writer.h"
 #include "base/sha256.h"
@@ -64,6 +61,13 @@ static void places_each_fault(void **state)
         { "[\"\\uZZZZ\"]", "line 1, column 3: a string has an invalid escape" },
         { "[\"\xFF\"]", "line 1, column 3: a string is not valid UTF-8" },
         { "[\"a\nb\"]", "line 1, column 4: a string is not closed" },
+        { "[NaN,\"\\u0000\",NaN NaN]", "line 1, column 19: expected \",\" or \"]\"" },
+        { "[1NaN]", "line 1, column 2: a number is malformed" },
+        { "[{}1]", "line 1, column 4: expected \",\" or \"]\"" },
+        { "[1}", "line 1, column 3: expected \",\" or \"]\"" },
+        { "{\"a\":1,}", "line 1, column 8: expected a key in double quotes" },
+        { "{\"a\" 1, x", "line 1, column 6: expected \":\"" },
+        { ",", "line 1, column 1: expected a value" },
         { "{} {}", "line 1, column 4: more text follows the JSON" },
     };
 
@@ -92,37 +96,41 @@ static void bounds_the_depth(void **state)
     }
 }
 
-static void assert_reads_as_strtod(const char *text)
+static const char *read_deferring(struct arena *arena, const char *text)
 {
-    const char *end = text + strlen(text);
-    double expected = strtod(text, NULL);
-    double value = NAN;
+    struct json_cursor cursor = { text, text + strlen(text), .deferred_key = "samples" };
+    const cJSON *root;
 
-    assert_ptr_equal(decimal_read(text, end, &value), end);
-    assert_memory_equal(&value, &expected, sizeof value);
+    json_read(arena, &cursor, &root);
+    return json_text(arena, root);
 }
 
-static void reads_numbers_bit_for_bit(void **state)
+static void keeps_what_came_before_a_fault(void **state)
 {
-    static const char *const edges[] = { "-0",
-                                         "0e5",
-                                         "0.0000000000000000000",
-                                         "9007199254740993",
-                                         "9007199254740993.001",
-                                         "18446744073709551616",
-                                         "1e23",
-                                         "4.9e-324",
-                                         "1e-999999999999999999999",
-                                         "4503599627370496.5" };
+    static const char *const cases[][2] = {
+        { "{\"a\":[1,{\"b\":", "{\"a\":[1,{\"b\":null}]}" },
+        { "{\"a\":NaN,\"b\\u0000", "{\"a\":null}" },
+        { "{\"samples\":[1,2],\"b\" 1,\"c\":2}", "{\"samples\":[1,2]}" },
+        { "[[1 2],3]", "[[1]]" },
+    };
 
-    for (size_t i = 0; i < COUNT_OF(edges); i++)
-        assert_reads_as_strtod(edges[i]);
-    for (uint64_t i = 1; i <= 100000; i++) {
-        uint64_t digits = i * UINT64_C(0x9E3779B97F4A7C15) >> i % 24;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(read_deferring(*state, cases[i][0]), cases[i][1]);
+}
 
-        assert_reads_as_strtod(
-            arena_printf(*state, "%llue%d", (unsigned long long)digits, (int)(i % 31) - 25));
-    }
+static void deferred_numbers_read_like_any_others(void **state)
+{
+    assert_string_equal(
+        read_deferring(*state, "[{\"samples\": [ -1.5e3 ,\n0.30000000000000004 ]},"
+                               "{\"samples\":[1,NaN]},{\"samples\":[]},{\"samples\":[[2]]}]"),
+        "[{\"samples\":[-1500,0.30000000000000004]},"
+        "{\"samples\":[1,null]},{\"samples\":[]},{\"samples\":[[2]]}]");
+}
+
+static void no_string_is_cut_short(void **state)
+{
+    assert_string_equal(read_deferring(*state, "[\"a\\u0000b\\udc00c\\\\u0000\"]"),
+                        "[\"a\u2400b\uFFFDc\\\\u0000\"]");
 }
 
 static void hashes_the_standard_example(void **state)
@@ -139,7 +147,9 @@ int main(void)
         ARENA_TEST(repairs_what_harnesses_write),
         ARENA_TEST(places_each_fault),
         ARENA_TEST(bounds_the_depth),
-        ARENA_TEST(reads_numbers_bit_for_bit),
+        ARENA_TEST(keeps_what_came_before_a_fault),
+        ARENA_TEST(deferred_numbers_read_like_any_others),
+        ARENA_TEST(no_string_is_cut_short),
         ARENA_TEST(hashes_the_standard_example),
     };
 
