@@ -106,7 +106,6 @@ static bool read_baseline(void *data, const struct run_range *range, const struc
     struct baseline_query query = { .lineage = lineage_of(context, range),
                                     .wanted = wanted,
                                     .workflows = *workflows,
-                                    .widen_below = range->limit + 1,
                                     .run_limit = range->limit };
     struct store *store;
 

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/metric.h"
+#include "base/run_environment.h"
 
 #define IMPLAUSIBLE_RATIO 0.02
 
@@ -32,12 +33,21 @@ const char *remark_on_new(struct arena *arena, const struct series *series)
                         other->runtime, text_or(other->runtime_version, "of unknown version"));
 }
 
-static void note_change(struct arena *arena, const char *what, const char *before,
-                        const char *after, struct strings *notes)
+static void note_environment(struct arena *arena, const struct row *base, const struct row *head,
+                             struct strings *notes)
 {
-    if (before && after && !text_equal(before, after))
-        strings_note(arena, notes, "%s changed from %s to %s, which may explain a difference", what,
-                     before, after);
+    static const enum environment_field fields[] = { ENVIRONMENT_RUNTIME_VERSION, ENVIRONMENT_IMAGE,
+                                                     ENVIRONMENT_IMAGE_VERSION };
+    struct environment_change change;
+
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (!environment_changed(fields[i], base, head, &change))
+            continue;
+        if (fields[i] == ENVIRONMENT_RUNTIME_VERSION)
+            change.title = arena_printf(arena, "version of runtime \"%s\"", head->runtime);
+        strings_note(arena, notes, "the %s changed from %s to %s, which may explain a difference",
+                     change.title, change.before, change.after);
+    }
 }
 
 void remark_on_caveat(struct arena *arena, const struct row *row, struct strings *notes)
@@ -87,13 +97,7 @@ static void note_differences(struct arena *arena, const struct result *result,
     const struct row *base = result->past.items[result->past.count - 1];
     const struct row *head = result->row;
 
-    if (!text_equal(base->runtime_version, head->runtime_version))
-        note_change(arena, arena_printf(arena, "the version of runtime \"%s\"", head->runtime),
-                    base->runtime_version, head->runtime_version, notes);
-    note_change(arena, "the runner image", base->host->github_image_os, head->host->github_image_os,
-                notes);
-    note_change(arena, "the runner image's version", base->host->github_image_version,
-                head->host->github_image_version, notes);
+    note_environment(arena, base, head, notes);
     if (base->better != head->better && base->better != BETTER_NONE)
         strings_note(
             arena, notes,

@@ -97,7 +97,6 @@ bool store_read_baseline(struct store *store, struct arena *arena,
     put_lineage(request, arena, &query->lineage, query->run_limit);
     put_suites(request, query->wanted);
     json_put_strings(request, "workflows", &query->workflows);
-    json_put_integer(request, "widen_below", (int64_t)query->widen_below);
     return read_rows(store, arena, "read_baseline", request, query->lineage.repo, out, err);
 }
 

@@ -39,13 +39,12 @@ struct baseline_query {
     const struct rows *wanted;
     struct strings workflows; /* of the runs under test; "" stands for no workflow */
     size_t run_limit;
-    size_t widen_below;
 };
 
 /*
  * Gives, in no particular order and each once:
  * - for each wanted series, its rows in the nearest `run_limit` candidate runs on its host, and,
- *   where those are fewer than `widen_below`, in as many on any host with its runner_label.
+ *   besides, in as many on any host with its runner_label.
  *   Meta, file and samples come only in the nearest three runs. Each row has its own unit;
  * - every row, whole, of each workflow's nearest candidate run (all its attempts and jobs), which
  *   shows what is missing or was failing already.

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/metric.h"
+#include "base/run_environment.h"
 #include "explain/insights/inspection.h"
 
 /* The gate's defaults for a change that counts. */
@@ -97,27 +98,23 @@ static void inspect_memory(struct inspection *inspection, const char *metric, do
 }
 
 static bool report_if_changed(struct inspection *inspection, enum insight_kind kind,
-                              const char *base, const char *head)
+                              enum environment_field field)
 {
-    if (text_is_empty(base) || text_is_empty(head) || text_equal(base, head))
+    struct environment_change change;
+
+    if (!environment_changed(field, inspection->base->rows[0], inspection->head->rows[0], &change))
         return false;
-    inspection_report(inspection, kind, 0, NULL, "it was %s and is now %s", base, head);
+    inspection_report(inspection, kind, 0, NULL, "it was %s and is now %s", change.before,
+                      change.after);
     return true;
 }
 
 static void inspect_surroundings(struct inspection *inspection)
 {
-    const struct row *base = inspection->base->rows[0];
-    const struct row *head = inspection->head->rows[0];
-
-    report_if_changed(inspection, INSIGHT_RUNTIME_CHANGED, base->runtime_version,
-                      head->runtime_version);
-    if (!report_if_changed(inspection, INSIGHT_IMAGE_CHANGED, base->host->github_image_os,
-                           head->host->github_image_os))
-        report_if_changed(inspection, INSIGHT_IMAGE_CHANGED, base->host->github_image_version,
-                          head->host->github_image_version);
-    report_if_changed(inspection, INSIGHT_CPU_CHANGED, base->host->cpu_model,
-                      head->host->cpu_model);
+    report_if_changed(inspection, INSIGHT_RUNTIME_CHANGED, ENVIRONMENT_RUNTIME_VERSION);
+    if (!report_if_changed(inspection, INSIGHT_IMAGE_CHANGED, ENVIRONMENT_IMAGE))
+        report_if_changed(inspection, INSIGHT_IMAGE_CHANGED, ENVIRONMENT_IMAGE_VERSION);
+    report_if_changed(inspection, INSIGHT_CPU_CHANGED, ENVIRONMENT_CPU);
 }
 
 void inspect_change(struct inspection *inspection)
