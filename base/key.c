@@ -12,7 +12,8 @@ const char *key_add_bytes(struct buf *key, const char *text, size_t length)
 
     memcpy(end, text, length);
     end[length] = END_MARK;
-    buf_set_length(key, key->length + length + 1);
+    end[length + 1] = '\0';
+    key->length += length + 1;
     return key->data;
 }
 

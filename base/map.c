@@ -17,6 +17,24 @@ uint64_t hash_text(const char *text)
     return hash;
 }
 
+/* Eight bytes at a time, since composite keys are long and every row looks one up. */
+static uint64_t hash_key(const char *key)
+{
+    size_t length = strlen(key);
+    uint64_t hash = length;
+    uint64_t word = 0;
+
+    for (; length >= sizeof word; length -= sizeof word, key += sizeof word) {
+        memcpy(&word, key, sizeof word);
+        hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+        hash ^= hash >> 32;
+    }
+    for (word = 0; *key; key++)
+        word = word << 8 | (unsigned char)*key;
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    return (hash ^ hash >> 32) * 0x9E3779B97F4A7C15U;
+}
+
 /* The key's slot, or the empty one where it belongs. The capacity is a power of two. */
 static struct map_slot *find_slot(const struct map *map, const char *key, uint64_t hash)
 {
@@ -43,7 +61,7 @@ static void keep_half_empty(struct arena *arena, struct map *map)
 
 bool map_get(const struct map *map, const char *key, size_t *index)
 {
-    const struct map_slot *slot = map->count ? find_slot(map, key, hash_text(key)) : NULL;
+    const struct map_slot *slot = map->count ? find_slot(map, key, hash_key(key)) : NULL;
 
     if (!slot || !slot->key)
         return false;
@@ -54,7 +72,7 @@ bool map_get(const struct map *map, const char *key, size_t *index)
 
 void map_put(struct arena *arena, struct map *map, const char *key, size_t index)
 {
-    uint64_t hash = hash_text(key);
+    uint64_t hash = hash_key(key);
 
     keep_half_empty(arena, map);
     struct map_slot *slot = find_slot(map, key, hash);
@@ -65,9 +83,12 @@ void map_put(struct arena *arena, struct map *map, const char *key, size_t index
 
 size_t map_intern(struct arena *arena, struct map *map, const char *key)
 {
-    size_t index = map->count;
+    uint64_t hash = hash_key(key);
 
-    if (!map_get(map, key, &index))
-        map_put(arena, map, arena_strdup(arena, key), index);
-    return index;
+    keep_half_empty(arena, map);
+    struct map_slot *slot = find_slot(map, key, hash);
+
+    if (!slot->key)
+        *slot = (struct map_slot){ arena_strdup(arena, key), hash, map->count++ };
+    return slot->index;
 }

@@ -126,8 +126,12 @@ static void give_slugs(struct arena *arena, struct rows *rows)
         if (!row->scenario)
             row->scenario =
                 i && row->name == row[-1].name ? row[-1].scenario : text_slug(arena, row->name);
-        KEY_OF(&key, row->run->repo, row->source, row->scenario);
-        claim_of[i] = map_intern(&scratch, &slugs, key.data);
+        if (i && row->run == row[-1].run && row->source == row[-1].source &&
+            text_equal(row->scenario, row[-1].scenario))
+            claim_of[i] = claim_of[i - 1];
+        else
+            claim_of[i] = map_intern(&scratch, &slugs,
+                                     KEY_OF(&key, row->run->repo, row->source, row->scenario));
 
         struct claim *claim = &claims[claim_of[i]];
 

@@ -143,3 +143,10 @@ struct samples samples_keep(struct arena *arena, struct samples samples, double 
         values[i] *= scale;
     return (struct samples){ values, count, samples.launch_sizes, samples.launch_count };
 }
+
+struct summary summary_scaled(double *values, size_t count, double scale)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] *= scale;
+    return summary_of((struct samples){ .values = values, .count = count });
+}

@@ -18,6 +18,9 @@ struct summary {
 /* Computed from finite samples; with none, all is unknown. Overwrite what the harness states. */
 struct summary summary_of(struct samples samples);
 
+/* Multiplies the values in place, and summarises them. */
+struct summary summary_scaled(double *values, size_t count, double scale);
+
 /*
  * A copy of the samples, each times `scale`. Past ROW_SAMPLE_LIMIT it keeps evenly spaced ranks of
  * each launch, in their order.

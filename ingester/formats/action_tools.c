@@ -6,6 +6,7 @@
 #include "ingester/formats/action.h"
 #include "ingester/formats/go.h"
 #include "ingester/formats/jmh.h"
+#include "ingester/report_json.h"
 #include "ingester/formats/libtest.h"
 
 struct entry {

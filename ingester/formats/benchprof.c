@@ -5,7 +5,7 @@
 #include "base/key.h"
 #include "base/number.h"
 #include "ingester/format.h"
-#include "ingester/measure.h"
+#include "ingester/report_json.h"
 
 struct lookup {
     struct map index;

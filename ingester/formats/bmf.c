@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "ingester/format.h"
-#include "ingester/measure.h"
+#include "ingester/report_json.h"
 
 static bool recognises(const cJSON *document)
 {

@@ -1,3 +1,4 @@
+#include "ingester/report_json.h"
 #include "ingester/formats/criterion.h"
 
 #include <math.h>

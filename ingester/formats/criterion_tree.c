@@ -7,6 +7,7 @@
 #include "ingester/csv.h"
 #include "ingester/format.h"
 #include "ingester/formats/criterion.h"
+#include "ingester/report_json.h"
 #include "ingester/stale_reports.h"
 
 enum {

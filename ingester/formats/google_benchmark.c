@@ -7,6 +7,7 @@
 
 #include "base/words.h"
 #include "ingester/format.h"
+#include "ingester/report_json.h"
 #include "ingester/sample_set.h"
 
 /* The entries of one benchmark that are not samples. */

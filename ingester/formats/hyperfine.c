@@ -1,7 +1,7 @@
 /* hyperfine's export. Times are in seconds, and each sample is a process. */
 #include "base/map.h"
 #include "ingester/format.h"
-#include "ingester/measure.h"
+#include "ingester/report_json.h"
 
 /* The commands that the report has more than once, which only their parameters tell apart. */
 static struct map repeated_commands(struct arena *arena, const cJSON *results)

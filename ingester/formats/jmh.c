@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "ingester/format.h"
-#include "ingester/measure.h"
+#include "ingester/report_json.h"
 
 /* Up to JMH 1.36 secondary metrics' names have this mark, after the method's name or alone. */
 #define OLD_MARK "·"

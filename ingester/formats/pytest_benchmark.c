@@ -1,6 +1,6 @@
 /* pytest-benchmark's report. Times are in seconds per call. */
 #include "ingester/format.h"
-#include "ingester/measure.h"
+#include "ingester/report_json.h"
 
 static bool recognises(const cJSON *document)
 {

@@ -6,6 +6,7 @@
 
 #include "base/map.h"
 #include "base/timestamp.h"
+#include "ingester/report_json.h"
 #include "ingester/format.h"
 
 #define HISTORY_FILE "history.json"

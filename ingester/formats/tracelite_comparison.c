@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ingester/formats/tracelite.h"
+#include "ingester/report_json.h"
 #include "ingester/sample_set.h"
 
 #define CENTRAL "measured_elapsed_ns"

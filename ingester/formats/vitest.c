@@ -1,6 +1,6 @@
 /* Vitest's benchmark report. Times are in milliseconds. */
 #include "ingester/format.h"
-#include "ingester/measure.h"
+#include "ingester/report_json.h"
 
 #define NS_PER_MS 1e6
 
