@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/buf.h"
+#include "base/utf8.h"
 
 bool error_at_place(struct error *err, const char *text, const char *at)
 {
@@ -139,6 +140,16 @@ static void drop_marks(struct bytes *bytes)
         bytes->data[--bytes->size] = '\0';
 }
 
+/* iconv lets through a NUL, and sequences past U+10FFFF, which Postgres refuses. */
+static const char *end_of_text(const char *at)
+{
+    for (unsigned code_point;; at++) {
+        at += strcspn(at, "\xF4\xF5\xF6\xF7\xF8\xF9\xFA\xFB\xFC\xFD");
+        if (!utf8_sequence(at, strnlen(at, 4), &code_point))
+            return at;
+    }
+}
+
 bool decode_text_as(struct arena *arena, struct bytes *bytes, const char *encoding,
                     struct error *err)
 {
@@ -159,9 +170,13 @@ bool decode_text_as(struct arena *arena, struct bytes *bytes, const char *encodi
     drop_marks(bytes);
     unify_line_ends(bytes);
 
-    const char *end = bytes->data + strlen(bytes->data);
+    const char *end = end_of_text(bytes->data);
 
-    if (end < bytes->data + bytes->size)
+    if (*end) {
+        fault = EILSEQ;
+        bad_byte = (unsigned char)*end;
+    }
+    if (!*end && end < bytes->data + bytes->size)
         error_record(err, ERROR_INPUT, "found a NUL byte, so this is not text in the encoding %s",
                      encoding);
     else if (fault == EINVAL)

@@ -38,6 +38,11 @@ def test_a_mark_outranks_the_flag(benchgate, codec):
     assert values(rows, "time_ns") == {NAME: 12}
 
 
+def test_utf8_ends_where_unicode_does(benchgate):
+    assert refusal(benchgate, "-", stdin="\U0010ffff".encode() + b"\xf4\x90\x80\x80") == (
+        'could not ingest "stdin": line 1, column 2: byte 0xF4 is not valid in the encoding UTF-8')
+
+
 def test_an_unknown_encoding(benchgate):
     assert refusal(benchgate, "-", "--encoding", "cp9", stdin=TABLE) == 'unknown encoding "cp9"'
 
