@@ -63,23 +63,23 @@ static const char *number_in(struct arena *arena, const char *cell)
     return text_trim(arena, arena_strndup(arena, cell, strspn(cell, NUMBER_CHARACTERS)));
 }
 
-unsigned dotnet_figures_habits(struct arena *arena, const struct strings *headings,
-                               const struct strings *cells)
+unsigned dotnet_figures_conventions(struct arena *arena, const struct strings *headings,
+                                    const struct strings *cells)
 {
-    unsigned habits = 0;
+    unsigned conventions = 0;
 
     for (size_t i = dotnet_figures_start(arena, headings); i < cells->count; i++) {
         const char *unit;
 
         if (words_contain("Mean|Median|Error|StdDev",
                           heading_name(arena, headings->items[i], &unit)))
-            habits |= spelling_habit_of_number(number_in(arena, cells->items[i]));
+            conventions |= spelling_convention_of_number(number_in(arena, cells->items[i]));
     }
-    return habits;
+    return conventions;
 }
 
 /* `base` is the metric's unit. Gives NaN for a cell that has no value. */
-static bool read_figure(struct arena *arena, const char *cell, unsigned habit,
+static bool read_figure(struct arena *arena, const char *cell, unsigned convention,
                         const char *heading_unit, const char *base, double *out, struct error *err)
 {
     const char *number = number_in(arena, cell);
@@ -95,7 +95,7 @@ static bool read_figure(struct arena *arena, const char *cell, unsigned habit,
         scale = scale_of(unit, is_size);
     else if (*unit)
         scale = 0;
-    if (scale == 0 || spelling_read_number(number, habit, out) != SPELLING_VALID)
+    if (scale == 0 || spelling_read_number(number, convention, out) != SPELLING_VALID)
         return error_set(err, ERROR_INPUT, "\"%s\" is not a %s", cell,
                          is_size                  ? "size"
                          : text_equal(base, "ns") ? "time"
@@ -122,22 +122,23 @@ static const struct dotnet_metric *statistic_headed(const char *name)
 
 /* Other columns are kept where they hold a time or a number, and are the user's own otherwise. */
 static void add_other_figure(struct reader *reader, const char *name, const char *cell,
-                             unsigned habit, const char *heading_unit)
+                             unsigned convention, const char *heading_unit)
 {
     const char *metric = dotnet_metric_name(reader->scratch, name);
     struct error ignored = { 0 };
     double value;
 
-    if (read_figure(reader->scratch, cell, habit, NULL, "count", &value, &ignored) && !heading_unit)
+    if (read_figure(reader->scratch, cell, convention, NULL, "count", &value, &ignored) &&
+        !heading_unit)
         reader_metric(reader, metric, value, "count", BETTER_NONE);
-    else if (read_figure(reader->scratch, cell, habit, heading_unit, "ns", &value, &ignored))
+    else if (read_figure(reader->scratch, cell, convention, heading_unit, "ns", &value, &ignored))
         reader_metric(reader, arena_printf(reader->scratch, "%s_ns", metric), value, "ns",
                       BETTER_LOWER);
     error_clear(&ignored);
 }
 
-static bool add_figure(struct reader *reader, const char *heading, const char *cell, unsigned habit,
-                       const struct summary *spread, struct error *err)
+static bool add_figure(struct reader *reader, const char *heading, const char *cell,
+                       unsigned convention, const struct summary *spread, struct error *err)
 {
     const char *unit;
     const char *name = heading_name(reader->scratch, heading, &unit);
@@ -146,10 +147,10 @@ static bool add_figure(struct reader *reader, const char *heading, const char *c
 
     if (!known) {
         if (!words_contain(COMPARISONS, name))
-            add_other_figure(reader, name, cell, habit, unit);
+            add_other_figure(reader, name, cell, convention, unit);
         return true;
     }
-    if (!read_figure(reader->scratch, cell, habit, unit, known->unit, &value, err))
+    if (!read_figure(reader->scratch, cell, convention, unit, known->unit, &value, err))
         return false;
     if (words_contain("Mean|Median", name))
         reader_sampled(reader, known->metric, value, "ns", BETTER_LOWER, spread);
@@ -160,7 +161,7 @@ static bool add_figure(struct reader *reader, const char *heading, const char *c
 }
 
 static struct summary spread_of(struct arena *arena, const struct strings *headings,
-                                const struct strings *cells, unsigned habit)
+                                const struct strings *cells, unsigned convention)
 {
     struct summary spread = summary_of((struct samples){ 0 });
     struct error reported_later = { 0 };
@@ -169,28 +170,29 @@ static struct summary spread_of(struct arena *arena, const struct strings *headi
         const char *unit;
 
         if (text_equal(heading_name(arena, headings->items[i], &unit), "StdDev"))
-            read_figure(arena, cells->items[i], habit, unit, "ns", &spread.stddev, &reported_later);
+            read_figure(arena, cells->items[i], convention, unit, "ns", &spread.stddev,
+                        &reported_later);
     }
     error_clear(&reported_later);
     return spread;
 }
 
 bool dotnet_figures_add(struct reader *reader, const struct strings *headings,
-                        const struct strings *cells, unsigned habit,
-                        const struct dotnet_pairs *hoisted, struct error *err)
+                        const struct strings *cells, unsigned convention,
+                        const struct dotnet_pairs *common_columns, struct error *err)
 {
     size_t first = dotnet_figures_start(reader->scratch, headings);
-    struct summary spread = spread_of(reader->scratch, headings, cells, habit);
+    struct summary spread = spread_of(reader->scratch, headings, cells, convention);
 
     if (words_contain(NO_VALUE, cells->items[first]))
         reader_failure(reader, DOTNET_FAILURE);
     if (!*cells->items[first])
         return error_set(err, ERROR_INPUT, "column %zu: the time is missing", first + 1);
     for (size_t i = first; i < cells->count; i++)
-        if (!add_figure(reader, headings->items[i], cells->items[i], habit, &spread, err))
+        if (!add_figure(reader, headings->items[i], cells->items[i], convention, &spread, err))
             return error_wrap(err, "column %zu", i + 1);
-    for (size_t i = 0; i < hoisted->count; i++) {
-        const struct dotnet_pair *column = &hoisted->items[i];
+    for (size_t i = 0; i < common_columns->count; i++) {
+        const struct dotnet_pair *column = &common_columns->items[i];
 
         if (dotnet_metric_known_as(column->key) &&
             !add_figure(reader, column->key, column->value, DECIMAL_POINT, &spread, err))

@@ -61,7 +61,7 @@ static bool read_real(struct record *record, const struct cell *cell, double *ou
         return isfinite(*out) || refuse(cell, "a finite number", err);
     }
 
-    enum spelling spelling = spelling_read_number(cell->text, record->cells->habits, out);
+    enum spelling spelling = spelling_read_number(cell->text, record->cells->conventions, out);
 
     if (spelling == SPELLING_AMBIGUOUS)
         return refuse_ambiguous(record, cell, "a decimal mark from a separator of thousands",
@@ -110,7 +110,7 @@ static bool read_time(struct record *record, const struct cell *cell, int64_t *o
     if (!read_text(record, cell, &text, err))
         return false;
     if (!text_equal(text, *last)) {
-        enum spelling spelling = spelling_read_time(text, cells->habits, out);
+        enum spelling spelling = spelling_read_time(text, cells->conventions, out);
 
         if (spelling == SPELLING_AMBIGUOUS)
             return refuse_ambiguous(record, cell, "the day from the month",

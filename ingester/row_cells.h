@@ -15,9 +15,9 @@ struct cell {
 
 /* Lasts for a file, so that its rows share what repeats. A zeroed struct is ready. */
 struct cell_reader {
-    unsigned habits;    /* of spelling.h */
-    bool was_ambiguous; /* the last error would go away if the habits were known */
-    bool is_an_export;  /* an empty "better" then means null, rather than left out */
+    unsigned conventions; /* of spelling.h */
+    bool was_ambiguous;   /* the last error would go away if the conventions were known */
+    bool is_an_export;    /* an empty "better" then means null, rather than left out */
     const char *texts[ROW_FIELD_COUNT]; /* the last of each text field, and of run_at */
     int64_t run_at;
 };

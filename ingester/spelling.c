@@ -50,24 +50,24 @@ static bool read_with_mark(const char *text, char decimal_mark, double *out)
     return ok;
 }
 
-enum spelling spelling_read_number(const char *text, unsigned habits, double *out)
+enum spelling spelling_read_number(const char *text, unsigned conventions, double *out)
 {
-    unsigned habit = habits & (DECIMAL_POINT | DECIMAL_COMMA);
+    unsigned convention = conventions & (DECIMAL_POINT | DECIMAL_COMMA);
     double with_comma;
 
-    if (habit == DECIMAL_POINT && number_parse(text, out))
+    if (convention == DECIMAL_POINT && number_parse(text, out))
         return SPELLING_VALID;
 
     bool fits_point = read_with_mark(text, '.', out);
 
     if (!read_with_mark(text, ',', &with_comma))
         return fits_point ? SPELLING_VALID : SPELLING_INVALID;
-    if (!fits_point || habit == DECIMAL_COMMA)
+    if (!fits_point || convention == DECIMAL_COMMA)
         *out = with_comma;
-    return *out == with_comma || habit == DECIMAL_POINT ? SPELLING_VALID : SPELLING_AMBIGUOUS;
+    return *out == with_comma || convention == DECIMAL_POINT ? SPELLING_VALID : SPELLING_AMBIGUOUS;
 }
 
-unsigned spelling_habit_of_number(const char *text)
+unsigned spelling_convention_of_number(const char *text)
 {
     double value;
     bool fits_point = read_with_mark(text, '.', &value);
@@ -170,9 +170,9 @@ static bool read_digits(const char *text, int64_t *out)
     return (double)*out / 1e6 >= year_2000 && (double)*out / 1e6 < next_year;
 }
 
-enum spelling spelling_read_time(const char *text, unsigned habits, int64_t *out)
+enum spelling spelling_read_time(const char *text, unsigned conventions, int64_t *out)
 {
-    unsigned habit = habits & (DAY_FIRST | MONTH_FIRST);
+    unsigned convention = conventions & (DAY_FIRST | MONTH_FIRST);
     int64_t day_first;
 
     if (timestamp_parse(text, out) || read_digits(text, out))
@@ -182,12 +182,12 @@ enum spelling spelling_read_time(const char *text, unsigned habits, int64_t *out
 
     if (!read_date(text, DAY_FIRST, &day_first))
         return fits_month_first ? SPELLING_VALID : SPELLING_INVALID;
-    if (!fits_month_first || habit == DAY_FIRST)
+    if (!fits_month_first || convention == DAY_FIRST)
         *out = day_first;
-    return *out == day_first || habit == MONTH_FIRST ? SPELLING_VALID : SPELLING_AMBIGUOUS;
+    return *out == day_first || convention == MONTH_FIRST ? SPELLING_VALID : SPELLING_AMBIGUOUS;
 }
 
-unsigned spelling_habit_of_time(const char *text)
+unsigned spelling_convention_of_time(const char *text)
 {
     int64_t instant;
     bool fits_day_first = read_date(text, DAY_FIRST, &instant);

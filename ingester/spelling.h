@@ -9,16 +9,16 @@
 
 #include "base/error.h"
 
-/* A file's habits, as a set of these bits. A reading is settled when exactly one of a pair is. */
+/* A file's conventions, as a set of these bits. One is known when just one of its pair is set. */
 enum { DECIMAL_POINT = 1, DECIMAL_COMMA = 2, DAY_FIRST = 4, MONTH_FIRST = 8 };
 
 enum spelling { SPELLING_VALID, SPELLING_INVALID, SPELLING_AMBIGUOUS };
 
-enum spelling spelling_read_number(const char *text, unsigned habits, double *out);
-enum spelling spelling_read_time(const char *text, unsigned habits, int64_t *out);
+enum spelling spelling_read_number(const char *text, unsigned conventions, double *out);
+enum spelling spelling_read_time(const char *text, unsigned conventions, int64_t *out);
 
-/* The habit that a text proves, or 0. */
-unsigned spelling_habit_of_number(const char *text);
-unsigned spelling_habit_of_time(const char *text);
+/* The convention that a text proves, or 0. */
+unsigned spelling_convention_of_number(const char *text);
+unsigned spelling_convention_of_time(const char *text);
 
 #endif

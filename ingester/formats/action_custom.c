@@ -1,8 +1,8 @@
 /* github-action-benchmark's custom input: [ { name, unit, value, range, extra } ]. */
 #include "base/number.h"
 #include "ingester/format.h"
-#include "ingester/report_json.h"
 #include "ingester/formats/action.h"
+#include "ingester/report_json.h"
 
 /* Our own rows have these keys too, but with a metric. */
 static bool recognises(const cJSON *document)

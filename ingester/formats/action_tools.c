@@ -6,8 +6,8 @@
 #include "ingester/formats/action.h"
 #include "ingester/formats/go.h"
 #include "ingester/formats/jmh.h"
-#include "ingester/report_json.h"
 #include "ingester/formats/libtest.h"
+#include "ingester/report_json.h"
 
 struct entry {
     const struct tool *tool;

@@ -23,9 +23,9 @@
 struct summary_header {
     struct dotnet_report report;
     struct dotnet_pairs job_runtimes;
-    struct dotnet_pairs hoisted; /* columns that had one value in every row */
-    const char *class;           /* with its namespace; may be NULL */
-    size_t line;                 /* where it starts; 0 once its table has come */
+    struct dotnet_pairs common_columns; /* columns that had one value in every row */
+    const char *class;                  /* with its namespace; may be NULL */
+    size_t line;                        /* where it starts; 0 once its table has come */
 };
 
 static const char *after_banner(const char *line)
@@ -94,14 +94,15 @@ static void read_launcher(struct reader *reader, struct summary_header *header, 
     reader_system(reader, NULL, text + strlen(header->report.host_runtime));
 }
 
-static void read_hoisted(struct arena *arena, struct summary_header *header, const char *line)
+static void read_common_columns(struct arena *arena, struct summary_header *header,
+                                const char *line)
 {
     for (const char *at = line; *at; at += strspn(at, " ")) {
         const char *pair = up_to(arena, at, "  ");
         const char *equals = strchr(pair, '=');
 
         if (equals)
-            dotnet_pairs_add(arena, &header->hoisted, up_to(arena, pair, "="), equals + 1);
+            dotnet_pairs_add(arena, &header->common_columns, up_to(arena, pair, "="), equals + 1);
         at += strlen(pair);
     }
 }
@@ -125,7 +126,7 @@ static void read_header_line(struct reader *reader, struct summary_header *heade
             read_launcher(reader, header, colon + 3);
         dotnet_pairs_add(arena, &header->job_runtimes, job, colon + 3);
     } else if (key != line && !strchr(key, ' ')) {
-        read_hoisted(arena, header, line);
+        read_common_columns(arena, header, line);
     }
 }
 
@@ -168,9 +169,9 @@ static struct dotnet_case identify(struct reader *reader, const struct summary_h
     struct dotnet_case benchmark = { 0 };
     const char *space = NULL;
 
-    for (size_t i = 0; i < header->hoisted.count; i++)
-        take_known_column(arena, &benchmark, &space, header->hoisted.items[i].key,
-                          header->hoisted.items[i].value);
+    for (size_t i = 0; i < header->common_columns.count; i++)
+        take_known_column(arena, &benchmark, &space, header->common_columns.items[i].key,
+                          header->common_columns.items[i].value);
     for (size_t i = 0; i < first; i++)
         if (!take_known_column(arena, &benchmark, &space, headings->items[i], cells->items[i]) &&
             !text_equal(cells->items[i], "?"))
@@ -189,8 +190,8 @@ static struct dotnet_case identify(struct reader *reader, const struct summary_h
 }
 
 static bool read_row(struct reader *reader, const struct summary_header *header,
-                     const struct strings *headings, const struct strings *cells, unsigned habit,
-                     struct error *err)
+                     const struct strings *headings, const struct strings *cells,
+                     unsigned convention, struct error *err)
 {
     size_t first = dotnet_figures_start(reader->scratch, headings);
     struct dotnet_case benchmark = identify(reader, header, headings, cells, first);
@@ -199,21 +200,21 @@ static bool read_row(struct reader *reader, const struct summary_header *header,
         return error_set(err, ERROR_INPUT, "column 1: the row names no method");
     dotnet_begin(reader, &header->report, &benchmark);
     json_put_string(reader->meta, "source_format", "benchmarkdotnet-markdown");
-    return dotnet_figures_add(reader, headings, cells, habit, &header->hoisted, err);
+    return dotnet_figures_add(reader, headings, cells, convention, &header->common_columns, err);
 }
 
 struct table_walk {
     struct summary_header header;
     struct strings headings; /* of the current table */
-    unsigned habits;         /* of its times */
+    unsigned conventions;    /* of its times */
     bool is_interrupted; /* by a line that is no row, after which rows are not taken for granted */
 };
 
 /* "1,234 us" can be read in two ways, so the rest of the table decides. */
-static unsigned habits_of_table(const struct strings *headings, struct lines lines)
+static unsigned conventions_of_table(const struct strings *headings, struct lines lines)
 {
     struct arena scratch = { 0 };
-    unsigned habits = 0;
+    unsigned conventions = 0;
 
     for (const char *line; (line = markdown_next_line(&scratch, &lines)) && strchr(line, '|');) {
         struct strings cells = markdown_row(&scratch, line, headings->count);
@@ -221,10 +222,10 @@ static unsigned habits_of_table(const struct strings *headings, struct lines lin
         if (is_heading(&scratch, line, lines.rest))
             break;
         if (cells.count == headings->count)
-            habits |= dotnet_figures_habits(&scratch, headings, &cells);
+            conventions |= dotnet_figures_conventions(&scratch, headings, &cells);
     }
     arena_release(&scratch);
-    return habits;
+    return conventions;
 }
 
 static bool read_table_line(struct reader *reader, struct table_walk *walk, const char *line,
@@ -244,13 +245,13 @@ static bool read_table_line(struct reader *reader, struct table_walk *walk, cons
                          text_plural(cells.count), wanted);
     if (!line[strspn(line, "|-: ")])
         return true;
-    if (walk->habits == (DECIMAL_POINT | DECIMAL_COMMA) &&
-        (dotnet_figures_habits(reader->scratch, &walk->headings, &cells) & DECIMAL_COMMA))
+    if (walk->conventions == (DECIMAL_POINT | DECIMAL_COMMA) &&
+        (dotnet_figures_conventions(reader->scratch, &walk->headings, &cells) & DECIMAL_COMMA))
         return error_set(err, ERROR_INPUT,
                          "column %zu: the times have both decimal commas and decimal points",
                          dotnet_figures_start(reader->scratch, &walk->headings) + 1);
     return read_row(reader, &walk->header, &walk->headings, &cells,
-                    walk->habits == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT, err);
+                    walk->conventions == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT, err);
 }
 
 /* On the console a table does not name its class, but the list of exports above it does. */
@@ -283,7 +284,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
             reader_warn(reader, "line %zu: BenchmarkDotNet found no benchmarks", lines.number);
         } else if (is_heading(reader->scratch, line, lines.rest)) {
             walk.headings = markdown_cells(reader->scratch, line);
-            walk.habits = habits_of_table(&walk.headings, lines);
+            walk.conventions = conventions_of_table(&walk.headings, lines);
             walk.is_interrupted = false;
             walk.header.line = 0;
             reader_system(reader, reader->host.os_version, NULL);

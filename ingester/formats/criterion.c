@@ -1,5 +1,5 @@
-#include "ingester/report_json.h"
 #include "ingester/formats/criterion.h"
+#include "ingester/report_json.h"
 
 #include <math.h>
 

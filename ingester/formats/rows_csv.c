@@ -16,7 +16,7 @@ struct sheet {
     struct cell *columns;
     size_t width;
     struct row_maker maker;
-    bool is_surveyed;
+    bool knows_conventions;
 };
 
 static bool has_column(const struct cell *columns, size_t count, const char *name)
@@ -106,16 +106,17 @@ static bool read_header(struct arena *arena, struct sheet *sheet, const struct c
     return true;
 }
 
-static unsigned habit_of(const struct row_field *field, const char *text)
+static unsigned convention_of(const struct row_field *field, const char *text)
 {
     if (field->type == FIELD_TIME)
-        return spelling_habit_of_time(text);
-    return field->type == FIELD_REAL || field->type == FIELD_COUNT ? spelling_habit_of_number(text)
-                                                                   : 0;
+        return spelling_convention_of_time(text);
+    return field->type == FIELD_REAL || field->type == FIELD_COUNT
+               ? spelling_convention_of_number(text)
+               : 0;
 }
 
 /* A second pass over the file, made only when a cell can be read in two ways. */
-static void survey_habits(struct sheet *sheet)
+static void detect_conventions(struct sheet *sheet)
 {
     struct csv csv = sheet->start;
     struct error ignored = { 0 };
@@ -123,10 +124,11 @@ static void survey_habits(struct sheet *sheet)
     while (*csv.rest && csv_next(&csv, &ignored))
         for (size_t i = 0; i < csv.count && i < sheet->width; i++)
             if (sheet->columns[i].field)
-                sheet->maker.cells.habits |= habit_of(sheet->columns[i].field, csv.cells[i]);
+                sheet->maker.cells.conventions |=
+                    convention_of(sheet->columns[i].field, csv.cells[i]);
     error_clear(&ignored);
     csv_release(&csv);
-    sheet->is_surveyed = true;
+    sheet->knows_conventions = true;
 }
 
 /* Empty rows, comments, and the header again where two files were joined. */
@@ -177,10 +179,10 @@ static bool make_row(struct reader *reader, struct sheet *sheet, const struct cs
         sheet->columns[i].text = i < csv->count ? csv_unguard(csv->cells[i]) : "";
     if (row_make(reader, &sheet->maker, sheet->columns, sheet->width, err))
         return true;
-    if (!sheet->maker.cells.was_ambiguous || sheet->is_surveyed)
+    if (!sheet->maker.cells.was_ambiguous || sheet->knows_conventions)
         return error_at_line(err, csv->line);
     error_clear(err);
-    survey_habits(sheet);
+    detect_conventions(sheet);
     return make_row(reader, sheet, csv, err);
 }
 
@@ -208,7 +210,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct csv csv = sheet.start;
     bool ok = csv_next(&csv, err) && read_header(reader->scratch, &sheet, &csv, err);
 
-    sheet.maker.cells.habits = lacks_decimal_commas(&sheet.start) ? DECIMAL_POINT : 0;
+    sheet.maker.cells.conventions = lacks_decimal_commas(&sheet.start) ? DECIMAL_POINT : 0;
     while (ok && *csv.rest && (ok = csv_next(&csv, err))) {
         if (holds_no_row(&sheet, &csv))
             continue;

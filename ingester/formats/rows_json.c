@@ -93,7 +93,7 @@ static bool read_record(struct reader *reader, const cJSON *record, struct error
         cells[count++] =
             (struct cell){ field, member->string, cJSON_GetStringValue(member), member };
     }
-    maker->cells.habits = DECIMAL_POINT;
+    maker->cells.conventions = DECIMAL_POINT;
     return row_make(reader, maker, cells, count, err);
 }
 

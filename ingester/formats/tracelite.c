@@ -6,8 +6,8 @@
 
 #include "base/map.h"
 #include "base/timestamp.h"
-#include "ingester/report_json.h"
 #include "ingester/format.h"
+#include "ingester/report_json.h"
 
 #define HISTORY_FILE "history.json"
 
