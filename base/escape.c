@@ -7,9 +7,6 @@
 #include "base/text.h"
 #include "base/utf8.h"
 
-/* Invisible, and enough to keep GitHub from reading a mention, a reference or a link. */
-#define WORD_JOINER "&#8288;"
-
 /* Controls, and the characters that reorder or break a line. */
 static bool is_unprintable(unsigned code_point)
 {
@@ -18,8 +15,7 @@ static bool is_unprintable(unsigned code_point)
            (code_point >= 0x2066 && code_point <= 0x2069);
 }
 
-/* Copies one character, spelling it out if it cannot be shown, and gives what follows it. */
-static const char *add_visibly(struct buf *out, const char *text)
+const char *escape_character(struct buf *out, const char *text)
 {
     unsigned code_point = 0;
     size_t length = utf8_sequence(text, strnlen(text, 4), &code_point);
@@ -46,7 +42,7 @@ void escape_terminal(struct buf *out, const char *text)
             buf_add(out, "#\\");
             text++;
         }
-        text = add_visibly(out, text);
+        text = escape_character(out, text);
     }
 }
 
@@ -61,82 +57,6 @@ const char *terminal_text(struct arena *arena, const char *text)
 static bool is_letter_or_digit(char c)
 {
     return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-/* Whether a forge would link what starts with this character: @user, #1, !1, :emoji:, a URL. */
-static bool starts_link(const char *start, const char *at)
-{
-    bool after_word = at > start && is_letter_or_digit(at[-1]);
-
-    switch (*at) {
-    case '@':
-    case '#':
-        return true;
-    case '!':
-    case '%':
-    case '&':
-        return is_digit(at[1]);
-    case ':':
-        return at[1] == '/' ||
-               (!after_word && at[1] != ' ' && at[1] != '\0' && (at == start || at[-1] != ':'));
-    case '.':
-        return at - start >= 3 && text_starts_with(at - 3, "www");
-    default:
-        return false;
-    }
-}
-
-static const char *html_entity(char c)
-{
-    static const char special[] = "&<>\"'";
-    static const char *const entities[] = { "&amp;", "&lt;", "&gt;", "&quot;", "&#39;" };
-    const char *found = strchr(special, c);
-
-    return found ? entities[found - special] : NULL;
-}
-
-void escape_markdown(struct buf *out, const char *text)
-{
-    const char *start = text;
-
-    while (*text) {
-        bool breaks_link = starts_link(start, text);
-        bool inside_word =
-            text > start && is_letter_or_digit(text[-1]) && is_letter_or_digit(text[1]);
-        /* At the start of a line these open a list, a rule or one of GitLab's quick actions. */
-        bool opens_block = text == start && strchr("-+=/", *text);
-
-        if (strchr("&<>", *text)) {
-            buf_add(out, html_entity(*text++));
-        } else {
-            if (strchr("\\`*[]|~$#", *text) || (*text == '_' && !inside_word) || opens_block)
-                buf_add_char(out, '\\');
-            text = add_visibly(out, text);
-        }
-        if (breaks_link)
-            buf_add(out, WORD_JOINER);
-    }
-}
-
-void escape_html(struct buf *out, const char *text)
-{
-    while (*text) {
-        const char *entity = html_entity(*text);
-
-        if (entity) {
-            buf_add(out, entity);
-            text++;
-        } else if (*text == '\n') {
-            buf_add_char(out, *text++);
-        } else {
-            text = add_visibly(out, text);
-        }
-    }
 }
 
 void escape_url(struct buf *out, const char *text)

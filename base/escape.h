@@ -1,4 +1,7 @@
-/* Users' text stays text: one function for each place that it is written to. */
+/*
+ * Users' text stays text: one function for each place that it is written to.
+ * Markdown and HTML are escaped by their writers, in report/document/.
+ */
 #ifndef BASE_ESCAPE_H
 #define BASE_ESCAPE_H
 
@@ -11,11 +14,8 @@ const char *terminal_text(struct arena *arena, const char *text);
 /* With "***" for the password of any URL or connection string in it. */
 const char *text_without_passwords(struct arena *arena, const char *text);
 
-/* Inline Markdown, table cells included: no markup, link, HTML, mention or runner command. */
-void escape_markdown(struct buf *out, const char *text);
-
-/* HTML or XML content, or a quoted attribute value. */
-void escape_html(struct buf *out, const char *text);
+/* Copies one character, spelling it out if it cannot be shown, and gives what follows it. */
+const char *escape_character(struct buf *out, const char *text);
 
 /* One path segment or query value of a URL. */
 void escape_url(struct buf *out, const char *text);

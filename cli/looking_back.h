@@ -28,8 +28,9 @@ struct looking_back {
     INTEGER_OPTION("limit", struct looking_back, limit, 1, 100000, limit_help)
 /* clang-format on */
 
-/* Surveys the series that the command line asks for. That there are none is an ERROR_INPUT. */
-bool look_back(struct context *context, const struct looking_back *options, struct survey *out,
+/* Finds the trends of the series that the command line asks for. That there are none is an
+ * ERROR_INPUT. */
+bool look_back(struct context *context, const struct looking_back *options, struct trends *out,
                struct error *err);
 
 #endif

@@ -3,14 +3,12 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/escape.h"
 #include "base/key.h"
 #include "base/number.h"
 #include "base/row_csv.h"
 #include "base/row_json.h"
-#include "base/table.h"
 #include "base/utf8.h"
-#include "cli/console.h"
+#include "cli/print.h"
 
 enum { FLUSH_SIZE = 1 << 16, MESSAGE_COLUMNS = 160 };
 
@@ -63,44 +61,41 @@ const char *preview_runs(struct arena *arena, const struct rows *rows)
         host);
 }
 
-static void add_to_table(struct table *table, const struct row *row, bool starts_benchmark)
+static void add_preview(struct node *line, const struct row *row, bool starts_benchmark)
 {
-    struct arena *arena = table->arena;
+    struct arena *arena = line->document->arena;
     bool has_failed = row_is_failure(row);
 
-    table_add(table, starts_benchmark ? row->source : NULL);
-    table_add(table, starts_benchmark ? row->name : NULL);
-    table_add(table, starts_benchmark ? row->runtime : NULL);
-    table_add(table, row->metric);
+    add_cell(line, starts_benchmark ? row->source : NULL);
+    add_cell(line, starts_benchmark ? row->name : NULL);
+    add_cell(line, starts_benchmark ? row->runtime : NULL);
+    add_cell(line, row->metric);
     if (has_failed)
-        table_add_coloured(table, "failed", COLOUR_RED);
+        add_cell(line, "failed")->tone = TONE_BAD;
     else
-        table_add(table, number_with_unit(arena, row->value, row->unit));
-    table_add(table, isnan(row->stddev) ? NULL : number_with_unit(arena, row->stddev, row->unit));
-    table_add(table, row->n ? arena_printf(arena, "%" PRId64, row->n) : NULL);
-    table_add(table, better_name(row->better));
+        add_cell(line, number_with_unit(arena, row->value, row->unit));
+    add_cell(line, isnan(row->stddev) ? NULL : number_with_unit(arena, row->stddev, row->unit));
+    add_cell(line, row->n ? arena_printf(arena, "%" PRId64, row->n) : NULL);
+    add_cell(line, better_name(row->better));
     if (has_failed)
-        table_add_remark(table,
-                         utf8_shorten(arena, row_failure_message(arena, row), MESSAGE_COLUMNS));
+        add_fact(line, NULL, utf8_shorten(arena, row_failure_message(arena, row), MESSAGE_COLUMNS));
 }
 
 static void preview_as_text(struct context *context, const struct rows *rows)
 {
-    static const char *const headings[] = { "source", "benchmark", "runtime", "metric",
-                                            "value",  "stddev",    "n",       "better" };
-    struct table table = { .arena = context->arena,
-                           .columns = COUNT_OF(headings),
-                           .alignment = "llllrrrl",
-                           .coloured = console_has_colour() };
+    static const struct table_column columns[] = {
+        { .heading = "source" },    { .heading = "benchmark" },     { .heading = "runtime" },
+        { .heading = "metric" },    { "value", .is_number = true }, { "stddev", .is_number = true },
+        { "n", .is_number = true }, { .heading = "better" },
+    };
+    struct node *root = document_new(context->arena, NULL);
+    struct node *table = add_table(root, columns, COUNT_OF(columns));
 
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        table_add_coloured(&table, headings[i], COLOUR_BOLD);
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++)
-        add_to_table(&table, row, row == rows->items || !is_same_benchmark(row, row - 1));
-    table_render(&table, &context->out);
-    buf_printf(&context->out, "\nwould store %s as ", preview_counts(context->arena, rows));
-    escape_terminal(&context->out, preview_runs(context->arena, rows));
-    buf_add_char(&context->out, '\n');
+        add_preview(add_row(table), row, row == rows->items || !is_same_benchmark(row, row - 1));
+    add_sentence(root, "would store %s as %s", preview_counts(context->arena, rows),
+                 preview_runs(context->arena, rows));
+    print_document(root, "text", &context->out);
 }
 
 bool preview_rows(struct context *context, const struct rows *rows, const char *format,

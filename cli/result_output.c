@@ -5,8 +5,7 @@
 #include "base/escape.h"
 #include "base/json_writer.h"
 #include "base/number.h"
-#include "base/table.h"
-#include "cli/console.h"
+#include "cli/print.h"
 
 enum { MOST_TABLE_COLUMNS = 14, SHORT_SHA = 12, WHOLE_SHA = 40 };
 
@@ -50,22 +49,19 @@ static bool is_constant(const struct selection *result, size_t column)
 }
 
 /* A text that every row shares is said once, above the table, which then fits more terminals. */
-static bool *write_shared(struct arena *arena, const struct selection *result, struct buf *out)
+static bool *add_shared(struct node *parent, const struct selection *result)
 {
+    struct arena *arena = parent->document->arena;
     bool *is_shared = ARENA_ARRAY(arena, bool, result->column_count);
-    struct table table = { arena, .columns = 2 };
+    struct node *table = add_plain_table(parent, 2);
 
     for (size_t i = 0; i < result->column_count; i++) {
         const struct column *column = &result->columns[i];
 
         is_shared[i] = is_unit(column) || (column->kind == COLUMN_TEXT && is_constant(result, i));
-        if (is_shared[i] && result->cells[i] && !is_unit(column)) {
-            table_add(&table, arena_printf(arena, "%s:", column->name));
-            table_add(&table, result->cells[i]);
-        }
+        if (is_shared[i] && result->cells[i] && !is_unit(column))
+            add_pair(table, arena_printf(arena, "%s:", column->name), result->cells[i]);
     }
-    table_render(&table, out);
-    buf_add(out, table.count ? "\n" : "");
     return is_shared;
 }
 
@@ -77,46 +73,51 @@ static const char *unit_of(const struct selection *result, size_t row)
     return NULL;
 }
 
-static void write_table(struct arena *arena, const struct selection *result, struct buf *out)
+static void add_as_table(struct node *parent, const struct selection *result)
 {
-    const bool *is_shared = write_shared(arena, result, out);
-    char *alignment = ARENA_ARRAY(arena, char, result->column_count + 1);
-    struct table table = { arena, .alignment = alignment, .coloured = console_has_colour() };
+    struct arena *arena = parent->document->arena;
+    const bool *is_shared = add_shared(parent, result);
+    struct table_column *columns = NULL;
+    size_t count = 0;
 
-    for (size_t i = 0; i < result->column_count; i++) {
-        if (is_shared[i])
-            continue;
-        alignment[table.columns++] = is_number(&result->columns[i]) ? 'r' : 'l';
-        table_add_coloured(&table, result->columns[i].name, COLOUR_BOLD);
-    }
-    for (size_t row = 0; row < result->row_count; row++)
+    for (size_t i = 0; i < result->column_count; i++)
+        if (!is_shared[i])
+            *ARENA_PUSH(arena, columns, count) =
+                (struct table_column){ result->columns[i].name,
+                                       .is_number = is_number(&result->columns[i]) };
+
+    struct node *table = add_table(parent, columns, count);
+
+    for (size_t row = 0; count && row < result->row_count; row++) {
+        struct node *line = add_row(table);
+
         for (size_t i = 0; i < result->column_count; i++)
             if (!is_shared[i])
-                table_add(&table, cell_for_people(arena, &result->columns[i],
-                                                  cells_of(result, row)[i], unit_of(result, row)));
-    table_render(&table, out);
+                add_cell(line, cell_for_people(arena, &result->columns[i], cells_of(result, row)[i],
+                                               unit_of(result, row)));
+    }
 }
 
-static void write_fields(struct arena *arena, const struct selection *result, struct buf *out)
+static void add_as_fields(struct node *parent, const struct selection *result)
 {
     for (size_t row = 0; row < result->row_count; row++) {
-        struct table table = { arena, .columns = 2, .coloured = console_has_colour() };
+        struct node *table = add_plain_table(parent, 2);
 
-        for (size_t i = 0; i < result->column_count; i++) {
-            table_add_coloured(&table, result->columns[i].name, COLOUR_BOLD);
-            table_add(&table, text_or(cells_of(result, row)[i], "-"));
-        }
-        buf_add(out, row ? "\n" : "");
-        table_render(&table, out);
+        for (size_t i = 0; i < result->column_count; i++)
+            add_pair(table, result->columns[i].name, text_or(cells_of(result, row)[i], "-"))
+                ->first->tone = TONE_STRONG;
     }
 }
 
 void result_write_text(struct arena *arena, const struct selection *result, struct buf *out)
 {
+    struct node *root = document_new(arena, NULL);
+
     if (result->column_count > MOST_TABLE_COLUMNS || result->row_count == 1)
-        write_fields(arena, result, out);
+        add_as_fields(root, result);
     else if (result->row_count)
-        write_table(arena, result, out);
+        add_as_table(root, result);
+    print_document(root, "text", out);
 }
 
 void result_write_csv(const struct selection *result, struct buf *out)

@@ -1,4 +1,4 @@
-/* Everything that was found in results and profiles, and its rendering. */
+/* Everything that was found in results and profiles. */
 #ifndef EXPLAIN_EXPLANATION_H
 #define EXPLAIN_EXPLANATION_H
 
@@ -41,12 +41,5 @@ const char *insight_sentence(struct arena *arena, const struct insight *insight)
 
 /* Where the run of insights that `first` begins ends: those of one kind, which share advice. */
 size_t insights_group_end(const struct insights *insights, size_t first);
-
-void explanation_text(struct arena *arena, const struct explanation *explanation, bool coloured,
-                      struct buf *out);
-void explanation_markdown(struct arena *arena, const struct explanation *explanation,
-                          struct buf *out);
-void explanation_json(struct arena *arena, const struct explanation *explanation, struct buf *out);
-void explanation_html(struct arena *arena, const struct explanation *explanation, struct buf *out);
 
 #endif

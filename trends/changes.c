@@ -2,18 +2,18 @@
 
 #include <stdlib.h>
 
-#include "trends/study.h"
+#include "trends/suite_changes.h"
 
 static int compare_changes(const void *left, const void *right)
 {
     const struct change *a = left;
     const struct change *b = right;
 
-    if (a->moment != b->moment)
-        return a->moment < b->moment ? -1 : 1;
+    if (a->commit != b->commit)
+        return a->commit < b->commit ? -1 : 1;
     if (a->member_count != b->member_count)
         return a->member_count > b->member_count ? -1 : 1;
-    return (a->trace > b->trace) - (a->trace < b->trace);
+    return (a->timeline > b->timeline) - (a->timeline < b->timeline);
 }
 
 static void sort_changes(struct changes *changes)
@@ -22,53 +22,77 @@ static void sort_changes(struct changes *changes)
         qsort(changes->items, changes->count, sizeof *changes->items, compare_changes);
 }
 
-static bool concerns_wanted(const struct change *change, const struct traces *panel,
+static bool concerns_wanted(const struct change *change, const struct timelines *suite,
                             const bool *wanted)
 {
     for (size_t i = 0; i < change->member_count; i++)
-        if (wanted[change->members[i] - panel->items])
+        if (wanted[change->members[i] - suite->items])
             return true;
-    return wanted[change->trace - panel->items];
+    return wanted[change->timeline - suite->items];
 }
 
-static void survey_panel(struct arena *arena, const struct traces *panel, const bool *wanted,
-                         struct survey *survey)
+static void add_suite(struct arena *arena, const struct timelines *suite, const bool *wanted,
+                      struct trends *trends)
 {
-    struct shape *shapes = ARENA_ARRAY(arena, struct shape, panel->count);
-    struct changes changes = study_panel(arena, panel, shapes);
+    struct trend *series = ARENA_ARRAY(arena, struct trend, suite->count);
+    struct changes changes = suite_changes_find(arena, suite, series);
 
     for (size_t i = 0; i < changes.count; i++)
-        if (concerns_wanted(&changes.items[i], panel, wanted))
-            *ARENA_PUSH(arena, survey->changes.items, survey->changes.count) = changes.items[i];
-    for (size_t i = 0; i < panel->count; i++) {
+        if (concerns_wanted(&changes.items[i], suite, wanted))
+            *ARENA_PUSH(arena, trends->changes.items, trends->changes.count) = changes.items[i];
+    for (size_t i = 0; i < suite->count; i++) {
         if (!wanted[i])
             continue;
-        sort_changes(&shapes[i].changes);
-        survey->shapes[survey->traces.count] = shapes[i];
-        survey->traces.items[survey->traces.count++] = panel->items[i];
+        sort_changes(&series[i].changes);
+        trends->series[trends->timelines.count] = series[i];
+        trends->timelines.items[trends->timelines.count++] = suite->items[i];
     }
 }
 
-struct survey survey_traces(struct arena *arena, const struct traces *traces, const bool *wanted)
+struct trends trends_find(struct arena *arena, const struct timelines *timelines,
+                          const bool *wanted)
 {
-    struct survey survey = {
-        .traces = { ARENA_ARRAY(arena, struct trace, traces->count), 0, traces->moment_count,
-                    traces->host_count },
-        .shapes = ARENA_ARRAY(arena, struct shape, traces->count),
+    struct trends trends = {
+        .timelines = { ARENA_ARRAY(arena, struct timeline, timelines->count), 0,
+                       timelines->commit_count, timelines->host_count },
+        .series = ARENA_ARRAY(arena, struct trend, timelines->count),
     };
 
-    for (size_t first = 0, end = 0; first < traces->count; first = end) {
-        struct traces panel = *traces;
+    for (size_t first = 0, end = 0; first < timelines->count; first = end) {
+        struct timelines suite = *timelines;
         bool is_wanted = false;
 
-        panel.items += first;
-        for (; end < traces->count && text_equal(traces->items[end].panel, panel.items->panel);
+        suite.items += first;
+        for (;
+             end < timelines->count && text_equal(timelines->items[end].suite, suite.items->suite);
              end++)
             is_wanted |= wanted[end];
-        panel.count = end - first;
+        suite.count = end - first;
         if (is_wanted)
-            survey_panel(arena, &panel, wanted + first, &survey);
+            add_suite(arena, &suite, wanted + first, &trends);
     }
-    sort_changes(&survey.changes);
-    return survey;
+    sort_changes(&trends.changes);
+    return trends;
+}
+
+const struct change *trends_change_at(const struct trends *trends, size_t timeline, size_t point)
+{
+    const struct changes *changes = &trends->series[timeline].changes;
+
+    for (size_t i = 0; i < changes->count; i++)
+        if (changes->items[i].at == trends->timelines.items[timeline].points[point].row)
+            return &changes->items[i];
+    return NULL;
+}
+
+const char *change_kind(const struct change *change)
+{
+    return change->is_drift ? "drift" : "step";
+}
+
+const char *change_direction(const struct change *change)
+{
+    if (change->timeline->treatment.better == BETTER_NONE)
+        return NULL;
+    return change->is_worse ? "worse" : "better";
 }

@@ -1,9 +1,11 @@
-#include "report/gate/backtest.h"
+#include "report/backtest.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/judging/judging.h"
-#include "cli/lineage.h"
+#include "cli/print.h"
+#include "cli/sources.h"
 #include "gate/runs.h"
+#include "report/json/json.h"
 
 struct backtest_options {
     const char *format;
@@ -33,7 +35,7 @@ static bool read_history(struct context *context, const struct backtest_options 
                                    .with_meta = true };
 
     if (context->operands.count == 0)
-        return lineage_read_history(context, &query, out, err);
+        return context_read_history(context, &query, out, err);
     if (!read_side(context, context->operands.items[0], given->runs, out, err))
         return false;
     *out = rows_filter(context->arena, out, is_on_branch, context->shared.overrides.branch);
@@ -71,9 +73,9 @@ static bool run(struct context *context, const void *data, struct error *err)
         return refuse_short_history(context, err);
     console_warnings(&backtest.warnings);
     if (text_equal(given->format, "json"))
-        report_backtest_json(&backtest, &context->out);
+        backtest_json(&backtest, &context->out);
     else
-        report_backtest_text(&backtest, console_has_colour(), &context->out);
+        print_document(backtest_document(context->arena, &backtest), "text", &context->out);
     return true;
 }
 

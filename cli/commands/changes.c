@@ -1,10 +1,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/looking_back.h"
-#include "report/gate/survey.h"
-
-/* Fewer values fall into two ordered groups by chance too often for that to show anything. */
-enum { FEWEST_COMMITS = 12 };
+#include "cli/print.h"
+#include "report/json/json.h"
+#include "report/trends.h"
 
 static const struct looking_back defaults = { .format = "text", .limit = 500, .with_suites = true };
 
@@ -17,18 +16,19 @@ static const struct option options[] = {
 static bool run(struct context *context, const void *given, struct error *err)
 {
     const struct looking_back *chosen = given;
-    struct survey survey;
+    struct trends trends;
 
-    if (!look_back(context, chosen, &survey, err))
+    if (!look_back(context, chosen, &trends, err))
         return false;
-    if (survey.traces.moment_count < FEWEST_COMMITS)
+    if (trends.timelines.commit_count < FEWEST_COMMITS_FOR_CHANGE)
         console_warning("it takes about %d measured commits to show a change, and there %s %zu",
-                        FEWEST_COMMITS, survey.traces.moment_count == 1 ? "is" : "are",
-                        survey.traces.moment_count);
+                        FEWEST_COMMITS_FOR_CHANGE,
+                        trends.timelines.commit_count == 1 ? "is" : "are",
+                        trends.timelines.commit_count);
     if (text_equal(chosen->format, "json"))
-        report_changes_json(&survey, &context->out);
+        changes_json(&trends, &context->out);
     else
-        report_changes_text(&survey, console_has_colour(), &context->out);
+        print_document(changes_document(context->arena, &trends), "text", &context->out);
     return true;
 }
 

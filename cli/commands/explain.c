@@ -5,7 +5,10 @@
 #include "ci/git.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/print.h"
 #include "cli/profiles.h"
+#include "report/explanation.h"
+#include "report/json/json.h"
 
 enum { SHORTEST_SHA = 7 };
 
@@ -188,12 +191,8 @@ static void render(struct arena *arena, const struct explanation *explanation, c
 {
     if (text_equal(format, "json"))
         explanation_json(arena, explanation, out);
-    else if (text_equal(format, "html"))
-        explanation_html(arena, explanation, out);
-    else if (text_equal(format, "markdown"))
-        explanation_markdown(arena, explanation, out);
     else
-        explanation_text(arena, explanation, console_has_colour(), out);
+        print_document(explanation_document(arena, explanation), format, out);
 }
 
 static bool write_files(struct arena *arena, const struct explanation *explanation,

@@ -1,30 +1,31 @@
 #include "base/json_writer.h"
-#include "base/table.h"
 #include "cli/command.h"
-#include "cli/console.h"
+#include "cli/print.h"
 #include "ingester/format.h"
 
 struct formats_options {
     const char *format;
 };
 
-static void write_text(struct context *context)
+static void print_formats(struct context *context)
 {
-    static const char *const headings[] = { "format", "source",
-                                            "what it is, and what produces it" };
-    struct table table = { .arena = context->arena,
-                           .columns = COUNT_OF(headings),
-                           .coloured = console_has_colour() };
+    static const struct table_column columns[] = {
+        { .heading = "format" },
+        { .heading = "source" },
+        { .heading = "what it is, and what produces it" },
+    };
+    struct node *root = document_new(context->arena, NULL);
+    struct node *table = add_table(root, columns, COUNT_OF(columns));
 
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        table_add_coloured(&table, headings[i], COLOUR_BOLD);
     for (const struct format *const *each = formats; *each; each++) {
-        table_add(&table, (*each)->name);
-        table_add(&table, text_or((*each)->source, "as the file says"));
-        table_add(&table, (*each)->title);
-        table_add_remark(&table, (*each)->command);
+        struct node *row = add_row(table);
+
+        add_cell(row, (*each)->name);
+        add_cell(row, text_or((*each)->source, "as the file says"));
+        add_cell(row, (*each)->title);
+        add_fact(row, NULL, (*each)->command);
     }
-    table_render(&table, &context->out);
+    print_document(root, "text", &context->out);
 }
 
 static void write_json(struct context *context)
@@ -52,7 +53,7 @@ static bool run(struct context *context, const void *given, struct error *err)
     if (text_equal(options->format, "json"))
         write_json(context);
     else
-        write_text(context);
+        print_formats(context);
     return true;
 }
 

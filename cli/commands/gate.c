@@ -3,7 +3,7 @@
 #include "cli/judging/announce.h"
 #include "cli/judging/judging.h"
 #include "cli/judging/leads.h"
-#include "report/gate/report.h"
+#include "report/json/json.h"
 #include "store/decisions.h"
 
 struct gate_options {
@@ -38,7 +38,7 @@ static void keep_verdict(struct context *context, const char *name,
     struct error err = { 0 };
     bool kept;
 
-    report_json(&judgement->verdict, &report);
+    verdict_json(&judgement->verdict, &report);
     if (!store_keep_verdict(context->store, context->environment->run.repo, name, report.data,
                             judgement->config->text, &kept, &err))
         console_warning("the verdict was not stored: %s", err.message);

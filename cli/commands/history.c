@@ -1,10 +1,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/looking_back.h"
-#include "report/gate/survey.h"
-
-/* Enough for one benchmark's time and allocations on two runtimes. */
-enum { MOST_CHARTS = 4 };
+#include "cli/print.h"
+#include "report/json/json.h"
+#include "report/trends.h"
 
 static const struct looking_back defaults = { .format = "text", .limit = 100 };
 
@@ -17,22 +16,20 @@ static const struct option options[] = {
 static bool run(struct context *context, const void *given, struct error *err)
 {
     const struct looking_back *chosen = given;
-    struct terminal terminal = { console_has_colour(), console_columns() };
-    struct survey survey;
+    struct trends trends;
 
-    if (!look_back(context, chosen, &survey, err))
+    if (!look_back(context, chosen, &trends, err))
         return false;
     if (text_equal(chosen->format, "json")) {
-        report_history_json(&survey, &context->out);
+        history_json(&trends, &context->out);
     } else if (text_equal(chosen->format, "csv")) {
-        report_history_csv(&survey, &context->out);
-    } else if (survey.traces.count <= MOST_CHARTS) {
-        report_history_text(&survey, terminal, &context->out);
+        history_csv(&trends, &context->out);
     } else {
-        report_history_overview(&survey, terminal, &context->out);
-        console_note("%zu series match; for a chart and the runs, narrow them with a name, "
-                     "--runtime, --metric or --host",
-                     survey.traces.count);
+        print_document(history_document(context->arena, &trends), "text", &context->out);
+        if (history_is_overview(&trends))
+            console_note("%zu series match; for a chart and the runs, narrow them with a name, "
+                         "--runtime, --metric or --host",
+                         trends.timelines.count);
     }
     return true;
 }

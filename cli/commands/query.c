@@ -1,6 +1,6 @@
-#include "base/table.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/print.h"
 #include "cli/query_binding.h"
 #include "cli/result_output.h"
 #include "store/ready_query.h"
@@ -51,16 +51,18 @@ static struct selection list_of_queries(struct arena *arena)
 
 static void describe_queries(struct context *context)
 {
-    struct table table = { context->arena, .columns = 2, .coloured = console_has_colour() };
+    struct node *root = document_new(context->arena, NULL);
+    struct node *table = add_plain_table(root, 2);
     size_t count;
     const struct ready_query *queries = ready_queries(context->arena, &count);
 
     for (size_t i = 0; i < count; i++) {
-        table_add_coloured(&table, queries[i].name, COLOUR_BOLD);
-        table_add(&table, queries[i].purpose);
-        table_add_remark(&table, synopsis(context->arena, &queries[i]));
+        struct node *row = add_pair(table, queries[i].name, queries[i].purpose);
+
+        row->first->tone = TONE_STRONG;
+        add_fact(row, NULL, synopsis(context->arena, &queries[i]));
     }
-    table_render(&table, &context->out);
+    print_document(root, "text", &context->out);
 }
 
 static void write_result(struct context *context, const char *format,

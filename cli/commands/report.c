@@ -4,9 +4,7 @@
 #include "cli/judging/judging.h"
 #include "cli/judging/leads.h"
 #include "cli/runtimes.h"
-#include "report/gate/html.h"
-
-enum { MOST_RUNTIMES_UNASKED = 8 };
+#include "report/verdict_page.h"
 
 struct report_options {
     const char *html;
@@ -33,46 +31,30 @@ static const struct option options[] = {
     END_OF_OPTIONS,
 };
 
-/* Each runtime over the first, where they have anything in common. */
-static void compare_all_runtimes(struct arena *arena, const struct rows *rows,
-                                 struct html_report *report)
-{
-    struct strings names = runtimes_of(arena, rows);
-    struct runtime_comparison *found = ARENA_ARRAY(arena, struct runtime_comparison, names.count);
-
-    strings_sort(&names);
-    for (size_t i = 1; i < names.count && report->runtime_count < MOST_RUNTIMES_UNASKED; i++) {
-        found[report->runtime_count] =
-            runtimes_compare(arena, rows, names.items[0], names.items[i], report->policy);
-        report->runtime_count += found[report->runtime_count].count > 0;
-    }
-    report->runtimes = found;
-}
-
 static bool write_page(struct context *context, const struct report_options *given,
                        const struct judgement *judgement, struct error *err)
 {
+    struct arena *arena = context->arena;
     struct policy policy;
     struct runtime_comparison asked;
-    struct html_report report = { .verdict = &judgement->verdict,
-                                  .history = &judgement->base,
-                                  .policy = &policy,
-                                  .runtimes = &asked,
-                                  .runtime_count = given->runtimes ? 1 : 0,
-                                  .commit_url = given->commit_url };
+    struct runtime_comparisons runtimes = { &asked, 1 };
+    bool to_stdout = text_equal(given->html, "-");
     struct buf page = { 0 };
 
-    if (!policy_read(context->arena, judgement->config, &policy, err))
+    if (!policy_read(arena, judgement->config, &policy, err))
         return false;
     if (!given->runtimes)
-        compare_all_runtimes(context->arena, &judgement->head, &report);
-    else if (!runtimes_weigh(context, &judgement->head, given->runtimes, &asked, err))
+        runtimes = runtimes_compare_all(arena, &judgement->head, &policy);
+    else if (!runtimes_compare_pair(arena, &judgement->head, given->runtimes, &policy, &asked, err))
         return false;
-    if (text_equal(given->html, "-")) {
-        report_html(&report, &context->out);
+
+    struct baseline_trends trends =
+        baseline_trends_of(arena, &judgement->verdict, &judgement->base, &policy);
+
+    write_html(verdict_page(arena, &judgement->verdict, &trends, &runtimes, given->commit_url),
+               to_stdout ? &context->out : &page);
+    if (to_stdout)
         return true;
-    }
-    report_html(&report, &page);
 
     bool ok = file_write(given->html, page.data, page.length, err);
 
@@ -91,7 +73,7 @@ static bool check_usage(const struct context *context, const struct report_optio
         return error_set(err, ERROR_USAGE, "option --base cannot go with BASE and HEAD");
     if (text_equal(given->html, "-") && given->format)
         return error_set(err, ERROR_USAGE, "--html - and --format both ask for standard output");
-    if (url && !text_starts_with(url, "https://") && !text_starts_with(url, "http://"))
+    if (url && !url_is_web(url))
         return error_set(err, ERROR_USAGE, "option --commit-url takes an http or https URL");
     return true;
 }

@@ -3,8 +3,7 @@
 #include "ci/post.h"
 #include "cli/console.h"
 #include "gate/next_step.h"
-#include "report/gate/phrases.h"
-#include "report/gate/report.h"
+#include "report/verdict.h"
 
 enum { TITLE_COLUMNS = 100, MOST_ANNOTATIONS = 20 };
 
@@ -12,7 +11,7 @@ static const char *markdown_within(struct arena *arena, const struct verdict *ve
 {
     struct buf text = { 0 };
 
-    report_markdown(verdict, limit, &text);
+    write_markdown(verdict_document(arena, verdict, false), limit, &text);
     return buf_finish(&text, arena);
 }
 
@@ -25,7 +24,7 @@ static void annotate(struct arena *arena, struct post *post, bool is_error, cons
 
 static void add_annotations(struct arena *arena, const struct verdict *verdict, struct post *post)
 {
-    struct distinctions distinctions = distinctions_of(verdict);
+    struct label_fields fields = verdict_label_fields(verdict);
 
     for (size_t i = 0; i < verdict->absent_jobs.count; i++)
         annotate(arena, post, false, "absent job", verdict->absent_jobs.items[i]);
@@ -33,13 +32,12 @@ static void add_annotations(struct arena *arena, const struct verdict *verdict, 
         annotate(arena, post, false, "no baseline", post->sentence);
     for (size_t i = 0; i < verdict->count && post->annotation_count < MOST_ANNOTATIONS; i++) {
         const struct result *result = &verdict->results[i];
-        const char *title =
-            arena_printf(arena, "%s: %s", status_name(result->finding.status),
-                         phrase_series(arena, result->row, &distinctions, TITLE_COLUMNS));
+        const char *title = arena_printf(arena, "%s: %s", status_name(result->finding.status),
+                                         series_label(arena, result->row, &fields, TITLE_COLUMNS));
 
         if (result->finding.status <= STATUS_SUSPECT || result->is_required)
             annotate(arena, post, !result->warn_only && result->finding.status != STATUS_SUSPECT,
-                     title, phrase_reason(arena, result));
+                     title, reason_text(arena, result));
     }
 }
 

@@ -2,18 +2,21 @@
 #include "cli/judging/judging.h"
 
 #include "ci/post.h"
-#include "cli/console.h"
-#include "report/gate/report.h"
+#include "cli/print.h"
+#include "report/json/json.h"
+#include "report/verdict.h"
 
 void print_verdict(struct context *context, const struct verdict *verdict, const char *format,
                    bool everything)
 {
+    const struct node *root = verdict_document(context->arena, verdict, everything);
+
     if (text_equal(format, "json"))
-        report_json(verdict, &context->out);
-    else if (text_equal(format, "markdown"))
-        report_markdown(verdict, everything ? SIZE_MAX / 2 : POST_COMMENT_LIMIT, &context->out);
+        verdict_json(verdict, &context->out);
+    else if (text_equal(format, "markdown") && !everything)
+        write_markdown(root, POST_COMMENT_LIMIT, &context->out);
     else
-        report_text(verdict, console_has_colour(), everything, &context->out);
+        print_document(root, format, &context->out);
 }
 
 void exit_with_outcome(struct context *context, enum outcome outcome, bool strict)

@@ -1,7 +1,7 @@
 // Appended to a report: uses the page as a reader would, and leaves what it saw in the title.
 (async () => {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const names = () => all("#results .name").map((name) => name.firstChild.textContent);
+  const names = () => all("[data-orders] .name summary").map((name) => name.firstChild.textContent);
   const set = (selector, value, event) => {
     document.querySelector(selector).value = value;
     document.querySelector(selector).dispatchEvent(new Event(event));

@@ -4,7 +4,6 @@
 
 #include "base/escape.h"
 #include "base/map.h"
-#include "base/table.h"
 #include "base/text.h"
 #include "base/timestamp.h"
 #include "base/utf8.h"
@@ -53,10 +52,6 @@ static void text_stays_text(void **state)
 {
     assert_string_equal(escaped(*state, escape_terminal, "::a\n\033##[b\xFF"),
                         "\\::a\\n\\x1b#\\#[b\\xff");
-    assert_string_equal(escaped(*state, escape_markdown, "a_b _c_ | <i> @d"),
-                        "a_b \\_c\\_ \\| &lt;i&gt; @&#8288;d");
-    assert_string_equal(escaped(*state, escape_html, "<a b='\"'>&"),
-                        "&lt;a b=&#39;&quot;&#39;&gt;&amp;");
     assert_string_equal(escaped(*state, escape_url, "a/b é"), "a%2Fb%20%C3%A9");
     assert_string_equal(escaped(*state, escape_csv, "=a,\"b\""), "\"'=a,\"\"b\"\"\"");
 }
@@ -91,18 +86,6 @@ static void a_map_numbers_keys_in_order(void **state)
     assert_false(map_get(&map, "1000", NULL));
 }
 
-static void a_table_aligns_by_columns_not_bytes(void **state)
-{
-    static const char *const cells[] = { "µs", "1", "x", "name", "200", NULL };
-    struct table table = { .arena = *state, .columns = 3, .alignment = "lrl" };
-    struct buf out = { 0 };
-
-    for (size_t i = 0; i < COUNT_OF(cells); i++)
-        table_add(&table, cells[i]);
-    table_render(&table, &out);
-    assert_string_equal(buf_finish(&out, *state), "µs      1  x\nname  200\n");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -113,7 +96,6 @@ int main(void)
         ARENA_TEST(a_guarded_csv_field_reads_back),
         ARENA_TEST(timestamps_read_in_any_zone),
         ARENA_TEST(a_map_numbers_keys_in_order),
-        ARENA_TEST(a_table_aligns_by_columns_not_bytes),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,21 @@
+/* A verdict for people. */
+#ifndef REPORT_VERDICT_H
+#define REPORT_VERDICT_H
+
+#include "gate/verdict.h"
+#include "report/labels.h"
+#include "trends/baseline_trends.h"
+
+/* `everything` adds the metrics that are not gated, and leaves no unchanged series out. */
+struct node *verdict_document(struct arena *arena, const struct verdict *verdict, bool everything);
+
+/* The same within another document. With `trends`, for a page, each result gets its charts. */
+void add_verdict(struct node *parent, const struct verdict *verdict, bool everything,
+                 const struct baseline_trends *trends);
+
+struct label_fields verdict_label_fields(const struct verdict *verdict);
+
+/* The reason, with the rule that applied unless that is the default. */
+const char *reason_text(struct arena *arena, const struct result *result);
+
+#endif

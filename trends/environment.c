@@ -1,0 +1,51 @@
+#include "trends/environment.h"
+
+/* Commits each way over which a change must last, so that hosts that take turns are no change. */
+enum { LASTING_COMMITS = 10 };
+
+static bool changes_for_good(const struct log_series *logs, enum environment_field field,
+                             size_t place)
+{
+    struct environment_change change;
+    size_t exceptions = 0;
+    size_t repeats = 0;
+
+    if (!environment_changed(field, logs->rows[place - 1], logs->rows[place], &change))
+        return false;
+    for (size_t away = 1; away < LASTING_COMMITS; away++) {
+        const char *earlier =
+            away < place ? environment_value(logs->rows[place - 1 - away], field) : NULL;
+        const char *later = place + away < logs->strand.count
+                                ? environment_value(logs->rows[place + away], field)
+                                : NULL;
+
+        exceptions += text_equal(earlier, change.after) || text_equal(later, change.before);
+        repeats += text_equal(earlier, change.before) || text_equal(later, change.after);
+    }
+    /*
+     * A roll-out reaches some runners before others; a label that is new every time says nothing.
+     */
+    return exceptions <= 2 && repeats >= 2;
+}
+
+struct environment_changes environment_changes_within(struct arena *arena,
+                                                      const struct log_series *logs,
+                                                      size_t earliest, size_t latest)
+{
+    struct environment_changes found = { 0 };
+
+    for (enum environment_field field = 0; field < ENVIRONMENT_FIELD_COUNT; field++) {
+        /* A new host brings a new processor; that need not be said twice. */
+        if (field == ENVIRONMENT_CPU && found.count > 0)
+            continue;
+        for (size_t place = earliest > 1 ? earliest - 1 : 1;
+             place <= latest + 1 && place < logs->strand.count; place++) {
+            if (!changes_for_good(logs, field, place))
+                continue;
+            environment_changed(field, logs->rows[place - 1], logs->rows[place],
+                                ARENA_PUSH(arena, found.items, found.count));
+            break;
+        }
+    }
+    return found;
+}

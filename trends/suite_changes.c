@@ -1,0 +1,330 @@
+#include "trends/suite_changes.h"
+
+#include <math.h>
+
+#include "stats/descriptive.h"
+#include "stats/shifts.h"
+
+/* A difference this many errors wide is rare even as the largest of a few hundred. */
+#define CONVINCING_ERRORS 3.5
+/* Fitting to the other series flatters a series' noise; this restores its intervals' coverage. */
+#define FITTING_ALLOWANCE 1.25
+/* The median distance from the centre, in deviations, for normal values. */
+#define MEDIAN_DISTANCE 0.6745
+
+/* One timeline of the suite being analysed. */
+struct member {
+    struct trend *trend;
+    struct log_series logs;
+    const double *measured; /* the series' values before the shared noise was taken out */
+    const bool *expected;
+    struct shifts shifts;
+    bool *absorbed; /* for each shift: the suite's change tells it */
+};
+
+struct analysis {
+    struct arena *arena;
+    struct arena scratch;
+    struct changes changes;
+    struct member *members;
+    size_t count;
+};
+
+static void add_change(struct arena *arena, struct changes *changes, const struct change *change)
+{
+    *ARENA_PUSH(arena, changes->items, changes->count) = *change;
+}
+
+static struct change change_of(struct arena *arena, const struct log_series *logs,
+                               const struct shift *shift)
+{
+    struct change change = {
+        .timeline = logs->timeline,
+        .is_drift = shift->is_drift,
+        .is_worse = shift->after > shift->before,
+        .before = log_series_value(logs, shift->before),
+        .after = log_series_value(logs, shift->after),
+        .commit = logs->strand.moments[shift->start],
+        .at = logs->rows[shift->start],
+        .from = logs->rows[shift->earliest - 1],
+        .to = logs->rows[shift->latest],
+        .commit_count = shift->latest - shift->earliest + 1,
+    };
+    double base = change.before > 0 ? change.before : NAN;
+
+    change.ratio = change.after / base;
+    change.ci_low = log_series_value(logs, shift->after - logs->sign * shift->margin) / base;
+    change.ci_high = log_series_value(logs, shift->after + logs->sign * shift->margin) / base;
+    if (!shift->is_drift)
+        change.environment =
+            environment_changes_within(arena, logs, shift->earliest, shift->latest);
+    return change;
+}
+
+static bool is_large_enough(const struct change *change)
+{
+    const struct treatment *treatment = &change->timeline->treatment;
+    double smaller = fmin(fabs(change->before), fabs(change->after));
+    double difference = fabs(change->after - change->before);
+
+    return difference > 0 && difference >= treatment->smallest_absolute &&
+           difference >= smaller * (treatment->smallest_ratio - 1);
+}
+
+/* Bands show the values as they were measured, with the runner's noise in them. */
+static void find_bands(struct analysis *analysis, const struct member *member,
+                       const struct segments *segments)
+{
+    const struct log_series *logs = &member->logs;
+    struct trend *trend = member->trend;
+    double *distances = ARENA_ARRAY(&analysis->scratch, double, logs->strand.count);
+
+    for (size_t k = 0; k < segments->count; k++)
+        for (size_t i = segments->items[k].start; i < segments->items[k].end; i++)
+            distances[i] = fabs(member->measured[i] - segments->items[k].level);
+
+    double reach = logs->sign * stats_select_quantile(distances, logs->strand.count, 0.95);
+
+    for (size_t k = 0; k < segments->count; k++) {
+        double level = segments->items[k].level;
+
+        *ARENA_PUSH(analysis->arena, trend->bands, trend->band_count) =
+            (struct band){ logs->strand.moments[segments->items[k].start],
+                           log_series_value(logs, level - reach), log_series_value(logs, level),
+                           log_series_value(logs, level + reach) };
+    }
+}
+
+static double size_of(const struct shift *shift)
+{
+    return shift->after - shift->before;
+}
+
+/*
+ * Whether a member's shift may have come when the suite's did, and went its way or was cut by it.
+ */
+static bool goes_with(const struct member *member, const struct shift *own,
+                      const struct shift *suite, const struct strand *course)
+{
+    const size_t *moments = member->logs.strand.moments;
+    size_t first = suite->is_drift ? suite->earliest : suite->start;
+    size_t last = suite->is_drift ? suite->latest : suite->start;
+
+    return (suite->is_drift || !own->is_drift) &&
+           (member->expected[own->start] || size_of(own) * size_of(suite) > 0) &&
+           moments[own->latest] > course->moments[first - 1] &&
+           moments[own->earliest - 1] < course->moments[last];
+}
+
+/* The first of a strand's values, not its very first, at or after a commit; else its last. */
+static size_t place_of(const struct strand *strand, size_t commit)
+{
+    size_t place = 1;
+
+    while (place + 1 < strand->count && strand->moments[place] < commit)
+        place++;
+    return place;
+}
+
+/* How a member moved while the suite did. False if it was not measured on both sides. */
+static bool share_in(const struct member *member, const struct shift *suite,
+                     const struct strand *course, struct shift *share)
+{
+    const struct strand *strand = &member->logs.strand;
+    size_t commit = course->moments[suite->start];
+    bool moved = false;
+
+    if (strand->moments[0] >= commit || strand->moments[strand->count - 1] < commit)
+        return false;
+    *share = (struct shift){
+        .is_drift = suite->is_drift,
+        .start = place_of(strand, commit),
+        .earliest = place_of(strand, course->moments[suite->earliest]),
+        .latest = place_of(strand, course->moments[suite->latest]),
+    };
+    for (size_t i = 0; i < member->shifts.count; i++) {
+        const struct shift *own = &member->shifts.items[i];
+
+        if (member->absorbed[i] || !goes_with(member, own, suite, course))
+            continue;
+        share->before = moved ? share->before : own->before;
+        share->after = own->after;
+        share->error = fmax(share->error, own->error);
+        share->margin = fmax(share->margin, own->margin);
+        moved = true;
+    }
+    return true;
+}
+
+/* How the members moved at one shift of their common course. */
+struct movement {
+    struct shift *shares; /* for each member; with a start of 0 where it has none */
+    size_t present;
+    size_t *movers; /* those that went at least half the way */
+    size_t mover_count;
+    double size; /* the movers' median */
+    double spread;
+};
+
+static struct movement measure_movement(struct analysis *analysis, const struct shift *suite,
+                                        const struct strand *course)
+{
+    struct movement movement = { .shares = ARENA_ARRAY(&analysis->scratch, struct shift,
+                                                       analysis->count) };
+    double *sizes = ARENA_ARRAY(&analysis->scratch, double, analysis->count);
+
+    for (size_t m = 0; m < analysis->count; m++) {
+        movement.present += share_in(&analysis->members[m], suite, course, &movement.shares[m]);
+        if (size_of(&movement.shares[m]) / size_of(suite) >= 0.5) {
+            sizes[movement.mover_count] = size_of(&movement.shares[m]);
+            *ARENA_PUSH(&analysis->scratch, movement.movers, movement.mover_count) = m;
+        }
+    }
+    movement.size = stats_select_median(sizes, movement.mover_count);
+    for (size_t i = 0; i < movement.mover_count; i++)
+        sizes[i] = fabs(sizes[i] - movement.size);
+    movement.spread = stats_select_median(sizes, movement.mover_count) / MEDIAN_DISTANCE;
+    return movement;
+}
+
+/* Whether a member went its own way: beyond both the suite's movement and staying put. */
+static bool stands_out(const struct member *member, const struct shift *share,
+                       const struct movement *movement)
+{
+    double size = size_of(share);
+    double beyond = fmax(size - fmax(movement->size, 0), fmin(movement->size, 0) - size);
+    /* However unevenly the others moved, that does not explain a move in the other direction. */
+    double spread = size * movement->size < 0 ? 0 : movement->spread;
+
+    return beyond > log(member->logs.timeline->treatment.smallest_ratio) &&
+           beyond > CONVINCING_ERRORS * fmax(spread, share->error);
+}
+
+static void add_suite_change(struct analysis *analysis, const struct shift *suite,
+                             const struct movement *movement)
+{
+    struct change whole = { 0 };
+    const struct timeline **members =
+        ARENA_ARRAY(analysis->arena, const struct timeline *, movement->mover_count);
+    size_t large_count = 0;
+    size_t longest = 0;
+    double sign = -1; /* while every mover is better when higher */
+
+    for (size_t i = 0; i < movement->mover_count; i++) {
+        const struct member *member = &analysis->members[movement->movers[i]];
+        const struct shift *share = &movement->shares[movement->movers[i]];
+        struct change change = change_of(analysis->arena, &member->logs, share);
+
+        members[i] = member->logs.timeline;
+        sign = fmax(sign, member->logs.sign);
+        change.with_suite = true;
+        large_count += is_large_enough(&change);
+        if (is_large_enough(&change) && !stands_out(member, share, movement))
+            add_change(analysis->arena, &member->trend->changes, &change);
+        if (member->logs.strand.count > longest) {
+            longest = member->logs.strand.count;
+            whole = change;
+        }
+    }
+    if (2 * large_count <= movement->mover_count)
+        return;
+    whole.with_suite = false;
+    whole.before = whole.after = NAN;
+    whole.ratio = exp(sign * movement->size);
+    whole.ci_low = exp(sign * movement->size - suite->margin);
+    whole.ci_high = exp(sign * movement->size + suite->margin);
+    whole.members = members;
+    whole.member_count = movement->mover_count;
+    whole.suite_size = movement->present;
+    add_change(analysis->arena, &analysis->changes, &whole);
+}
+
+/* Where most members moved together, tells it once in place of their own shifts. */
+static void attribute_to_suite(struct analysis *analysis, const struct shift *suite,
+                               const struct strand *course)
+{
+    struct movement movement = measure_movement(analysis, suite, course);
+
+    if (movement.mover_count < PANEL_QUORUM || 2 * movement.mover_count <= movement.present)
+        return;
+    if (fabs(size_of(suite)) > CONVINCING_ERRORS * suite->error)
+        add_suite_change(analysis, suite, &movement);
+    for (size_t m = 0; m < analysis->count; m++) {
+        struct member *member = &analysis->members[m];
+
+        if (stands_out(member, &movement.shares[m], &movement))
+            continue;
+        for (size_t i = 0; i < member->shifts.count; i++)
+            member->absorbed[i] |= goes_with(member, &member->shifts.items[i], suite, course);
+    }
+}
+
+static void add_own_changes(struct analysis *analysis, const struct member *member)
+{
+    for (size_t i = 0; i < member->shifts.count; i++) {
+        const struct shift *shift = &member->shifts.items[i];
+        double needed = !shift->is_drift && member->expected[shift->start]
+                            ? CONVINCING_ERRORS * shift->error
+                            : shift->margin;
+
+        if (member->absorbed[i] || fabs(size_of(shift)) <= needed)
+            continue;
+
+        struct change change = change_of(analysis->arena, &member->logs, shift);
+
+        if (is_large_enough(&change)) {
+            add_change(analysis->arena, &member->trend->changes, &change);
+            add_change(analysis->arena, &analysis->changes, &change);
+        }
+    }
+}
+
+static void find_shifts(struct analysis *analysis, struct member *member,
+                        const struct common_course *course)
+{
+    const struct strand *strand = &member->logs.strand;
+
+    member->expected = stats_course_cuts(&analysis->scratch, course, strand);
+
+    struct segments segments =
+        stats_segment(&analysis->scratch, strand->values, strand->count, member->expected);
+
+    member->shifts = stats_shifts(&analysis->scratch, strand->values, member->expected, &segments);
+    for (size_t i = 0; analysis->count > 1 && i < member->shifts.count; i++)
+        member->shifts.items[i].margin *= FITTING_ALLOWANCE;
+    member->absorbed = ARENA_ARRAY(&analysis->scratch, bool, member->shifts.count);
+    find_bands(analysis, member, &segments);
+}
+
+struct changes suite_changes_find(struct arena *arena, const struct timelines *timelines,
+                                  struct trend *trends)
+{
+    size_t count = timelines->count;
+    struct analysis analysis = { .arena = arena, .count = count };
+    struct arena *scratch = &analysis.scratch;
+    struct panel panel = { ARENA_ARRAY(scratch, struct strand, count), count,
+                           timelines->commit_count };
+
+    analysis.members = ARENA_ARRAY(scratch, struct member, count);
+    for (size_t m = 0; m < count; m++) {
+        struct member *member = &analysis.members[m];
+
+        member->trend = &trends[m];
+        member->logs = log_series_of(scratch, &timelines->items[m], timelines->host_count);
+        panel.strands[m] = member->logs.strand;
+        member->measured =
+            arena_copy(scratch, panel.strands[m].values, panel.strands[m].count, sizeof(double));
+    }
+
+    struct common_course course = stats_remove_shared_noise(scratch, &panel);
+    struct shifts shifts = stats_shifts(scratch, course.strand.values, NULL, &course.segments);
+
+    for (size_t m = 0; m < count; m++)
+        find_shifts(&analysis, &analysis.members[m], &course);
+    for (size_t i = 0; i < shifts.count; i++)
+        attribute_to_suite(&analysis, &shifts.items[i], &course.strand);
+    for (size_t m = 0; m < count; m++)
+        add_own_changes(&analysis, &analysis.members[m]);
+    arena_release(scratch);
+    return analysis.changes;
+}
