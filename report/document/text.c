@@ -197,7 +197,7 @@ static void write_block(struct writer *writer, const struct node *node, enum ton
                 utf8_width(child->label) > writer->label_width)
                 writer->label_width = utf8_width(child->label);
         write_blocks(writer, node, indent + INDENT);
-        writer->label_width = 0;
+        writer->label_width = node->kind == NODE_HEADLINE ? 0 : writer->label_width;
     }
     writer->previous = node;
 }
