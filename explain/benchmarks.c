@@ -3,24 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/buf.h"
 #include "base/metric.h"
-
-static void add_key(struct buf *key, const struct row *row)
-{
-    const char *const parts[] = { row->source, row->runtime, row->name };
-
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        buf_add(key, parts[i]);
-        buf_add_char(key, '\n');
-    }
-}
+#include "base/row_key.h"
 
 const char *benchmark_key(struct arena *arena, const struct row *row)
 {
     struct buf key = { 0 };
 
-    add_key(&key, row);
+    row_key(&key, row, KEY_BENCHMARK);
     return buf_finish(&key, arena);
 }
 
@@ -29,14 +19,6 @@ const char *benchmark_label(struct arena *arena, const struct row *row)
     if (text_is_empty(row->runtime) || text_equal(row->runtime, "default"))
         return row->name;
     return arena_printf(arena, "%s [%s]", row->name, row->runtime);
-}
-
-static const char *key_on_host(struct buf *key, const struct row *row)
-{
-    buf_set_length(key, 0);
-    add_key(key, row);
-    buf_add(key, text_or(row->host->label, ""));
-    return key->data;
 }
 
 static bool is_same_run(const struct row *a, const struct row *b)
@@ -76,7 +58,7 @@ struct benchmarks benchmarks_gather(struct arena *arena, const struct rows *rows
 
     for (size_t i = 0; i < rows->count; i++) {
         const struct row *row = &rows->items[i];
-        size_t index = map_intern(arena, &benchmarks.indexes, key_on_host(&key, row));
+        size_t index = map_intern(arena, &benchmarks.indexes, row_key(&key, row, KEY_HOST));
 
         if (index == benchmarks.count)
             *ARENA_PUSH(arena, benchmarks.items, benchmarks.count) =
@@ -93,7 +75,7 @@ const struct benchmark *benchmarks_find(struct arena *scratch, const struct benc
 {
     struct buf key = { 0 };
     size_t index = 0;
-    bool found = map_get(&benchmarks->indexes, key_on_host(&key, row), &index) ||
+    bool found = map_get(&benchmarks->indexes, row_key(&key, row, KEY_HOST), &index) ||
                  map_get(&benchmarks->latest, benchmark_key(scratch, row), &index);
 
     buf_release(&key);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/file.h"
+#include "base/key.h"
 #include "base/metric.h"
 #include "explain/resource.h"
 
@@ -11,8 +12,7 @@ static const char *pairing_key(struct arena *scratch, const struct attachment *a
 {
     if (!attachment->row)
         return path_base_name(attachment->profile.name);
-    return arena_printf(scratch, "%s\n%s", benchmark_key(scratch, attachment->row),
-                        attachment->profile.kind);
+    return ARENA_KEY(scratch, benchmark_key(scratch, attachment->row), attachment->profile.kind);
 }
 
 /* What the benchmark measured of the thing that the profile divides up; NaN if nothing. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/map.h"
+#include "base/key.h"
 #include "explain/symbols.h"
 #include "explain/targets.h"
 #include "stats/student.h"
@@ -73,7 +73,7 @@ static struct function *function_of(struct arena *scratch, struct functions *fun
     const char *key = symbol_stable(scratch, frame->function);
 
     if (frame->file && map_get(&functions->homonyms, frame->function, NULL))
-        key = arena_printf(scratch, "%s\n%s", key, path_base_name(frame->file));
+        key = ARENA_KEY(scratch, key, path_base_name(frame->file));
 
     size_t index = map_intern(scratch, &functions->indexes, key);
 

@@ -1,6 +1,7 @@
 #include "explain/resource.h"
 
 #include "base/metric.h"
+#include "base/row_key.h"
 #include "explain/symbols.h"
 
 enum resource row_resource(const struct row *row)
@@ -46,5 +47,9 @@ bool insight_bears_on(enum insight_kind kind, enum resource resource)
 
 const char *resource_key(struct arena *arena, const struct row *row, enum resource resource)
 {
-    return arena_printf(arena, "%s%d", benchmark_key(arena, row), (int)resource);
+    struct buf key = { 0 };
+
+    row_key(&key, row, KEY_BENCHMARK);
+    key_add_number(&key, resource);
+    return buf_finish(&key, arena);
 }

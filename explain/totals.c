@@ -1,9 +1,8 @@
 #include "explain/totals.h"
+#include "base/key.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-#include "base/map.h"
 
 static int compare_totals(const void *a, const void *b)
 {
@@ -25,17 +24,21 @@ struct totals profile_totals(struct arena *arena, const struct profile *profile,
     size_t *groups = ARENA_ARRAY(&scratch, size_t, profile->frame_count);
     size_t *last_stacks = ARENA_ARRAY(&scratch, size_t, profile->frame_count);
     struct map keys = { 0 };
+    struct buf key = { 0 };
 
     for (size_t i = 0; i < profile->frame_count; i++) {
         const struct frame *frame = &profile->frames[i];
-        const char *key = frame->function;
 
-        if (grouping == BY_LINE)
-            key = arena_printf(&scratch, "%s\n%s\n%d", key, text_or(frame->file, ""), frame->line);
-        groups[i] = map_intern(&scratch, &keys, key);
+        KEY_OF(&key, frame->function);
+        if (grouping == BY_LINE) {
+            key_add_text(&key, text_or(frame->file, ""));
+            key_add_number(&key, frame->line);
+        }
+        groups[i] = map_intern(&scratch, &keys, key.data);
         if (!totals.items[groups[i]].frame)
             totals.items[groups[i]].frame = frame;
     }
+    buf_release(&key);
     for (size_t i = 0; i < profile->stack_count; i++) {
         const struct stack *stack = &profile->stacks[i];
 

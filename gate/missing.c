@@ -90,8 +90,7 @@ static const char *key_in_job(struct census *census, const struct job *job, cons
                               unsigned fields)
 {
     row_key(&census->key, row, fields);
-    buf_add(&census->key, job->name);
-    return census->key.data;
+    return key_add_text(&census->key, job->name);
 }
 
 static void count_head(struct census *census, const struct rows *head)

@@ -3,9 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/buf.h"
-#include "base/map.h"
-#include "base/number.h"
+#include "base/key.h"
 
 bool runs_are_same(const struct provenance *a, const struct provenance *b)
 {
@@ -26,10 +24,8 @@ struct runs runs_of(struct arena *arena, const struct rows *rows)
             runs.of_row[i] = runs.of_row[i - 1];
             continue;
         }
-        buf_set_length(&key, 0);
-        integer_add(&key, run->run_attempt);
-        buf_add_char(&key, ' ');
-        buf_add(&key, text_or(run->run_id, ""));
+        KEY_OF(&key, text_or(run->run_id, ""));
+        key_add_number(&key, run->run_attempt);
         runs.of_row[i] = map_intern(&scratch, &indexes, key.data);
         if (runs.of_row[i] == runs.count)
             *ARENA_PUSH(arena, runs.items, runs.count) = run;

@@ -1,14 +1,7 @@
 #include <math.h>
 
+#include "base/key.h"
 #include "explain/readers/reader.h"
-
-/* Seven bits a byte, with no byte 0, so that a list of numbers can be the key of a map. */
-static void add_key_number(struct buf *key, uint32_t number)
-{
-    for (; number >= 0x7F; number >>= 7)
-        buf_add_char(key, (char)(0x80 | (number & 0x7F)));
-    buf_add_char(key, (char)(number + 1));
-}
 
 static const char *copy_known(struct arena *arena, const char *text)
 {
@@ -19,14 +12,9 @@ uint32_t builder_frame(struct builder *builder, const struct frame *frame)
 {
     struct profile *profile = builder->profile;
     const char *function = text_or(frame->function, "[unknown]");
-    const char *const parts[] = { function, frame->file, frame->module };
 
-    buf_set_length(&builder->key, 0);
-    add_key_number(&builder->key, (uint32_t)frame->line);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        buf_add(&builder->key, text_or(parts[i], ""));
-        buf_add_char(&builder->key, '\n');
-    }
+    KEY_OF(&builder->key, function, text_or(frame->file, ""), text_or(frame->module, ""));
+    key_add_number(&builder->key, frame->line);
 
     size_t index = map_intern(&builder->scratch, &builder->frame_indexes, builder->key.data);
 
@@ -57,7 +45,7 @@ void builder_add(struct builder *builder, const uint32_t *frames, size_t depth, 
         depth = STACK_DEPTH_LIMIT;
     buf_set_length(&builder->key, 0);
     for (size_t i = 0; i < depth; i++)
-        add_key_number(&builder->key, frames[i]);
+        key_add_number(&builder->key, frames[i]);
 
     size_t index = map_intern(&builder->scratch, &builder->stack_indexes, builder->key.data);
 

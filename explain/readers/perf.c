@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/key.h"
 #include "explain/readers/reader.h"
 
 /* How far into a file its first sample is looked for: `--header` writes a line for each CPU. */
@@ -202,10 +203,8 @@ static uint32_t frame_index(struct script *script, const struct printed_frame *p
     size_t index;
 
     buf_set_length(&script->key, 0);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        buf_add_bytes(&script->key, parts[i].start, (size_t)(parts[i].end - parts[i].start));
-        buf_add_char(&script->key, '\n');
-    }
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        key_add_bytes(&script->key, parts[i].start, (size_t)(parts[i].end - parts[i].start));
     if (!map_get(&script->known_frames, script->key.data, &index)) {
         struct frame frame = describe_frame(scratch, printed);
 

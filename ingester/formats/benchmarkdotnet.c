@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/key.h"
 #include "base/number.h"
 #include "base/words.h"
 #include "ingester/dotnet.h"
@@ -322,10 +323,13 @@ static void claim_run(struct reader *reader, const cJSON *document, const cJSON 
     enum dotnet_export rank = is_full ? EXPORT_FULL : EXPORT_BRIEF;
     struct buf key = { 0 };
 
-    buf_add(&key, text_or(json_string(document, "Title"), ""));
-    JSON_EACH (entry, entries)
-        buf_printf(&key, " %s %a", text_or(json_string(entry, "DisplayInfo"), ""),
-                   json_number(json_object(entry, "Statistics"), "Mean"));
+    KEY_OF(&key, text_or(json_string(document, "Title"), ""));
+    JSON_EACH (entry, entries) {
+        double mean = json_number(json_object(entry, "Statistics"), "Mean");
+
+        key_add_text(&key, text_or(json_string(entry, "DisplayInfo"), ""));
+        key_add_text(&key, arena_printf(reader->scratch, "%a", mean));
+    }
     reader_export(reader, key.data, (int)rank);
     if (!*is_later_in_file)
         dotnet_claim_file(reader, rank);
