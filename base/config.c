@@ -5,6 +5,7 @@
 #include <ini.h>
 
 #include "base/decode.h"
+#include "base/words.h"
 
 /*
  * inih reads the entries. It is handed one line at a time and never a heading, because it cuts
@@ -14,6 +15,7 @@ struct parser {
     struct arena *arena;
     struct config *config;
     int line;
+    const char *text; /* of the line */
 };
 
 /* Room for a pattern or an alias as long as the longest name. */
@@ -60,6 +62,30 @@ static bool refuse_unknown(const char *what, const char *word, const char *const
     return ok;
 }
 
+static bool check_entry(const struct config_section *section, size_t index, struct error *err)
+{
+    const struct config_entry *entry = &section->entries[index];
+
+    if (!*entry->value)
+        return error_set(err, ERROR_CONFIG, "key \"%s\" has no value", entry->key);
+    for (size_t earlier = 0; earlier < index; earlier++)
+        if (text_equal(section->entries[earlier].key, entry->key))
+            return error_set(err, ERROR_CONFIG, "key \"%s\" was already set on line %d", entry->key,
+                             section->entries[earlier].line);
+    return true;
+}
+
+bool config_check_section(const struct config *config, const struct config_section *section,
+                          const char *const *known, struct error *err)
+{
+    if (!config_check_keys(config, section, known, err))
+        return false;
+    for (size_t i = 0; i < section->count; i++)
+        if (!check_entry(section, i, err))
+            return config_blame(config, section->entries[i].line, err);
+    return true;
+}
+
 bool config_check_keys(const struct config *config, const struct config_section *section,
                        const char *const *known, struct error *err)
 {
@@ -71,7 +97,8 @@ bool config_check_keys(const struct config *config, const struct config_section 
 
 static bool read_heading(struct parser *parser, const char *line, struct error *err)
 {
-    static const char *const kinds[] = { "gate", "rule", "alias", "naming", "profiles", NULL };
+    static const char *const kinds[] = { "gate",     "rule",  "alias", "naming",
+                                         "profiles", "suite", NULL };
     struct config *config = parser->config;
     const char *end = strchr(line, ']');
     const char *after = end ? end + 1 + strspn(end + 1, " \t") : NULL;
@@ -95,8 +122,17 @@ static int keep_entry(void *data, const char *ignored_section, const char *key, 
     struct parser *parser = data;
     struct config_section *section = &parser->config->sections[parser->config->count - 1];
     struct config_entry *entry = ARENA_PUSH(parser->arena, section->entries, section->count);
+    /* A suite's values are shell commands, in which " ;" starts no comment and quotes come in
+     * pairs. */
+    bool is_command =
+        text_equal(section->kind, "suite") && words_contain("build|run|only|profile", key);
+
+    if (is_command)
+        value = text_trim(parser->arena, strpbrk(parser->text, "=:") + 1);
+
     size_t length = strlen(value);
-    bool is_quoted = length >= 2 && value[0] == '"' && value[length - 1] == '"';
+    bool is_quoted = length >= 2 && value[0] == '"' && value[length - 1] == '"' &&
+                     (!is_command || strchr(value + 1, '"') == value + length - 1);
 
     (void)ignored_section;
     entry->key = arena_strdup(parser->arena, key);
@@ -115,6 +151,7 @@ static bool read_line(struct parser *parser, const char *line, struct error *err
         return error_set(err, ERROR_CONFIG, "a setting must follow a heading such as [gate]");
     if (strlen(line) > longest_line())
         return error_set(err, ERROR_CONFIG, "the line is over %zu bytes", longest_line());
+    parser->text = line;
     if (ini_parse_string(line, keep_entry, parser) != 0)
         return error_set(err, ERROR_CONFIG, "expected \"key = value\"");
     return true;
@@ -123,7 +160,7 @@ static bool read_line(struct parser *parser, const char *line, struct error *err
 bool config_parse(struct arena *arena, const char *path, const char *text, size_t size,
                   struct config *config, struct error *err)
 {
-    struct parser parser = { arena, config, 0 };
+    struct parser parser = { .arena = arena, .config = config };
     struct bytes bytes = { arena_strndup(arena, text, size), size };
 
     *config = (struct config){ .path = path };

@@ -40,6 +40,10 @@ bool config_parse(struct arena *arena, const char *path, const char *text, size_
 bool config_check_keys(const struct config *config, const struct config_section *section,
                        const char *const *known, struct error *err);
 
+/* The same, and refuses a key that has no value or is set twice. */
+bool config_check_section(const struct config *config, const struct config_section *section,
+                          const char *const *known, struct error *err);
+
 /* Turns the error just set into an ERROR_CONFIG at the file and line. Returns false. */
 bool config_blame(const struct config *config, int line, struct error *err);
 

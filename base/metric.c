@@ -21,6 +21,11 @@ int metric_central_rank(const char *metric)
     return -1;
 }
 
+bool row_is_instruction_count(const struct row *row)
+{
+    return text_equal(row->source, COMMAND_SOURCE) && text_equal(row->metric, METRIC_INSTRUCTIONS);
+}
+
 bool source_is_free_form(const char *source)
 {
     return text_equal(source, "custom") || text_equal(source, "bmf") ||

@@ -9,6 +9,7 @@
 #define METRIC_MEAN_NS "mean_ns"
 #define METRIC_MEDIAN_RATE "median_ops_per_second"
 #define METRIC_RATE "ops_per_second"
+#define METRIC_INSTRUCTIONS "instructions"
 #define METRIC_ALLOCATED_BYTES "allocated_bytes"
 
 /*
@@ -18,6 +19,11 @@
 int metric_central_rank(const char *metric);
 /* The metric of that rank; NULL past the last. */
 const char *metric_central_at(size_t rank);
+
+/* The source of a whole command's time or instructions, which benchgate measured itself. */
+#define COMMAND_SOURCE "command"
+
+bool row_is_instruction_count(const struct row *row);
 
 #define ACTION_SOURCE "github-action-benchmark"
 

@@ -10,12 +10,16 @@
 #include <unistd.h>
 
 #include "base/buf.h"
+#include "base/cleanup.h"
+#include "base/supervisor.h"
 #include "base/timestamp.h"
+
+extern char **environ;
 
 /* The child reports a failure to start through a pipe that a successful exec closes. */
 enum { PIPE_OUT, PIPE_ERRORS, PIPE_START, PIPE_COUNT };
 enum { READ_END, WRITE_END };
-enum { READ_STEP = 1 << 16, SIGNAL_STATUS = 128 };
+enum { READ_STEP = 1 << 16 };
 
 static bool open_pipes(int pipes[PIPE_COUNT][2])
 {
@@ -33,16 +37,19 @@ static void close_ends(int pipes[PIPE_COUNT][2], int end)
             close(pipes[i][end]);
 }
 
-static _Noreturn void become(const struct process *process, int pipes[PIPE_COUNT][2])
+static _Noreturn void become(const struct process *process, int lifeline, int pipes[PIPE_COUNT][2])
 {
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
     signal(SIGPIPE, SIG_DFL);
-    if (process->timeout_seconds > 0)
+    if (process->timeout_seconds > 0 && !process->is_contained)
         setpgid(0, 0);
-    if (nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 &&
-        dup2(pipes[PIPE_OUT][WRITE_END], STDOUT_FILENO) >= 0 &&
-        dup2(pipes[PIPE_ERRORS][WRITE_END], STDERR_FILENO) >= 0 &&
+    if (process->environment)
+        environ = (char **)process->environment;
+    if ((!process->is_contained || supervisor_split(lifeline)) && nothing >= 0 &&
+        dup2(nothing, STDIN_FILENO) >= 0 && dup2(pipes[PIPE_OUT][WRITE_END], STDOUT_FILENO) >= 0 &&
+        dup2(pipes[process->merges_errors ? PIPE_OUT : PIPE_ERRORS][WRITE_END], STDERR_FILENO) >=
+            0 &&
         (!process->folder || chdir(process->folder) == 0) &&
         (!process->prepare || process->prepare(process->prepare_data)))
         execvp(process->argv[0], (char *const *)process->argv);
@@ -83,26 +90,6 @@ static bool drain(int pipes[PIPE_COUNT][2], struct buf contents[PIPE_COUNT], dou
     return true;
 }
 
-/* A child in a group of its own does not get the terminal's Ctrl-C, so it is passed on. */
-static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP };
-static volatile sig_atomic_t awaited_group;
-
-static void pass_signal_on(int number)
-{
-    if (awaited_group)
-        kill(-awaited_group, number);
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void pass_signals_to(pid_t group)
-{
-    awaited_group = group;
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
-        if (signal(ending_signals[i], group ? pass_signal_on : SIG_DFL) == SIG_IGN)
-            signal(ending_signals[i], SIG_IGN);
-}
-
 static struct bytes finish(struct arena *arena, struct buf *content)
 {
     size_t size = content->length;
@@ -110,22 +97,29 @@ static struct bytes finish(struct arena *arena, struct buf *content)
     return (struct bytes){ buf_finish(content, arena), size };
 }
 
-/* Gives the errno of a child that could not start, else 0. */
-static int await(struct arena *arena, pid_t child, int pipes[PIPE_COUNT][2], double deadline,
-                 struct process_result *result)
+static int wait_status(pid_t child, bool timed_out)
 {
-    struct buf contents[PIPE_COUNT] = { 0 };
     int status = 0;
-    int cause = 0;
 
-    pass_signals_to(isinf(deadline) ? 0 : child);
-    result->timed_out = !drain(pipes, contents, deadline);
-    pass_signals_to(0);
-    if (result->timed_out && kill(-child, SIGKILL) != 0)
+    if (timed_out && kill(-child, SIGKILL) != 0)
         kill(child, SIGKILL);
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    result->status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
+    return status;
+}
+
+/* Gives the errno of a child that could not start, else 0. `supervisor` may be NULL. */
+static int await(struct arena *arena, pid_t child, struct cleaner *supervisor,
+                 int pipes[PIPE_COUNT][2], double deadline, struct process_result *result)
+{
+    struct buf contents[PIPE_COUNT] = { 0 };
+    int cause = 0;
+
+    cleanup_pass_signals_to(supervisor || isinf(deadline) ? 0 : child);
+    result->timed_out = !drain(pipes, contents, deadline);
+    cleanup_pass_signals_to(0);
+    result->status = exit_status_of(supervisor ? cleaner_finish(supervisor)
+                                               : wait_status(child, result->timed_out));
     result->out = finish(arena, &contents[PIPE_OUT]);
     result->errors = finish(arena, &contents[PIPE_ERRORS]);
     if (contents[PIPE_START].length == sizeof cause)
@@ -140,15 +134,17 @@ bool process_run(struct arena *arena, const struct process *process, struct proc
     int pipes[PIPE_COUNT][2] = { { -1, -1 }, { -1, -1 }, { -1, -1 } };
     double start = monotonic_seconds();
     double deadline = process->timeout_seconds > 0 ? start + process->timeout_seconds : INFINITY;
-    pid_t child = open_pipes(pipes) ? fork() : -1;
+    struct cleaner cleaner = { 0 };
+    struct cleaner *supervisor = process->is_contained ? &cleaner : NULL;
+    pid_t child = !open_pipes(pipes) ? -1 : supervisor ? cleaner_fork(supervisor) : fork();
     int cause = errno;
 
     if (child == 0)
-        become(process, pipes);
+        become(process, cleaner.lifeline, pipes);
     close_ends(pipes, WRITE_END);
     *result = (struct process_result){ 0 };
     if (child > 0)
-        cause = await(arena, child, pipes, deadline, result);
+        cause = await(arena, child, supervisor, pipes, deadline, result);
     result->seconds = monotonic_seconds() - start;
     close_ends(pipes, READ_END);
     if (child < 0 || cause != 0)

@@ -34,6 +34,7 @@ struct environment {
     const char *base_sha;    /* the baseline commit, where the service or a test merge settles it */
     const char *base_branch; /* the pull request's target, else the default branch */
     bool from_fork;
+    bool may_be_fork;      /* the event is about others' code and does not say whose it is */
     const char *head_repo; /* where the pull request comes from, if its number must be looked up */
     /* The input was made by another run, so nothing that it says of its identity is believed. */
     bool untrusted_input;

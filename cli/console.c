@@ -5,11 +5,12 @@
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "base/timestamp.h"
 #include "base/utf8.h"
 
 #define ERASE_LINE "\r\033[K"
 
-enum { DEFAULT_COLUMNS = 100 };
+enum { DEFAULT_COLUMNS = 100, SECONDS_BETWEEN_UPDATES = 10 };
 
 static bool is_capable_terminal(int descriptor)
 {
@@ -95,6 +96,41 @@ void console_progress(const char *format, ...)
     va_end(args);
     fprintf(stderr, ERASE_LINE "%s", utf8_shorten(&scratch, text, columns_of(STDERR_FILENO) - 1));
     arena_release(&scratch);
+}
+
+PRINTF_LIKE(2, 0) static void show_work(bool is_step, const char *format, va_list args)
+{
+    static double last_logged;
+    struct buf text = { 0 };
+
+    buf_vprintf(&text, format, args);
+    if (is_capable_terminal(STDERR_FILENO)) {
+        console_progress("%s", buf_text(&text));
+    } else if (last_logged == 0 && !is_step) {
+        last_logged = monotonic_seconds();
+    } else if (is_step || monotonic_seconds() - last_logged >= SECONDS_BETWEEN_UPDATES) {
+        last_logged = monotonic_seconds();
+        print_line("progress", buf_text(&text));
+    }
+    buf_release(&text);
+}
+
+void console_step(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    show_work(true, format, args);
+    va_end(args);
+}
+
+void console_update(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    show_work(false, format, args);
+    va_end(args);
 }
 
 void console_progress_done(void)

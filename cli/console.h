@@ -15,6 +15,13 @@ void console_error(const struct error *err);
 void console_progress(const char *format, ...) PRINTF_LIKE(1, 2);
 void console_progress_done(void);
 
+/*
+ * The same for work that takes minutes, so that a log shows it too: there, every step is a line,
+ * and an update is one if some seconds have passed since the last.
+ */
+void console_step(const char *format, ...) PRINTF_LIKE(1, 2);
+void console_update(const char *format, ...) PRINTF_LIKE(1, 2);
+
 /* Whether stdout is a terminal that wants colour; NO_COLOR says no. */
 bool console_has_colour(void);
 /* The width of the terminal on stdout, or 100 when it is not one. */

@@ -2,6 +2,8 @@
 
 #include "cli/console.h"
 
+const struct progress console_display = { console_step, console_update, console_warning };
+
 static bool add_round(void *comparison, const struct rows *base, const struct rows *head,
                       const struct rows *asked)
 {
@@ -24,22 +26,22 @@ static const char *advice_at_limit(const struct turns *turns, const struct turns
                    : "run again with a higher --time-limit";
 }
 
-bool pairing_run(struct arena *arena, struct turns *turns, struct comparison *comparison,
-                 struct verdict *out, struct error *err)
+struct round_judge pairing_judge(struct comparison *comparison)
 {
-    static const struct progress progress = { console_progress, console_warnings };
-    const struct round_judge judge = { comparison, add_round, is_settled };
-    struct turns_result result;
+    return (struct round_judge){ comparison, add_round, is_settled };
+}
 
-    if (!turns_run(arena, turns, &judge, &progress, &result, err))
-        return false;
-    *out = comparison_verdict(comparison);
-    for (size_t i = 0; i < out->notes.count; i++)
-        strings_add(arena, &result.notes, out->notes.items[i]);
-    out->notes = result.notes;
-    out->base.label = turns->commands[SIDE_BASE].text;
-    out->head.label = turns->commands[SIDE_HEAD].text;
-    if (out->outcome == OUTCOME_INCONCLUSIVE && result.end != TURNS_SETTLED)
-        out->next_step = advice_at_limit(turns, &result);
-    return true;
+struct verdict pairing_verdict(struct arena *arena, const struct comparison *comparison,
+                               const struct turns *turns, const struct turns_result *result)
+{
+    struct verdict verdict = comparison_verdict(comparison);
+    struct strings notes = result->notes;
+
+    for (size_t i = 0; i < verdict.notes.count; i++)
+        strings_add(arena, &notes, verdict.notes.items[i]);
+    verdict.notes = notes;
+    if (verdict.outcome == OUTCOME_INCONCLUSIVE && result->end != TURNS_SETTLED &&
+        (result->rounds == 0 || verdict_counting(&verdict, STATUS_SUSPECT)))
+        verdict.next_step = advice_at_limit(turns, result);
+    return verdict;
 }

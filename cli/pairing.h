@@ -5,8 +5,12 @@
 #include "gate/paired/comparison.h"
 #include "measure/turns.h"
 
-/* Shows its progress. Reaching a limit is no error. */
-bool pairing_run(struct arena *arena, struct turns *turns, struct comparison *comparison,
-                 struct verdict *out, struct error *err);
+extern const struct progress console_display;
+
+struct round_judge pairing_judge(struct comparison *comparison);
+
+/* The comparison's verdict, with how its rounds went and what would settle it. */
+struct verdict pairing_verdict(struct arena *arena, const struct comparison *comparison,
+                               const struct turns *turns, const struct turns_result *result);
 
 #endif

@@ -117,26 +117,6 @@ static const char *section_title(struct arena *arena, const struct config_sectio
                    arena_printf(arena, "%s at line %d", section->kind, section->line));
 }
 
-static bool check_section(const struct config *config, const struct config_section *section,
-                          const char *const *known, struct error *err)
-{
-    if (!config_check_keys(config, section, known, err))
-        return false;
-    for (size_t i = 0; i < section->count; i++) {
-        const struct config_entry *entry = &section->entries[i];
-        bool ok =
-            *entry->value || error_set(err, ERROR_CONFIG, "key \"%s\" has no value", entry->key);
-
-        for (size_t earlier = 0; ok && earlier < i; earlier++)
-            if (text_equal(section->entries[earlier].key, entry->key))
-                ok = error_set(err, ERROR_CONFIG, "key \"%s\" was already set on line %d",
-                               entry->key, section->entries[earlier].line);
-        if (!ok)
-            return config_blame(config, entry->line, err);
-    }
-    return true;
-}
-
 static bool read_rule(struct arena *arena, const struct config_section *section,
                       struct policy *policy, struct error *err)
 {
@@ -163,7 +143,7 @@ static bool read_rule(struct arena *arena, const struct config_section *section,
         .max = unset,
         .min = unset,
     };
-    if (!check_section(policy->config, section, is_gate ? gate_keys : rule_keys, err))
+    if (!config_check_section(policy->config, section, is_gate ? gate_keys : rule_keys, err))
         return false;
     for (size_t i = 0; i < section->count; i++) {
         const struct config_entry *entry = &section->entries[i];
@@ -193,7 +173,7 @@ static bool read_alias(struct arena *arena, const struct config_section *section
     struct alias alias = { .name = section_title(arena, section), .line = section->line };
     int field = 0;
 
-    if (!check_section(policy->config, section, keys, err))
+    if (!config_check_section(policy->config, section, keys, err))
         return false;
     for (size_t i = 0; i < section->count; i++) {
         const struct config_entry *entry = &section->entries[i];

@@ -160,7 +160,8 @@ void series_find_past(struct arena *arena, struct series_set *set, const struct 
 
 bool row_is_always_gated(const struct row *row)
 {
-    return source_is_free_form(row->source) || text_equal(row->metric, METRIC_ALLOCATED_BYTES);
+    return source_is_free_form(row->source) || row_is_instruction_count(row) ||
+           text_equal(row->metric, METRIC_ALLOCATED_BYTES);
 }
 
 bool row_cannot_state_direction(const struct row *row)

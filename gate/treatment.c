@@ -7,6 +7,7 @@
 #include "base/metric.h"
 
 #define DEFAULT_SMALLEST_RATIO 1.05
+#define DEFAULT_SMALLEST_COUNT_RATIO 1.01
 #define DEFAULT_SMALLEST_NS 0.5
 #define DEFAULT_SMALLEST_BYTES 8
 
@@ -75,7 +76,8 @@ struct treatment policy_treatment(struct arena *arena, const struct policy *poli
     struct treatment treatment = {
         .action = ACTION_GATE,
         .better = row->better,
-        .smallest_ratio = DEFAULT_SMALLEST_RATIO,
+        .smallest_ratio =
+            row_is_instruction_count(row) ? DEFAULT_SMALLEST_COUNT_RATIO : DEFAULT_SMALLEST_RATIO,
         .smallest_absolute = default_smallest_absolute(&unit),
         .max = NAN,
         .min = NAN,

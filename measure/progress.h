@@ -5,8 +5,9 @@
 #include "base/text.h"
 
 struct progress {
-    void (*show)(const char *format, ...) PRINTF_LIKE(1, 2); /* replaces the line before */
-    void (*warn)(const struct strings *warnings);
+    void (*step)(const char *format, ...) PRINTF_LIKE(1, 2);   /* the start of something long */
+    void (*update)(const char *format, ...) PRINTF_LIKE(1, 2); /* may come many times a second */
+    void (*warn)(const char *format, ...) PRINTF_LIKE(1, 2);
 };
 
 #endif

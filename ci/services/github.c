@@ -49,6 +49,7 @@ static void read_pull_request(struct reading *reading, const cJSON *payload)
     environment->base_branch =
         text_or(env_text("GITHUB_BASE_REF"), text_or(target, environment->base_branch));
     environment->from_fork = is_fork(json_member(head, "repo"), run->repo);
+    environment->may_be_fork = !json_string(json_object(head, "repo"), "full_name");
     /* The payload's base.sha may be older than what was merged, so it is never used. */
     if (text_equal(run->event, "pull_request_target")) {
         reading->target_sha = run->sha;
@@ -95,6 +96,7 @@ static void read_workflow_run(struct reading *reading, const cJSON *trigger)
     environment->untrusted_input = true;
     environment->from_fork = is_fork(head_repository, run->repo);
     environment->head_repo = json_string(head_repository, "full_name");
+    environment->may_be_fork = !environment->head_repo;
     if (id > 0) {
         run->run_id = arena_printf(reading->arena, "%" PRId64, id);
         run->run_attempt = member_number(trigger, "run_attempt");
@@ -141,6 +143,7 @@ void github_read(struct reading *reading)
         environment->base_branch = text_or(environment->base_branch, run->branch);
     else if (json_object(issue, "pull_request"))
         run->pr = member_number(issue, "number");
+    environment->may_be_fork |= json_object(issue, "pull_request") != NULL;
 
     if (run->repo && run->run_id)
         run->run_url = arena_printf(reading->arena, "%s/%s/actions/runs/%s",

@@ -1,11 +1,9 @@
 #include <limits.h>
 
-#include "base/timestamp.h"
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/judging/judging.h"
 #include "cli/pairing.h"
-
-enum { SEED_FROM_CLOCK = -1 };
 
 struct ab_options {
     const char *base;
@@ -27,7 +25,7 @@ static const struct ab_options defaults = {
     .measure = "auto",
     .time_limit = 600,
     .max_rounds = ROW_SAMPLE_LIMIT,
-    .warmup = 1,
+    .warmup = WARMUP_IF_NEEDED,
     .seed = SEED_FROM_CLOCK,
     .format = "text",
 };
@@ -40,12 +38,13 @@ static const struct option options[] = {
     TEXT_OPTION("output", AB, output, "PATH", "the file or folder of results that they write"),
     TEXT_OPTION("base-output", AB, base_output, "PATH", "the same, for the base alone"),
     TEXT_OPTION("head-output", AB, head_output, "PATH", "the same, for the head alone"),
-    CHOICE_OPTION("measure", AB, measure, "auto|output|wall|cpu", "read results, or time them"),
+    CHOICE_OPTION("measure", AB, measure, MEASURE_NAMES, "what to compare"),
     NUMBER_OPTION("time-limit", AB, time_limit, "SECONDS", 0.001, 1e7,
                   "stop undecided after this (default: 600)"),
     INTEGER_OPTION("max-rounds", AB, max_rounds, 1, ROW_SAMPLE_LIMIT,
                    "or after this many rounds (default: 10000)"),
-    INTEGER_OPTION("warmup", AB, warmup, 0, ROW_SAMPLE_LIMIT, "rounds to discard (default: 1)"),
+    INTEGER_OPTION("warmup", AB, warmup, 0, ROW_SAMPLE_LIMIT,
+                   "rounds to discard (default: 1, if needed)"),
     INTEGER_OPTION("seed", AB, seed, 0, INT_MAX, "fixes the random order"),
     CHOICE_OPTION("format", AB, format, "text|json|markdown", "the kind of report"),
     FLAG_OPTION("all", AB, all, "list every series, also those not gated"),
@@ -60,10 +59,9 @@ static bool choose_measure(const struct context *context, const struct ab_option
     bool head_writes = chosen->output || chosen->head_output;
     bool reads = base_writes || head_writes || context->shared.source;
 
-    *out = text_equal(chosen->measure, "wall")              ? MEASURE_WALL
-           : text_equal(chosen->measure, "cpu")             ? MEASURE_CPU
-           : text_equal(chosen->measure, "output") || reads ? MEASURE_OUTPUT
-                                                            : MEASURE_AUTO;
+    measure_parse(chosen->measure, out);
+    if (reads && *out == MEASURE_AUTO)
+        *out = MEASURE_OUTPUT;
     if (reads && *out != MEASURE_OUTPUT)
         return error_set(err, ERROR_USAGE, "--measure %s reads no results, so it cannot go with %s",
                          chosen->measure, context->shared.source ? "--source" : "an output path");
@@ -85,7 +83,6 @@ static bool run(struct context *context, const void *given, struct error *err)
     const struct ab_options *chosen = given;
     struct ingest_options reading;
     struct policy policy;
-    struct verdict verdict;
     enum measure measure;
 
     if (!chosen->base || !chosen->head)
@@ -94,23 +91,38 @@ static bool run(struct context *context, const void *given, struct error *err)
         !context_ingest_options(context, &reading, err) || !context_policy(context, &policy, err))
         return false;
 
-    struct turns turns = {
-        .commands = {
-            { "base", chosen->base, text_or(chosen->base_output, chosen->output), measure, &reading },
-            { "head", chosen->head, text_or(chosen->head_output, chosen->output), measure, &reading },
-        },
-        .warmup_rounds = (size_t)chosen->warmup,
-        .round_limit = (size_t)chosen->max_rounds,
-        .seeks_results = measure == MEASURE_AUTO,
-        .time_limit = chosen->time_limit,
-        .seed = chosen->seed == SEED_FROM_CLOCK ? (int)(timestamp_now() % MICROSECONDS_PER_SECOND)
-                                                : chosen->seed,
-    };
+    struct measured_command common = { .measure = measure, .ingest = &reading };
+
+    if (measure == MEASURE_INSTRUCTIONS && !instructions_choose_counter(&common.counter, err))
+        return false;
+
+    struct turns turns = { .commands = { common, common },
+                           .warmup_rounds = chosen->warmup,
+                           .round_limit = (size_t)chosen->max_rounds,
+                           .time_limit = chosen->time_limit,
+                           .seed = chosen->seed };
+
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        bool is_base = side == SIDE_BASE;
+
+        turns.commands[side].side = side_name(side);
+        turns.commands[side].text = is_base ? chosen->base : chosen->head;
+        turns.commands[side].output =
+            text_or(is_base ? chosen->base_output : chosen->head_output, chosen->output);
+    }
 
     struct comparison comparison = comparison_start(context->arena, &policy, this_host(context));
+    struct round_judge judge = pairing_judge(&comparison);
+    struct turns_result result;
 
-    if (!pairing_run(context->arena, &turns, &comparison, &verdict, err))
+    if (!turns_run(context->arena, &turns, &judge, &console_display, &result, err))
         return false;
+    console_progress_done();
+
+    struct verdict verdict = pairing_verdict(context->arena, &comparison, &turns, &result);
+
+    verdict.base.label = chosen->base;
+    verdict.head.label = chosen->head;
     print_verdict(context, &verdict, chosen->format, chosen->all);
     exit_with_outcome(context, verdict.outcome, chosen->strict);
     return true;

@@ -56,7 +56,7 @@ def test_warm_up_rounds_do_not_count(benchgate):
 
 @pytest.mark.parametrize("measure, name", [("auto", "wall time"), ("cpu", "cpu time")])
 def test_a_command_that_prints_no_results_is_timed(benchgate, measure, name):
-    report = ab(benchgate, "echo hello", "echo hello", "--measure", measure, "--max-rounds", 2,
+    report = ab(benchgate, "echo hello", "echo hello", "--measure", measure, "--max-rounds", 1,
                 "--strict", status=4).json
     assert (report["verdict"], statuses(report)) == ("inconclusive", {name: "suspect"})
     assert report["next_step"] == "run again with a higher --max-rounds"
@@ -149,8 +149,8 @@ def test_a_rare_failure_of_the_base_does_not_excuse_the_head(benchgate):
 def test_a_rare_failure_of_the_head_does_not_fail_it(benchgate):
     head = in_turn(benchgate, "head", reporting(parse=5), FAILING, 10)
     report = ab(benchgate, reporting(parse=5), head).json
-    assert (statuses(report), report["results"][0]["head_runs"]) == ({"parse": "unchanged"}, 18)
-    assert ('the head command gave a failure of "parse" in 2 of 20 rounds; most rounds decide'
+    assert (statuses(report), report["results"][0]["head_runs"]) == ({"parse": "unchanged"}, 8)
+    assert ('the head command gave a failure of "parse" in 1 of 9 rounds; most rounds decide'
             in report["notes"])
 
 
@@ -158,7 +158,7 @@ def test_a_series_that_few_rounds_give_is_missing(benchgate):
     head = in_turn(benchgate, "head", reporting(a=5, b=5), reporting(a=5, b=5, c=9), 1000)
     report = ab(benchgate, reporting(a=5, b=5, c=5), head).json
     assert statuses(report) == {"a": "unchanged", "b": "unchanged", "c": "missing"}
-    assert report["notes"][0].startswith("20 rounds")
+    assert report["notes"][0].startswith("9 rounds")
 
 
 def test_rounds_stay_paired_after_one_that_lacked_the_series(benchgate):
