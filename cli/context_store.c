@@ -1,5 +1,6 @@
 #include "cli/console.h"
 #include "cli/context.h"
+#include "store/open.h"
 
 bool context_store(struct context *context, struct store **out, struct error *err)
 {

@@ -7,7 +7,7 @@
 #include "ci/git.h"
 #include "cli/console.h"
 #include "gate/baseline/branch_history.h"
-#include "store/decisions.h"
+#include "store/acceptances.h"
 
 static const struct git_source git = {
     .resolve = git_resolve,

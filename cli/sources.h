@@ -4,7 +4,7 @@
 
 #include "cli/context.h"
 #include "gate/baseline/base_policy.h"
-#include "store/reading.h"
+#include "store/read_rows.h"
 
 /* The store is opened by the first question to it. Set `store` to NULL to do without one. */
 bool context_sources(struct context *context, struct sources *out, struct error *err);

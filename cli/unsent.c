@@ -48,9 +48,9 @@ static const char *write_unsent(struct arena *arena, const char *wanted, const s
     return NULL;
 }
 
-void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload,
-                 const struct profile_uploads *profiles)
+void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload)
 {
+    const struct profile_uploads *profiles = &upload->profiles;
     struct buf text = { 0 };
     struct error err = { 0 };
 

@@ -6,7 +6,6 @@
 #include "store/upload.h"
 
 /* To `wanted`, or where that is NULL or no use, to a file of its own naming. It says which. */
-void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload,
-                 const struct profile_uploads *profiles);
+void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload);
 
 #endif

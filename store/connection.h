@@ -13,8 +13,8 @@ struct store {
 
 /* As store_call, and on failure `sqlstate` says how the database refused, or is NULL. */
 bool store_try_call(struct store *store, struct arena *arena, const char *function,
-                    const char *arguments, const cJSON **reply, const char **sqlstate,
-                    struct error *err);
+                    const char *arguments, const char *confirmation, const cJSON **reply,
+                    const char **sqlstate, struct error *err);
 
 /* About how much one call should carry. */
 size_t store_part_bytes(const struct store *store);

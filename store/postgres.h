@@ -6,7 +6,7 @@
 #define STORE_POSTGRES_H
 
 #include "store/address.h"
-#include "store/store.h"
+#include "store/sql_result.h"
 #include "store/transport.h"
 
 struct postgres;

@@ -1,7 +1,8 @@
-/* Profiles kept with their runs. Each function is one round trip. */
+/* Profiles kept with their runs. They are stored by store_upload. */
 #ifndef STORE_PROFILES_H
 #define STORE_PROFILES_H
 
+#include "base/json_writer.h"
 #include "base/row.h"
 #include "store/store.h"
 
@@ -11,19 +12,13 @@ struct profile_upload {
     const char *content; /* a JSON object */
 };
 
-/* All of one repository. */
 struct profile_uploads {
     struct profile_upload *items;
     size_t count;
 };
 
-/* To be asked before their rows are stored: other content for a stored one is an ERROR_INPUT. */
-bool store_check_profiles(struct store *store, struct arena *arena,
-                          const struct profile_uploads *profiles, struct error *err);
-
-/* Stores all or none, after their rows. The same again changes nothing; other content replaces. */
-bool store_put_profiles(struct store *store, struct arena *arena,
-                        const struct profile_uploads *profiles, size_t *written, struct error *err);
+/* As the schema takes it, in a part of an upload. */
+void profile_upload_put(struct json_writer *json, const struct profile_upload *profile);
 
 /* Rows of one benchmark in the runs that would do, oldest first. There is at least one. */
 struct profile_request {

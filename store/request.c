@@ -11,11 +11,12 @@ struct json_writer *request_start(struct arena *arena, const char *repo)
 }
 
 bool request_send(struct store *store, struct arena *arena, const char *function,
-                  struct json_writer *request, const cJSON **reply, struct error *err)
+                  struct json_writer *request, const char *confirmation, const cJSON **reply,
+                  struct error *err)
 {
     json_close_object(request);
 
-    bool ok = store_call(store, arena, function, buf_text(request->out), reply, err);
+    bool ok = store_call(store, arena, function, buf_text(request->out), confirmation, reply, err);
 
     buf_release(request->out);
     return ok;
@@ -25,4 +26,14 @@ void request_put_count(struct json_writer *request, const char *key, int64_t cou
 {
     if (count)
         json_put_integer(request, key, count);
+}
+
+struct strings reply_strings(struct arena *arena, const cJSON *object, const char *key)
+{
+    struct strings list = { 0 };
+
+    JSON_EACH (item, json_array(object, key))
+        if (cJSON_IsString(item))
+            strings_add(arena, &list, item->valuestring);
+    return list;
 }

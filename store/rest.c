@@ -22,11 +22,6 @@ struct rest {
     bool has_switched;
 };
 
-bool rest_is_url(const char *url)
-{
-    return text_starts_with(url, "https://") || text_starts_with(url, "http://");
-}
-
 static bool post(const struct rest *rest, struct arena *arena, const char *function,
                  const char *arguments, struct http_response *response, struct error *err)
 {

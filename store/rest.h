@@ -4,8 +4,6 @@
 
 #include "store/transport.h"
 
-bool rest_is_url(const char *url);
-
 /* `url` is an http or https address, or NULL for SUPABASE_URL. Nothing is sent before a call. */
 bool rest_open(struct arena *arena, const char *url, struct transport **out, struct error *err);
 

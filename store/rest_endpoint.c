@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/http.h"
-#include "store/rest.h"
 
 #define SUPABASE_API_PATH "/rest/v1"
 
@@ -89,4 +88,9 @@ bool rest_endpoint_find(struct arena *arena, const char *url, struct rest_endpoi
     if (out->key)
         strings_note(arena, &out->headers, "Authorization: Bearer %s", out->key);
     return true;
+}
+
+bool rest_is_url(const char *url)
+{
+    return text_starts_with(url, "https://") || text_starts_with(url, "http://");
 }

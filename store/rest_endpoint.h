@@ -18,6 +18,8 @@ struct rest_endpoint {
     struct strings headers;   /* those that carry the key */
 };
 
+bool rest_is_url(const char *url);
+
 /* `url` is NULL for SUPABASE_URL. A project's keys go to no other server than that one. */
 bool rest_endpoint_find(struct arena *arena, const char *url, struct rest_endpoint *out,
                         struct error *err);

@@ -3,7 +3,7 @@
 #include "base/version.h"
 #include "store/connection.h"
 #include "store/migrate.h"
-#include "store/unpack.h"
+#include "store/request.h"
 
 static enum schema_state state_of(const struct strings *applied, const struct strings *known,
                                   const char *functions)
@@ -37,7 +37,7 @@ bool store_read_status(struct store *store, struct arena *arena, struct store_st
         arena_printf(arena, "{\"checksum\":\"%s\",\"version\":\"" BENCHGATE_VERSION "\"}",
                      functions_checksum(arena));
 
-    if (!store_try_call(store, arena, "status", program, &reply, &sqlstate, err)) {
+    if (!store_try_call(store, arena, "status", program, "migrations", &reply, &sqlstate, err)) {
         bool lacks_schema = text_equal(sqlstate, "3F000") || text_equal(sqlstate, "42883");
 
         if (!lacks_schema)
@@ -46,7 +46,7 @@ bool store_read_status(struct store *store, struct arena *arena, struct store_st
     }
 
     struct strings known = migration_names(arena);
-    struct strings applied = unpack_strings(arena, reply, "migrations");
+    struct strings applied = reply_strings(arena, reply, "migrations");
     const char *public_view = json_string(reply, "public_view");
 
     *out = (struct store_status){
@@ -56,10 +56,10 @@ bool store_read_status(struct store *store, struct arena *arena, struct store_st
         .server_version = json_string(reply, "server_version"),
         .role = json_string(reply, "role"),
         .read_only = json_is_true(reply, "read_only"),
-        .reads = unpack_strings(arena, reply, "reads"),
-        .writes = unpack_strings(arena, reply, "writes"),
-        .owns = unpack_strings(arena, reply, "owns"),
-        .retired = unpack_strings(arena, reply, "retired"),
+        .reads = reply_strings(arena, reply, "reads"),
+        .writes = reply_strings(arena, reply, "writes"),
+        .owns = reply_strings(arena, reply, "owns"),
+        .retired = reply_strings(arena, reply, "retired"),
         .view_warning = view_warning(public_view),
         .has_legacy_table = text_equal(public_view, "taken"),
     };

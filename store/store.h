@@ -3,43 +3,20 @@
 #define STORE_STORE_H
 
 #include "base/json.h"
-#include "base/text.h"
+#include "store/sql_result.h"
 
 struct store;
-
-struct store_options {
-    const char *db; /* --db: a URL, "local" or NULL */
-    bool in_ci;     /* the private server must then be asked for */
-};
-
-/*
- * Chooses the database, connects, and checks that its schema is this program's. The private server
- * is created, started and migrated as needed. The store is closed when the arena is released.
- */
-bool store_open(struct arena *arena, const struct store_options *options, struct store **out,
-                struct error *err);
-
-/* The same without the check or the migration, for commands that look after the database. */
-bool store_open_unchecked(struct arena *arena, const struct store_options *options,
-                          struct store **out, struct error *err);
-
-/* Whether the options, with the environment, choose the private server. */
-bool store_chooses_local(const struct store_options *options);
 
 /* Which database this is, for people. Never holds a secret. */
 const char *store_description(const struct store *store);
 
-/* Calls benchgate.FUNCTION with one JSON object, retrying faults that may pass. */
+/*
+ * Calls benchgate.FUNCTION with one JSON object, retrying faults that may pass. `confirmation` is a
+ * member that all its replies have. A reply without it, as a proxy may give, is an ERROR_SERVICE.
+ */
 bool store_call(struct store *store, struct arena *arena, const char *function,
-                const char *arguments, const cJSON **reply, struct error *err);
-
-/* What a statement gave, as text. */
-struct sql_result {
-    struct strings columns;
-    const unsigned *types; /* each column's type OID */
-    size_t row_count;
-    const char **cells; /* row after row; NULL for null */
-};
+                const char *arguments, const char *confirmation, const cJSON **reply,
+                struct error *err);
 
 /*
  * Runs SQL, which needs libpq: over REST it is an ERROR_USAGE. With `parameters` ($1... as text,
@@ -48,5 +25,13 @@ struct sql_result {
  */
 bool store_run_sql(struct store *store, struct arena *arena, const char *sql,
                    const struct strings *parameters, struct sql_result *result, struct error *err);
+
+/* Whether the calls between store_begin and store_end are one transaction: not over REST. */
+bool store_has_transactions(const struct store *store);
+
+enum transaction { TRANSACTION_WRITE, TRANSACTION_SNAPSHOT /* read-only */ };
+
+bool store_begin(struct store *store, enum transaction kind, struct error *err);
+bool store_end(struct store *store, struct error *err);
 
 #endif

@@ -95,8 +95,8 @@ static bool check_row(const struct entry *entry, const struct series_use *use, s
                            "--repeat N for a second measurement");
 }
 
-static bool send_part(struct sender *sender, const char *function, const cJSON **reply,
-                      struct error *err)
+static bool send_part(struct sender *sender, const char *function, const char *confirmation,
+                      const cJSON **reply, struct error *err)
 {
     struct json_writer *request = request_start(&sender->part_arena, sender->repo);
 
@@ -104,7 +104,8 @@ static bool send_part(struct sender *sender, const char *function, const cJSON *
     json_put_integer(request, "number", (int64_t)sender->part_number);
     json_put_bool(request, "replace", sender->upload->replace);
     part_write(sender->part, request);
-    return request_send(sender->store, &sender->part_arena, function, request, reply, err);
+    return request_send(sender->store, &sender->part_arena, function, request, confirmation, reply,
+                        err);
 }
 
 /* Stages the current part and starts another, if it is full or of another repository. */
@@ -115,7 +116,7 @@ static bool ensure_room(struct sender *sender, const char *repo, struct error *e
     if (sender->part) {
         if (text_equal(sender->repo, repo) && part_size(sender->part) < sender->part_bytes)
             return true;
-        if (!send_part(sender, "stage", &reply, err))
+        if (!send_part(sender, "stage", "staged", &reply, err))
             return false;
         if (sender->upload->progress)
             sender->upload->progress(sender->rows_sent, sender->upload->rows.count);
@@ -164,15 +165,25 @@ static bool add_commits(struct sender *sender, struct error *err)
     return true;
 }
 
+static bool add_profiles(struct sender *sender, struct error *err)
+{
+    const struct profile_uploads *profiles = &sender->upload->profiles;
+
+    for (size_t i = 0; i < profiles->count; i++) {
+        if (!ensure_room(sender, profiles->items[i].row->run->repo, err))
+            return false;
+        part_add_profile(sender->part, &profiles->items[i]);
+    }
+    return true;
+}
+
 static bool publish(struct sender *sender, struct upload_outcome *outcome, struct error *err)
 {
     const cJSON *reply = NULL;
 
-    if (sender->part && !send_part(sender, "upload", &reply, err))
+    if (sender->part && !send_part(sender, "upload", "stored", &reply, err))
         return false;
-    if (sender->part && json_integer(reply, "stored", -1) < 0)
-        return error_set(err, ERROR_SERVICE, "the reply of %s does not confirm the upload",
-                         store_description(sender->store));
+    outcome->profiles = (size_t)json_integer(reply, "profiles", 0);
     outcome->stored = (size_t)json_integer(reply, "stored", 0);
     outcome->replaced = (size_t)json_integer(reply, "replaced", 0);
     outcome->unchanged = sender->upload->rows.count - outcome->stored - outcome->replaced;
@@ -205,7 +216,8 @@ bool store_upload(struct store *store, struct arena *arena, const struct upload 
         strings_add(arena, &outcome->warnings, store->status.view_warning);
 
     bool ok = draw_token(&scratch, &sender.token, err) && add_rows(&sender, &scratch, err) &&
-              add_commits(&sender, err) && publish(&sender, outcome, err);
+              add_commits(&sender, err) && add_profiles(&sender, err) &&
+              publish(&sender, outcome, err);
 
     arena_release(&sender.part_arena);
     arena_release(&scratch);

@@ -27,6 +27,7 @@ enum list {
     METAS,
     SAMPLE_SETS,
     COMMITS,
+    PROFILES,
     LIST_COUNT
 };
 
@@ -38,7 +39,7 @@ static const char *const list_keys[LIST_COUNT] = {
     [ROW_FILE] = "file",     [ROW_SAMPLES] = "samples",
     [UPLOADS] = "uploads",   [UNITS] = "units",
     [METAS] = "metas",       [SAMPLE_SETS] = "sample_sets",
-    [COMMITS] = "commits",
+    [COMMITS] = "commits",   [PROFILES] = "profiles",
 };
 
 struct part {
@@ -244,6 +245,13 @@ void part_add_commit(struct part *part, const struct commit *commit)
     json_close_object(&json);
 }
 
+void part_add_profile(struct part *part, const struct profile_upload *profile)
+{
+    struct json_writer json = { .out = next_in(part, PROFILES) };
+
+    profile_upload_put(&json, profile);
+}
+
 size_t part_size(const struct part *part)
 {
     size_t size = part->series.bytes;
@@ -270,5 +278,5 @@ void part_write(const struct part *part, struct json_writer *json)
     json_open_object(json, "rows");
     put_lists(part, json, ROW_UPLOAD, ROW_SAMPLES, "\"{", "}\"");
     json_close_object(json);
-    put_lists(part, json, UPLOADS, COMMITS, "[", "]");
+    put_lists(part, json, UPLOADS, PROFILES, "[", "]");
 }

@@ -2,8 +2,7 @@
 #ifndef STORE_UPLOAD_PART_H
 #define STORE_UPLOAD_PART_H
 
-#include "base/json_writer.h"
-#include "base/row.h"
+#include "store/profiles.h"
 
 struct part;
 
@@ -14,6 +13,7 @@ struct part *part_start(struct arena *arena);
 size_t part_add_series(struct part *part, const struct row *row);
 void part_add_row(struct part *part, const struct row *row, size_t series_place);
 void part_add_commit(struct part *part, const struct commit *commit);
+void part_add_profile(struct part *part, const struct profile_upload *profile);
 
 /* About how many bytes part_write would add. */
 size_t part_size(const struct part *part);

@@ -10,7 +10,7 @@
 #include "gate/baseline/acceptances.h"
 #include "gate/to_accept.h"
 #include "report/gate/phrases.h"
-#include "store/decisions.h"
+#include "store/acceptances.h"
 
 struct accept_options {
     struct acceptance wanted;

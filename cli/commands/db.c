@@ -7,9 +7,10 @@
 #include "base/table.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "store/admin.h"
+#include "store/grants.h"
 #include "store/local.h"
 #include "store/migrate.h"
+#include "store/open.h"
 #include "store/status.h"
 
 struct db_options {

@@ -6,6 +6,7 @@
 #include "cli/sources.h"
 #include "explain/ownership.h"
 #include "ingester/naming_rules.h"
+#include "store/open.h"
 #include "store/status.h"
 
 enum health { HEALTH_OK, HEALTH_WARNING, HEALTH_PROBLEM };

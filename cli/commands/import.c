@@ -1,7 +1,11 @@
+#include "ci/git.h"
+#include "ci/host.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/transfer/importer.h"
-#include "store/legacy.h"
+#include "cli/sources.h"
+#include "store/transfer/history.h"
+#include "store/transfer/legacy.h"
+#include "store/transfer/restore.h"
 
 struct import_options {
     bool legacy_table;
@@ -13,9 +17,40 @@ struct import_options {
 
 /* The operands, all read and found sound before anything is stored. */
 struct input {
+    struct context *context;
     struct line_file *export; /* else `history` has it */
     struct ingested history;
 };
+
+static void show_upload(size_t rows_sent, size_t row_count)
+{
+    console_progress("sent %zu of %zu rows", rows_sent, row_count);
+}
+
+static struct importer importer_for(struct context *context, const struct import_options *options)
+{
+    static const struct import_services services = {
+        .ancestors = git_ancestors,
+        .resolve_commit = git_resolve,
+        .settle_host = host_settle,
+        .progress = console_progress,
+        .note = console_note,
+        .warning = console_warning,
+        .upload_progress = show_upload,
+    };
+    static const struct host unknown;
+    const struct overrides *flags = &context->shared.overrides;
+    struct row here = { .host = &unknown };
+
+    environment_stamp_hosts(context->arena, flags->host, &(struct rows){ &here, 1 });
+    return (struct importer){ .arena = context->arena,
+                              .services = &services,
+                              .machine = here.host,
+                              .repo = flags->repo,
+                              .host = flags->host,
+                              .branch = options->branch,
+                              .replace = options->replace };
+}
 
 static bool changes_rows(const struct shared_options *shared, const struct import_options *options)
 {
@@ -55,9 +90,10 @@ static bool read_history(struct context *context, const char *path, const struct
 static bool read_input(struct context *context, const struct import_options *options,
                        const char *path, struct input *input, struct error *err)
 {
-    struct importer checker = { .context = context };
+    struct importer checker = importer_for(context, options);
     struct line_file *file = NULL;
 
+    input->context = context;
     if (!path_is_folder(path) &&
         !line_file_open(context->arena, path, context->shared.encoding, &file, err))
         return false;
@@ -70,37 +106,51 @@ static bool read_input(struct context *context, const struct import_options *opt
     return options->dry_run || restore_file(&checker, file, err);
 }
 
-static bool import_inputs(struct importer *importer, struct input *inputs, struct error *err)
+static bool stamp_history(void *self, const char *repo, struct rows *rows, struct error *err)
 {
-    for (size_t i = 0; i < importer->context->operands.count; i++)
-        if (!(inputs[i].export ? restore_file(importer, inputs[i].export, err)
-                               : history_import(importer, &inputs[i].history, err)))
-            return false;
-    return true;
+    struct input *input = self;
+    struct environment nowhere = { .overrides = input->context->shared.overrides,
+                                   .run.repo = repo };
+
+    return environment_stamp(input->context->arena, &nowhere, input->history.checksum, rows, err);
 }
 
-static bool import_table(struct importer *importer, const struct import_options *options,
-                         struct error *err)
+static bool import_input(struct importer *importer, struct input *input, struct error *err)
 {
-    struct context *context = importer->context;
-    struct store *store;
+    struct environment *environment;
+    struct policy policy;
 
-    if (!context_store(context, &store, err))
+    if (input->export)
+        return restore_file(importer, input->export, err);
+    if (!context_environment(input->context, &environment, err) ||
+        !context_policy(input->context, &policy, err))
         return false;
-    if (options->rename_table && !store_has_transactions(store)) {
-        error_record(err, ERROR_USAGE, "cannot rename a table through %s",
-                     store_description(store));
-        return error_hint(err, "connect as the table's owner, with --db postgres://...");
-    }
-    if (!options->rename_table || options->dry_run)
-        return legacy_import(importer, store, err);
-    return store_lock_legacy(store, context->arena, err) && legacy_import(importer, store, err) &&
-           store_retire_legacy(store, context->arena, err);
+
+    struct foreign_history history = { .rows = input->history.rows,
+                                       .commits = input->history.commits,
+                                       .gated_repo = environment->run.repo,
+                                       .base_branch = environment_base_branch(environment, &policy),
+                                       .stamp = stamp_history,
+                                       .self = input };
+
+    return history_import(importer, &history, err);
 }
 
-static void report(const struct importer *importer, const struct import_options *options)
+static bool import_all(struct context *context, const struct import_options *options,
+                       struct importer *importer, struct input *inputs, struct error *err)
 {
-    struct context *context = importer->context;
+    struct store *source;
+
+    for (size_t i = 0; i < context->operands.count; i++)
+        if (!import_input(importer, &inputs[i], err))
+            return false;
+    return !options->legacy_table || (context_store(context, &source, err) &&
+                                      legacy_import(importer, source, options->rename_table, err));
+}
+
+static void report(struct context *context, const struct importer *importer,
+                   const struct import_options *options)
+{
     size_t known[RECORD_KIND_COUNT];
     bool any_known = false;
 
@@ -127,7 +177,7 @@ static bool run(struct context *context, const void *given, struct error *err)
 {
     const struct import_options *options = given;
     struct arena *arena = context->arena;
-    struct importer importer = { context, .branch = options->branch, .replace = options->replace };
+    struct importer importer = importer_for(context, options);
     struct input *inputs = ARENA_ARRAY(arena, struct input, context->operands.count);
 
     if (!check_usage(context, options, err))
@@ -135,18 +185,17 @@ static bool run(struct context *context, const void *given, struct error *err)
     for (size_t i = 0; i < context->operands.count; i++)
         if (!read_input(context, options, context->operands.items[i], &inputs[i], err))
             return false;
-    if (!options->dry_run &&
-        !(context_store(context, &importer.store, err) && store_begin(importer.store, arena, err)))
+    if (!options->dry_run && !(context_store(context, &importer.store, err) &&
+                               store_begin(importer.store, TRANSACTION_WRITE, err)))
         return false;
-    if (!(options->legacy_table ? import_table(&importer, options, err)
-                                : import_inputs(&importer, inputs, err))) {
+    if (!import_all(context, options, &importer, inputs, err)) {
         if (importer.store && !store_has_transactions(importer.store) && importer.added[RECORD_ROW])
             console_warning("the import stopped part of the way; running it again completes it");
         return false;
     }
-    if (!importer_finish(&importer, err))
+    if (importer.store && !store_end(importer.store, err))
         return false;
-    report(&importer, options);
+    report(context, &importer, options);
     return true;
 }
 

@@ -122,7 +122,7 @@ static void show_progress(size_t rows_sent, size_t row_count)
 }
 
 static void report_outcome(struct context *context, const struct rows *rows,
-                           const struct upload_outcome *outcome, size_t profile_count)
+                           const struct upload_outcome *outcome)
 {
     struct buf *out = &context->out;
 
@@ -133,8 +133,9 @@ static void report_outcome(struct context *context, const struct rows *rows,
         buf_printf(out, ": %zu new, %zu unchanged, %zu replaced", outcome->stored,
                    outcome->unchanged, outcome->replaced);
     buf_add_char(out, '\n');
-    if (profile_count)
-        buf_printf(out, "stored %zu profile%s\n", profile_count, text_plural(profile_count));
+    if (outcome->profiles)
+        buf_printf(out, "stored %zu profile%s\n", outcome->profiles,
+                   text_plural(outcome->profiles));
 }
 
 /* Says so when the run that was stored will be of less use than its maker may think. */
@@ -159,22 +160,20 @@ static bool store_rows(struct context *context, const OPTIONS *chosen, const str
                              .commits = commits_to_record(context->arena, input),
                              .repo = last_run->repo,
                              .replace = chosen->replace,
+                             .profiles = *profiles,
                              .progress = show_progress };
     struct upload_outcome outcome = { 0 };
     struct store *store;
-    size_t profile_count;
     bool ok = context_store(context, &store, err) &&
-              (chosen->replace || store_check_profiles(store, context->arena, profiles, err)) &&
-              store_upload(store, context->arena, &upload, &outcome, err) &&
-              store_put_profiles(store, context->arena, profiles, &profile_count, err);
+              store_upload(store, context->arena, &upload, &outcome, err);
 
     console_progress_done();
     console_warnings(&outcome.warnings);
     if (ok) {
-        report_outcome(context, &input->rows, &outcome, profile_count);
+        report_outcome(context, &input->rows, &outcome);
         note_limited_use(context->arena, last_run);
     } else if (err->kind == ERROR_OUTAGE || err->kind == ERROR_SERVICE) {
-        save_unsent(context->arena, chosen->unsent, &upload, profiles);
+        save_unsent(context->arena, chosen->unsent, &upload);
     }
     return ok;
 }

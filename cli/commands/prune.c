@@ -6,7 +6,7 @@
 #include "base/timestamp.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "store/upkeep.h"
+#include "store/prune.h"
 
 #define DEFAULT_AGE "90d"
 #define MICROSECONDS_PER_DAY (MICROSECONDS_PER_SECOND * 24 * 60 * 60)

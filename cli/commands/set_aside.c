@@ -3,7 +3,7 @@
 #include "base/escape.h"
 #include "ci/user.h"
 #include "cli/command.h"
-#include "store/upkeep.h"
+#include "store/set_aside.h"
 
 struct set_aside_options {
     const char *reason;
@@ -32,7 +32,7 @@ static bool run(struct context *context, const void *given, struct error *err)
     if (!context_environment(context, &environment, err) || !context_store(context, &store, err))
         return false;
 
-    struct aside aside = {
+    struct set_aside aside = {
         .repo = environment->run.repo,
         .run_id = context->operands.items[0],
         .run_attempt = options->attempt,

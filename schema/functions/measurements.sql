@@ -72,7 +72,7 @@ END $$;
 COMMENT ON FUNCTION benchgate.has_rows IS 'Whether any of the runs has a row in a range of series.';
 
 CREATE OR REPLACE FUNCTION benchgate.store_part(
-    part jsonb, replacing boolean, OUT stored int, OUT replaced int)
+    part jsonb, replacing boolean, OUT stored int, OUT replaced int, OUT profiles int)
 LANGUAGE plpgsql AS $$
 DECLARE
     repo_key int := benchgate.lock_repo(part ->> 'repo', 'writer');
@@ -109,5 +109,7 @@ BEGIN
         FROM (SELECT DISTINCT unnest(run_keys)) touched (run);
         stored := count(*) FROM (SELECT unnest(places) EXCEPT SELECT unnest(replacements)) new;
     END IF;
+    profiles := count(*) FROM jsonb_array_elements(part -> 'profiles') given
+                WHERE benchgate.put_profile(repo_key, given, replacing);
 END $$;
 COMMENT ON FUNCTION benchgate.store_part IS 'Stores one part, and counts what it wrote.';

@@ -25,16 +25,6 @@ $$;
 COMMENT ON FUNCTION benchgate.series_of_benchmark IS
     'The ids of all the metrics of a benchmark: {source, name, runtime}.';
 
-CREATE OR REPLACE FUNCTION benchgate.refuse_other_profile(given jsonb)
-RETURNS void LANGUAGE plpgsql AS $$
-BEGIN
-    RAISE 'run "%" already has another % profile of benchmark "%"',
-        given ->> 'run_id', given ->> 'kind', given ->> 'name'
-    USING ERRCODE = 'BG400', HINT = 'pass --replace to overwrite it';
-END $$;
-COMMENT ON FUNCTION benchgate.refuse_other_profile IS
-    'Raises the error for a profile that differs from the stored one.';
-
 CREATE OR REPLACE FUNCTION benchgate.put_profile(repo_key int, given jsonb, may_replace boolean)
 RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
@@ -59,7 +49,9 @@ BEGIN
     IF stored.content = given -> 'content' THEN
         RETURN false;
     ELSIF FOUND AND NOT may_replace THEN
-        PERFORM benchgate.refuse_other_profile(given);
+        RAISE 'run "%" already has another % profile of benchmark "%"',
+            given ->> 'run_id', given ->> 'kind', given ->> 'name'
+        USING ERRCODE = 'BG400', HINT = 'pass --replace to overwrite it';
     END IF;
 
     INSERT INTO benchgate.profiles
@@ -70,48 +62,6 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION benchgate.put_profile IS
     'Stores one profile, and says whether that changed anything. The caller holds the lock.';
-
-CREATE OR REPLACE FUNCTION benchgate.put_profiles(jsonb) RETURNS jsonb
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    repo_key int := benchgate.lock_repo($1 ->> 'repo', 'writer');
-    written int := 0;
-    given jsonb;
-BEGIN
-    FOR given IN SELECT jsonb_array_elements($1 -> 'profiles') LOOP
-        written := written + benchgate.put_profile(repo_key, given, true)::int;
-    END LOOP;
-    RETURN jsonb_build_object('written', written);
-END $$;
-COMMENT ON FUNCTION benchgate.put_profiles IS
-    'Stores profiles of results that are stored already: {repo, profiles: [{run_id, '
-    'run_attempt, source, name, runtime, kind, content}]}. Other content replaces a stored one.';
-
--- Refusing in put_profiles would come too late, when the rows are stored already.
-CREATE OR REPLACE FUNCTION benchgate.check_profiles(jsonb) RETURNS jsonb
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    repo_key int := (SELECT id FROM benchgate.repos WHERE name = $1 ->> 'repo');
-    clash jsonb;
-BEGIN
-    PERFORM benchgate.authorize($1 ->> 'repo', 'writer');
-    SELECT given INTO clash
-    FROM jsonb_array_elements($1 -> 'profiles') given
-    JOIN benchgate.runs r ON (r.repo_id, r.run_id, r.run_attempt)
-                             = (repo_key, given ->> 'run_id', (given ->> 'run_attempt')::int)
-    JOIN benchgate.profiles p ON (p.repo_id, p.run_key, p.kind) = (repo_key, r.id, given ->> 'kind')
-    CROSS JOIN benchgate.series_of_benchmark(repo_key, given) series_ids
-    WHERE p.series_id = ANY (series_ids) AND p.content <> given -> 'content'
-    LIMIT 1;
-    IF FOUND THEN
-        PERFORM benchgate.refuse_other_profile(clash);
-    END IF;
-    RETURN '{"checked": true}';
-END $$;
-COMMENT ON FUNCTION benchgate.check_profiles IS
-    'Takes the argument of put_profiles, and refuses it if it would replace a stored profile.';
-
-INSERT INTO benchgate.writer_functions VALUES ('check_profiles'), ('put_profiles');
 
 CREATE OR REPLACE FUNCTION benchgate.read_profiles(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$

@@ -57,6 +57,7 @@ DECLARE
     written record;
     stored int := 0;
     replaced int := 0;
+    profiles int := 0;
 BEGIN
     IF cardinality(staged_repos) <> last_number - 1 THEN
         RAISE 'only % of the upload''s % parts have arrived', cardinality(staged_repos) + 1,
@@ -78,6 +79,7 @@ BEGIN
         written := benchgate.store_part(content, ($1 ->> 'replace')::boolean);
         stored := stored + written.stored;
         replaced := replaced + written.replaced;
+        profiles := profiles + written.profiles;
     END LOOP;
 
     IF last_number > 1 THEN
@@ -86,7 +88,7 @@ BEGIN
     END IF;
     PERFORM benchgate.drop_old_parts();
     PERFORM benchgate.analyze_if_grown();
-    RETURN jsonb_build_object('stored', stored, 'replaced', replaced);
+    RETURN jsonb_build_object('stored', stored, 'replaced', replaced, 'profiles', profiles);
 END $$;
 COMMENT ON FUNCTION benchgate.upload IS
     'Stores the staged parts and the last one, all or nothing: {repo, token, number, replace}.';

@@ -1,5 +1,6 @@
 """The REST transport, against a stand-in for PostgREST in front of a real database."""
 import json
+import re
 import urllib.request
 
 import pytest
@@ -181,6 +182,20 @@ def test_a_reply_that_confirms_nothing_is_no_upload(benchgate, api, project, rep
     api.inject(lambda _: reply, after=1)
     outcome = benchgate("ingest", "-", stdin=ROWS, status=3)
     assert "does not confirm the upload" in outcome.stderr and "saved" in outcome.stderr
+
+
+@pytest.mark.parametrize("words, call, calls_before", [
+    (["db", "status"], "status", 0),
+    (["set-aside", "r1", "--reason", "noisy"], "set_aside", 1),
+    (["prune", "--samples"], "plan_pruning", 1),
+    (["prune", "--samples", "--yes"], "prune", 2),
+    (["import", "export.jsonl"], "import_records", 1),
+    (["export"], "export_bounds", 1)])
+def test_no_command_takes_an_empty_reply_for_success(benchgate, api, words, call, calls_before):
+    benchgate("ingest", "-", stdin=ROWS.splitlines()[0])
+    benchgate("export", "--output", "export.jsonl")
+    api.inject(lambda _: "{}", after=calls_before)
+    assert re.search(f"does not confirm the {call} call", benchgate(*words, status=3).stderr)
 
 
 def test_a_legacy_key_with_a_line_break_works(benchgate, api, project):

@@ -1,4 +1,10 @@
-#include "cli/transfer/records.h"
+#include "store/transfer/records.h"
+
+const char *const record_kinds[] = {
+    [RECORD_SERIES] = "series",   [RECORD_COMMIT] = "commit",         [RECORD_RUN] = "run",
+    [RECORD_ROW] = "row",         [RECORD_ACCEPTANCE] = "acceptance", [RECORD_VERDICT] = "verdict",
+    [RECORD_PROFILE] = "profile",
+};
 
 const char *records_in_words(struct arena *arena, const size_t *counts)
 {

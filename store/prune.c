@@ -1,4 +1,4 @@
-#include "store/upkeep.h"
+#include "store/prune.h"
 
 #include "base/timestamp.h"
 #include "store/request.h"
@@ -13,7 +13,7 @@ static bool call_pruning(struct store *store, struct arena *arena, const char *f
     json_put_string(request, "before", timestamp_text(arena, pruning->before));
     json_put_bool(request, "samples", pruning->samples);
     json_put_bool(request, "pull_requests", pruning->pull_requests);
-    if (!request_send(store, arena, function, request, &reply, err))
+    if (!request_send(store, arena, function, request, "runs", &reply, err))
         return false;
     total->runs += json_integer(reply, "runs", 0);
     total->rows += json_integer(reply, "rows", 0);
@@ -43,21 +43,5 @@ bool store_prune(struct store *store, struct arena *arena, const struct pruning 
             return false;
     } while (out->runs + out->thinned_runs > done);
     return !out->runs || request_send(store, arena, "prune_metas",
-                                      request_start(arena, pruning->repo), &reply, err);
-}
-
-bool store_set_aside(struct store *store, struct arena *arena, const struct aside *aside,
-                     size_t *changed, struct error *err)
-{
-    struct json_writer *request = request_start(arena, aside->repo);
-    const cJSON *reply;
-
-    json_put_string(request, "run_id", aside->run_id);
-    request_put_count(request, "run_attempt", aside->run_attempt);
-    json_put_string(request, "reason", aside->reason);
-    json_put_string(request, "who", aside->who);
-    if (!request_send(store, arena, "set_aside", request, &reply, err))
-        return false;
-    *changed = (size_t)json_integer(reply, "changed", 0);
-    return true;
+                                      request_start(arena, pruning->repo), "pruned", &reply, err);
 }

@@ -1,8 +1,7 @@
-/* What the database's owner does: grants. All need a direct connection. */
-#ifndef STORE_ADMIN_H
-#define STORE_ADMIN_H
+/* Who may do what. All of this needs a direct connection. */
+#ifndef STORE_GRANTS_H
+#define STORE_GRANTS_H
 
-#include "store/address.h"
 #include "store/store.h"
 
 struct grant {
@@ -19,8 +18,5 @@ bool store_revoke_grant(struct store *store, const struct grant *grant, struct e
 /* Every grant, in the columns role, level and repo. */
 bool store_list_grants(struct store *store, struct arena *arena, struct sql_result *out,
                        struct error *err);
-
-/* Where the store is, for handing to other programs. */
-bool store_address(const struct store *store, const struct address **out, struct error *err);
 
 #endif

@@ -1,6 +1,6 @@
 /* The table public.perf_results that js2il's own ingester fills. */
-#ifndef STORE_LEGACY_H
-#define STORE_LEGACY_H
+#ifndef STORE_TRANSFER_LEGACY_TABLE_H
+#define STORE_TRANSFER_LEGACY_TABLE_H
 
 #include "base/row.h"
 #include "store/store.h"

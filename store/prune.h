@@ -1,6 +1,6 @@
-/* Looking after what is stored: pruning, and setting runs aside. */
-#ifndef STORE_UPKEEP_H
-#define STORE_UPKEEP_H
+/* Dropping what is old, to make room. */
+#ifndef STORE_PRUNE_H
+#define STORE_PRUNE_H
 
 #include "store/store.h"
 
@@ -26,17 +26,5 @@ bool store_plan_pruning(struct store *store, struct arena *arena, const struct p
 /* A few runs in each transaction, so after a failure some are pruned, but none by halves. */
 bool store_prune(struct store *store, struct arena *arena, const struct pruning *pruning,
                  struct pruned *out, struct error *err);
-
-struct aside {
-    const char *repo;
-    const char *run_id;
-    int run_attempt;    /* 0 for all */
-    const char *reason; /* NULL takes the run back */
-    const char *who;
-};
-
-/* Counts the attempts that changed. An unknown run is an ERROR_INPUT. */
-bool store_set_aside(struct store *store, struct arena *arena, const struct aside *aside,
-                     size_t *changed, struct error *err);
 
 #endif

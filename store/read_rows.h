@@ -1,6 +1,6 @@
 /* What the gate and the history commands read. Each function is one round trip. */
-#ifndef STORE_READING_H
-#define STORE_READING_H
+#ifndef STORE_READ_ROWS_H
+#define STORE_READ_ROWS_H
 
 #include "base/row.h"
 #include "store/store.h"

@@ -1,9 +1,7 @@
-#include "store/decisions.h"
+#include "store/acceptances.h"
 
 #include "base/timestamp.h"
-#include "store/connection.h"
 #include "store/request.h"
-#include "store/unpack.h"
 
 bool store_accept(struct store *store, const char *repo, struct acceptance *acceptance,
                   struct error *err)
@@ -23,13 +21,10 @@ bool store_accept(struct store *store, const char *repo, struct acceptance *acce
     json_put_string(request, "reason", acceptance->reason);
     json_put_string(request, "accepted_at", timestamp_text(&scratch, acceptance->accepted_at));
 
-    bool ok = request_send(store, &scratch, "accept", request, &reply, err);
+    bool ok = request_send(store, &scratch, "accept", request, "id", &reply, err);
 
     acceptance->id = json_integer(reply, "id", 0);
     arena_release(&scratch);
-    if (ok && acceptance->id == 0)
-        return error_set(err, ERROR_SERVICE, "the reply of %s does not confirm the acceptance",
-                         store_description(store));
     return ok;
 }
 
@@ -41,7 +36,7 @@ bool store_revoke(struct store *store, const char *repo, int64_t id, struct erro
 
     json_put_integer(request, "id", id);
 
-    bool ok = request_send(store, &scratch, "revoke_acceptance", request, &reply, err);
+    bool ok = request_send(store, &scratch, "revoke_acceptance", request, "id", &reply, err);
 
     arena_release(&scratch);
     return ok;
@@ -53,7 +48,8 @@ bool store_read_acceptances(struct store *store, struct arena *arena, const char
     const cJSON *reply;
 
     *out = (struct acceptances){ 0 };
-    if (!request_send(store, arena, "read_acceptances", request_start(arena, repo), &reply, err))
+    if (!request_send(store, arena, "read_acceptances", request_start(arena, repo), "acceptances",
+                      &reply, err))
         return false;
     JSON_EACH (item, json_array(reply, "acceptances"))
         *ARENA_PUSH(arena, out->items, out->count) = (struct acceptance){
@@ -68,27 +64,8 @@ bool store_read_acceptances(struct store *store, struct arena *arena, const char
             .who = json_string(item, "who"),
             .reason = json_string(item, "reason"),
             .accepted_at = json_integer(item, "accepted_at", 0),
-            .commits = unpack_strings(arena, item, "commits"),
-            .trees = unpack_strings(arena, item, "trees"),
+            .commits = reply_strings(arena, item, "commits"),
+            .trees = reply_strings(arena, item, "trees"),
         };
     return true;
-}
-
-bool store_keep_verdict(struct store *store, const char *repo, const char *context,
-                        const char *report, const char *policy, bool *kept, struct error *err)
-{
-    *kept = false;
-    if (store->status.read_only || !status_covers(&store->status.writes, repo))
-        return true;
-
-    struct arena scratch = { 0 };
-    struct json_writer *request = request_start(&scratch, repo);
-    const cJSON *reply;
-
-    json_put_string(request, "context", context);
-    json_put_encoded(request, "report", report);
-    json_put_string(request, "policy", policy);
-    *kept = request_send(store, &scratch, "keep_verdict", request, &reply, err);
-    arena_release(&scratch);
-    return *kept;
 }

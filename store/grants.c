@@ -1,7 +1,6 @@
-#include "store/admin.h"
+#include "store/grants.h"
 
 #include "base/number.h"
-#include "store/connection.h"
 
 static size_t count_in(const struct sql_result *result)
 {
@@ -49,12 +48,4 @@ bool store_list_grants(struct store *store, struct arena *arena, struct sql_resu
     return store_run_sql(store, arena,
                          "SELECT role, level, repo FROM benchgate.grants ORDER BY 1, 3, 2", NULL,
                          out, err);
-}
-
-bool store_address(const struct store *store, const struct address **out, struct error *err)
-{
-    if (!store_need_postgres(store, err))
-        return false;
-    *out = postgres_address(store->postgres);
-    return true;
 }

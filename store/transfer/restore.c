@@ -1,12 +1,11 @@
-/* Importing what `export` wrote, in batches of one kind and one repository. */
+#include "store/transfer/restore.h"
+
 #include <string.h>
 
 #include "base/json_parse.h"
-#include "base/json_writer.h"
 #include "base/row_exact.h"
 #include "base/row_fields.h"
-#include "cli/console.h"
-#include "cli/transfer/importer.h"
+#include "store/request.h"
 
 enum {
     MOST_LINES_OF_NOISE = 20,
@@ -15,6 +14,7 @@ enum {
     RECORD_BATCH_BYTES = 256 << 10
 };
 
+/* Lines of one kind and one repository. */
 struct batch {
     struct arena arena;
     enum record_kind kind;
@@ -61,14 +61,20 @@ bool restore_recognises(struct line_file *file)
 
 static bool send_records(struct importer *importer, struct batch *batch, struct error *err)
 {
-    size_t added = 0;
+    const cJSON *reply = NULL;
 
     buf_add_char(&batch->items, ']');
-    if (importer->store && !store_import_records(importer->store, &batch->arena, batch->repo,
-                                                 batch->kind, batch->items.data, &added, err))
-        return false;
+    if (importer->store) {
+        struct json_writer *request = request_start(&batch->arena, batch->repo);
+
+        json_put_string(request, "kind", record_kinds[batch->kind]);
+        json_put_encoded(request, "items", batch->items.data);
+        if (!request_send(importer->store, &batch->arena, "import_records", request, "added",
+                          &reply, err))
+            return false;
+    }
     importer->seen[batch->kind] += batch->item_count;
-    importer->added[batch->kind] += added;
+    importer->added[batch->kind] += (size_t)json_integer(reply, "added", 0);
     return true;
 }
 
@@ -90,23 +96,22 @@ static bool send_batch(struct restorer *restorer, struct error *err)
     if (batch->item_count)
         ok = send_records(importer, batch, err);
     clear_batch(batch);
-    console_progress("%s %zu rows", importer->store ? "imported" : "checked",
-                     importer->seen[RECORD_ROW]);
+    importer->services->progress("%s %zu rows", importer->store ? "imported" : "checked",
+                                 importer->seen[RECORD_ROW]);
     return ok;
 }
 
 static bool choose_repo(struct restorer *restorer, const cJSON *line, const char **repo,
                         struct error *err)
 {
-    struct context *context = restorer->importer->context;
-    const char *wanted = context->shared.overrides.repo;
+    const char *wanted = restorer->importer->repo;
 
     if (!json_need_string(line, "repo", repo, err))
         return false;
     if (!wanted)
         return true;
     if (!restorer->renamed_repo)
-        restorer->renamed_repo = arena_strdup(context->arena, *repo);
+        restorer->renamed_repo = arena_strdup(restorer->importer->arena, *repo);
     if (!text_equal(*repo, restorer->renamed_repo)) {
         error_record(err, ERROR_INPUT, "--repo cannot stand for both \"%s\" and \"%s\"",
                      restorer->renamed_repo, *repo);

@@ -1,13 +1,8 @@
-/*
- * Importing another tool's history. What it leaves unsaid is filled in so that the next gate finds
- * it: this repository, the base branch and this machine, but never the importing job's own run.
- */
+#include "store/transfer/history.h"
+
 #include "base/map.h"
 #include "base/row_fields.h"
-#include "ci/git.h"
-#include "cli/console.h"
-#include "cli/sources.h"
-#include "cli/transfer/importer.h"
+#include "store/request.h"
 
 /* Our own rows, saved as CSV or by --dry-run, have all that they need. */
 static bool is_foreign(const struct row *row)
@@ -36,17 +31,16 @@ static const struct provenance *newest_baseline_run(const struct rows *rows)
 }
 
 /* A clone that has the history's commits is its repository, under whatever name it goes here. */
-static const char *repo_for(struct context *context, const struct environment *environment,
+static const char *repo_for(const struct importer *importer, const char *here,
                             const struct provenance *newest)
 {
-    const char *here = environment->run.repo;
-
-    if (context->shared.overrides.repo || !newest || !newest->repo ||
-        text_equal(newest->repo, here) || git_resolve(context->arena, newest->sha))
+    if (importer->repo || !newest || !newest->repo || text_equal(newest->repo, here) ||
+        importer->services->resolve_commit(importer->arena, newest->sha))
         return here;
-    console_warning("the history is of repository \"%s\", and the gate here reads \"%s\"; "
-                    "--repo chooses another name for either",
-                    newest->repo, here);
+    importer->services->warning(
+        "the history is of repository \"%s\", and the gate here reads \"%s\"; "
+        "--repo chooses another name for either",
+        newest->repo, here);
     return newest->repo;
 }
 
@@ -68,7 +62,7 @@ static bool complete_runs(struct importer *importer, const char *stated_repo, co
         if (provenance_is_baseline(&run) && !text_equal(run.event, "release"))
             run.branch = text_or(importer->branch,
                                  is_foreign(row) ? text_or(run.branch, branch) : run.branch);
-        row->run = last = provenance_keep(importer->context->arena, &run, last);
+        row->run = last = provenance_keep(importer->arena, &run, last);
     }
     return true;
 }
@@ -77,10 +71,10 @@ static bool complete_runs(struct importer *importer, const char *stated_repo, co
 static bool keep_stored_hosts(struct importer *importer, const char *repo, const bool *is_assumed,
                               struct rows *rows, struct error *err)
 {
-    struct arena *arena = importer->context->arena;
+    struct arena *arena = importer->arena;
     struct strings run_ids = { 0 };
     struct map places = { 0 };
-    const cJSON *labels;
+    const cJSON *reply;
     size_t place;
 
     for (size_t i = 0; i < rows->count; i++)
@@ -89,12 +83,16 @@ static bool keep_stored_hosts(struct importer *importer, const char *repo, const
             strings_add(arena, &run_ids, rows->items[i].run->run_id);
     if (!importer->store || importer->replace || !run_ids.count)
         return true;
-    if (!store_hosts_of_runs(importer->store, arena, repo, &run_ids, &labels, err))
+
+    struct json_writer *request = request_start(arena, repo);
+
+    json_put_strings(request, "run_ids", &run_ids);
+    if (!request_send(importer->store, arena, "hosts_of_runs", request, "hosts", &reply, err))
         return false;
 
     struct host *stored = ARENA_ARRAY(arena, struct host, run_ids.count);
 
-    JSON_EACH (label, labels)
+    JSON_EACH (label, json_object(reply, "hosts"))
         if (map_get(&places, label->string, &place))
             stored[place].label = cJSON_GetStringValue(label);
     for (size_t i = 0; i < rows->count; i++) {
@@ -107,45 +105,32 @@ static bool keep_stored_hosts(struct importer *importer, const char *repo, const
     return true;
 }
 
-static bool stamp(struct importer *importer, const char *repo, struct ingested *history,
+static bool stamp(struct importer *importer, const char *repo, struct foreign_history *history,
                   struct error *err)
 {
-    struct context *context = importer->context;
-    struct environment nowhere = { .overrides = context->shared.overrides, .run.repo = repo };
     struct rows *rows = &history->rows;
-    bool *is_assumed = ARENA_ARRAY(context->arena, bool, rows->count);
-    const struct host *machine = importer_assumed_host(importer);
+    bool *is_assumed = ARENA_ARRAY(importer->arena, bool, rows->count);
     size_t assumed = 0;
 
     for (size_t i = 0; i < rows->count; i++)
-        is_assumed[i] = !nowhere.overrides.host && names_no_machine(&rows->items[i]);
-    if (!environment_stamp(context->arena, &nowhere, history->checksum, rows, err) ||
+        is_assumed[i] = !importer->host && names_no_machine(&rows->items[i]);
+    if (!history->stamp(history->self, repo, rows, err) ||
         !keep_stored_hosts(importer, repo, is_assumed, rows, err))
         return false;
     for (size_t i = 0; i < rows->count; i++)
-        assumed += is_assumed[i] && text_equal(rows->items[i].host->label, machine->label);
-    importer_note_assumed_host(machine, assumed);
+        assumed +=
+            is_assumed[i] && text_equal(rows->items[i].host->label, importer->machine->label);
+    importer_note_assumed_host(importer, assumed);
     return true;
 }
 
-bool history_import(struct importer *importer, struct ingested *history, struct error *err)
+bool history_import(struct importer *importer, struct foreign_history *history, struct error *err)
 {
     const struct provenance *newest = newest_baseline_run(&history->rows);
-    struct context *context = importer->context;
-    struct environment *environment;
-    const struct config *config;
-    struct policy policy;
+    const char *repo = repo_for(importer, history->gated_repo, newest);
 
-    if (!context_environment(context, &environment, err) ||
-        !context_config(context, &config, err) ||
-        !policy_read(context->arena, config, &policy, err))
-        return false;
-
-    const char *repo = repo_for(context, environment, newest);
-    const char *branch = environment_base_branch(environment, &policy);
-
-    return complete_runs(importer, newest ? newest->repo : NULL, repo, branch, &history->rows,
-                         err) &&
+    return complete_runs(importer, newest ? newest->repo : NULL, repo, history->base_branch,
+                         &history->rows, err) &&
            stamp(importer, repo, history, err) &&
            importer_upload(importer, &history->rows, NULL, history->commits, err) &&
            importer_link_commits(importer, repo, newest ? newest->sha : NULL, err);

@@ -1,4 +1,4 @@
-#include "store/unpack.h"
+#include "store/rows_reply.h"
 
 #include <math.h>
 #include <string.h>
@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "base/row_draft.h"
 #include "store/base64.h"
+#include "store/request.h"
 
 /* The items of a block; those from UPLOADS on are binary columns. */
 enum { SERIES_ID, UNIT, BETTER, UPLOADS, NUMBERS, SPREADS, DETAILS, BLOCK_ITEMS };
@@ -38,7 +39,7 @@ struct upload {
     int64_t last_series; /* blocks come in order of series, and may repeat a row */
 };
 
-struct unpacker {
+struct decoder {
     struct arena *arena;
     const char *repo;
     struct catalogue runs, hosts, uploads, metas, files, sample_sets, series;
@@ -49,16 +50,6 @@ struct unpacker {
     struct arena scratch;
     bool is_damaged;
 };
-
-struct strings unpack_strings(struct arena *arena, const cJSON *object, const char *key)
-{
-    struct strings list = { 0 };
-
-    JSON_EACH (item, json_array(object, key))
-        if (cJSON_IsString(item))
-            strings_add(arena, &list, item->valuestring);
-    return list;
-}
 
 static void *find(const struct catalogue *catalogue, int64_t id)
 {
@@ -97,33 +88,33 @@ static double take_number(const unsigned char **at)
     return number;
 }
 
-static const unsigned char *decode(struct unpacker *unpacker, int column, const char *text)
+static const unsigned char *decode(struct decoder *decoder, int column, const char *text)
 {
-    struct buf *bytes = &unpacker->columns[column];
+    struct buf *bytes = &decoder->columns[column];
 
     buf_set_length(bytes, 0);
     if (!base64_decode(bytes, text_or(text, "")))
-        unpacker->is_damaged = true;
+        decoder->is_damaged = true;
     return (const unsigned char *)buf_text(bytes);
 }
 
-static void *read_run(struct unpacker *unpacker, const cJSON *item)
+static void *read_run(struct decoder *decoder, const cJSON *item)
 {
-    struct row_draft draft = { .run.repo = unpacker->repo };
+    struct row_draft draft = { .run.repo = decoder->repo };
 
     if (!row_draft_set_record(&draft, IN_RUN, item))
         return NULL;
-    return arena_copy(unpacker->arena, &(struct run){ .provenance = draft.run }, 1,
+    return arena_copy(decoder->arena, &(struct run){ .provenance = draft.run }, 1,
                       sizeof(struct run));
 }
 
-static void *read_host(struct unpacker *unpacker, const cJSON *item)
+static void *read_host(struct decoder *decoder, const cJSON *item)
 {
     struct row_draft draft = { 0 };
 
     if (!row_draft_set_record(&draft, IN_HOST, item))
         return NULL;
-    return arena_copy(unpacker->arena, &draft.host, 1, sizeof draft.host);
+    return arena_copy(decoder->arena, &draft.host, 1, sizeof draft.host);
 }
 
 static const struct provenance *with_variant(struct arena *arena, struct run *run,
@@ -139,39 +130,39 @@ static const struct provenance *with_variant(struct arena *arena, struct run *ru
     return &run->provenance;
 }
 
-static void *read_upload(struct unpacker *unpacker, const cJSON *item)
+static void *read_upload(struct decoder *decoder, const cJSON *item)
 {
-    struct run *run = find(&unpacker->runs, json_integer(item, "run_key", 0));
-    struct upload *upload = ARENA_NEW(unpacker->arena, struct upload);
+    struct run *run = find(&decoder->runs, json_integer(item, "run_key", 0));
+    struct upload *upload = ARENA_NEW(decoder->arena, struct upload);
 
-    upload->shared.host = find(&unpacker->hosts, json_integer(item, "host_id", 0));
+    upload->shared.host = find(&decoder->hosts, json_integer(item, "host_id", 0));
     if (!run || !upload->shared.host)
         return NULL;
-    upload->shared.run = with_variant(unpacker->arena, run, json_string(item, "variant"));
+    upload->shared.run = with_variant(decoder->arena, run, json_string(item, "variant"));
     upload->shared.runtime_version = json_string(item, "runtime_version");
     upload->shared.benchmark_version = json_string(item, "benchmark_version");
     return upload;
 }
 
-static void *read_meta(struct unpacker *unpacker, const cJSON *item)
+static void *read_meta(struct decoder *decoder, const cJSON *item)
 {
-    (void)unpacker;
+    (void)decoder;
     return cJSON_GetStringValue(json_member(item, "meta"));
 }
 
-static void *read_file(struct unpacker *unpacker, const cJSON *item)
+static void *read_file(struct decoder *decoder, const cJSON *item)
 {
     struct report_file file = { json_string(item, "name"), json_string(item, "sha256") };
 
-    return arena_copy(unpacker->arena, &file, 1, sizeof file);
+    return arena_copy(decoder->arena, &file, 1, sizeof file);
 }
 
-static void *read_samples(struct unpacker *unpacker, const cJSON *item)
+static void *read_samples(struct decoder *decoder, const cJSON *item)
 {
-    const unsigned char *bytes = decode(unpacker, NUMBERS, json_string(item, "samples"));
-    size_t size = unpacker->columns[NUMBERS].length;
+    const unsigned char *bytes = decode(decoder, NUMBERS, json_string(item, "samples"));
+    size_t size = decoder->columns[NUMBERS].length;
     size_t count = size > ARRAY_HEADER ? (size - ARRAY_HEADER) / ELEMENT : 0;
-    double *values = ARENA_ARRAY(unpacker->arena, double, count);
+    double *values = ARENA_ARRAY(decoder->arena, double, count);
     struct samples samples = { .values = values, .count = count };
     size_t *launch_sizes = NULL;
 
@@ -181,81 +172,80 @@ static void *read_samples(struct unpacker *unpacker, const cJSON *item)
         values[i] = take_number(&at);
     }
     JSON_EACH (launch, json_array(item, "launch_sizes"))
-        *ARENA_PUSH(unpacker->arena, launch_sizes, samples.launch_count) = (size_t)launch->valueint;
+        *ARENA_PUSH(decoder->arena, launch_sizes, samples.launch_count) = (size_t)launch->valueint;
     samples.launch_sizes = launch_sizes;
-    return arena_copy(unpacker->arena, &samples, 1, sizeof samples);
+    return arena_copy(decoder->arena, &samples, 1, sizeof samples);
 }
 
-static const char *shared_text(struct unpacker *unpacker, const char *text)
+static const char *shared_text(struct decoder *decoder, const char *text)
 {
     if (!text)
         return NULL;
 
-    size_t index = map_intern(&unpacker->scratch, &unpacker->text_indexes, text);
+    size_t index = map_intern(&decoder->scratch, &decoder->text_indexes, text);
 
-    if (index < unpacker->texts.count)
-        return unpacker->texts.items[index];
-    text = arena_strdup(unpacker->arena, text);
-    strings_add(&unpacker->scratch, &unpacker->texts, text);
+    if (index < decoder->texts.count)
+        return decoder->texts.items[index];
+    text = arena_strdup(decoder->arena, text);
+    strings_add(&decoder->scratch, &decoder->texts, text);
     return text;
 }
 
-static void *read_series(struct unpacker *unpacker, const cJSON *item)
+static void *read_series(struct decoder *decoder, const cJSON *item)
 {
-    struct strings names = unpack_strings(unpacker->arena, item, "names");
-    struct row *row = ARENA_NEW(unpacker->arena, struct row);
+    struct strings names = reply_strings(decoder->arena, item, "names");
+    struct row *row = ARENA_NEW(decoder->arena, struct row);
     const char **fields[] = { &row->source, &row->name, &row->scenario, &row->runtime,
                               &row->metric };
 
     if (names.count != COUNT_OF(fields))
         return NULL;
     for (size_t i = 0; i < names.count; i++)
-        *fields[i] = shared_text(unpacker, names.items[i]);
+        *fields[i] = shared_text(decoder, names.items[i]);
     row->stddev = NAN;
     return row;
 }
 
-static struct catalogue read_catalogue(struct unpacker *unpacker, const cJSON *reply,
-                                       const char *key,
-                                       void *(*read)(struct unpacker *, const cJSON *))
+static struct catalogue read_catalogue(struct decoder *decoder, const cJSON *reply, const char *key,
+                                       void *(*read)(struct decoder *, const cJSON *))
 {
     struct catalogue catalogue = { 0 };
 
     JSON_EACH (item, json_array(reply, key))
-        *ARENA_PUSH(unpacker->arena, catalogue.items, catalogue.count) =
-            (struct numbered){ json_integer(item, "id", 0), read(unpacker, item) };
+        *ARENA_PUSH(decoder->arena, catalogue.items, catalogue.count) =
+            (struct numbered){ json_integer(item, "id", 0), read(decoder, item) };
     return catalogue;
 }
 
-static void read_details(const struct unpacker *unpacker, const unsigned char *at, struct row *row)
+static void read_details(const struct decoder *decoder, const unsigned char *at, struct row *row)
 {
-    row->meta = find(&unpacker->metas, (int64_t)take_bits(&at, 4));
-    row->file = find(&unpacker->files, (int64_t)take_bits(&at, 4));
+    row->meta = find(&decoder->metas, (int64_t)take_bits(&at, 4));
+    row->file = find(&decoder->files, (int64_t)take_bits(&at, 4));
 
-    const struct samples *samples = find(&unpacker->sample_sets, (int64_t)take_bits(&at, 8));
+    const struct samples *samples = find(&decoder->sample_sets, (int64_t)take_bits(&at, 8));
 
     if (samples)
         row->samples = *samples;
 }
 
 /* The bytes of one row in a column of the current block; NULL if the column has none. */
-static const unsigned char *cell(const struct unpacker *unpacker, int column, size_t index)
+static const unsigned char *cell(const struct decoder *decoder, int column, size_t index)
 {
-    const struct buf *bytes = &unpacker->columns[column];
+    const struct buf *bytes = &decoder->columns[column];
 
     return (index + 1) * widths[column] <= bytes->length
                ? (const unsigned char *)bytes->data + index * widths[column]
                : NULL;
 }
 
-static bool read_row(const struct unpacker *unpacker, int64_t series_id, const struct row *series,
+static bool read_row(const struct decoder *decoder, int64_t series_id, const struct row *series,
                      size_t index, struct rows *rows)
 {
-    const unsigned char *id = cell(unpacker, UPLOADS, index);
-    const unsigned char *number = cell(unpacker, NUMBERS, index);
-    const unsigned char *spread = cell(unpacker, SPREADS, index);
-    const unsigned char *details = cell(unpacker, DETAILS, index);
-    struct upload *upload = id ? find(&unpacker->uploads, (int64_t)take_bits(&id, 4)) : NULL;
+    const unsigned char *id = cell(decoder, UPLOADS, index);
+    const unsigned char *number = cell(decoder, NUMBERS, index);
+    const unsigned char *spread = cell(decoder, SPREADS, index);
+    const unsigned char *details = cell(decoder, DETAILS, index);
+    struct upload *upload = id ? find(&decoder->uploads, (int64_t)take_bits(&id, 4)) : NULL;
 
     if (!upload || !number)
         return false;
@@ -263,7 +253,7 @@ static bool read_row(const struct unpacker *unpacker, int64_t series_id, const s
         return true;
     upload->last_series = series_id;
 
-    struct row *row = rows_add(unpacker->arena, rows, series);
+    struct row *row = rows_add(decoder->arena, rows, series);
 
     row->run = upload->shared.run;
     row->host = upload->shared.host;
@@ -275,11 +265,11 @@ static bool read_row(const struct unpacker *unpacker, int64_t series_id, const s
         row->n = (int64_t)take_bits(&spread, 8);
     }
     if (details)
-        read_details(unpacker, details, row);
+        read_details(decoder, details, row);
     return true;
 }
 
-static bool read_block(struct unpacker *unpacker, const cJSON *block, struct rows *rows)
+static bool read_block(struct decoder *decoder, const cJSON *block, struct rows *rows)
 {
     const char *items[BLOCK_ITEMS];
     int64_t series_id = 0;
@@ -287,39 +277,39 @@ static bool read_block(struct unpacker *unpacker, const cJSON *block, struct row
     for (int i = 0; i < BLOCK_ITEMS; i++) {
         items[i] = cJSON_GetStringValue(cJSON_GetArrayItem(block, i));
         if (widths[i])
-            decode(unpacker, i, items[i]);
+            decode(decoder, i, items[i]);
     }
 
     bool ok = integer_parse(text_or(items[SERIES_ID], ""), &series_id);
-    struct row *series = find(&unpacker->series, series_id);
+    struct row *series = find(&decoder->series, series_id);
 
     if (!ok || !series || !better_parse(items[BETTER], &series->better))
         return false;
-    series->unit = shared_text(unpacker, items[UNIT]);
-    for (size_t i = 0; ok && cell(unpacker, UPLOADS, i); i++)
-        ok = read_row(unpacker, series_id, series, i, rows);
+    series->unit = shared_text(decoder, items[UNIT]);
+    for (size_t i = 0; ok && cell(decoder, UPLOADS, i); i++)
+        ok = read_row(decoder, series_id, series, i, rows);
     return ok;
 }
 
-bool unpack_rows(struct arena *arena, const cJSON *reply, const char *repo, struct rows *out,
-                 struct error *err)
+bool rows_reply_decode(struct arena *arena, const cJSON *reply, const char *repo, struct rows *out,
+                       struct error *err)
 {
-    struct unpacker unpacker = { .arena = arena, .repo = arena_strdup(arena, repo) };
-    bool ok = cJSON_HasObjectItem(reply, "blocks");
+    struct decoder decoder = { .arena = arena, .repo = arena_strdup(arena, repo) };
+    bool ok = true;
 
-    unpacker.runs = read_catalogue(&unpacker, reply, "runs", read_run);
-    unpacker.hosts = read_catalogue(&unpacker, reply, "hosts", read_host);
-    unpacker.uploads = read_catalogue(&unpacker, reply, "uploads", read_upload);
-    unpacker.metas = read_catalogue(&unpacker, reply, "metas", read_meta);
-    unpacker.files = read_catalogue(&unpacker, reply, "files", read_file);
-    unpacker.sample_sets = read_catalogue(&unpacker, reply, "sample_sets", read_samples);
-    unpacker.series = read_catalogue(&unpacker, reply, "series", read_series);
+    decoder.runs = read_catalogue(&decoder, reply, "runs", read_run);
+    decoder.hosts = read_catalogue(&decoder, reply, "hosts", read_host);
+    decoder.uploads = read_catalogue(&decoder, reply, "uploads", read_upload);
+    decoder.metas = read_catalogue(&decoder, reply, "metas", read_meta);
+    decoder.files = read_catalogue(&decoder, reply, "files", read_file);
+    decoder.sample_sets = read_catalogue(&decoder, reply, "sample_sets", read_samples);
+    decoder.series = read_catalogue(&decoder, reply, "series", read_series);
     *out = (struct rows){ 0 };
     JSON_EACH (block, json_array(reply, "blocks"))
-        ok = ok && read_block(&unpacker, block, out);
-    arena_release(&unpacker.scratch);
+        ok = ok && read_block(&decoder, block, out);
+    arena_release(&decoder.scratch);
     for (size_t i = 0; i < BLOCK_ITEMS; i++)
-        buf_release(&unpacker.columns[i]);
-    return (ok && !unpacker.is_damaged) ||
+        buf_release(&decoder.columns[i]);
+    return (ok && !decoder.is_damaged) ||
            error_set(err, ERROR_SERVICE, "the database's reply is not in the expected form");
 }

@@ -1,4 +1,4 @@
-#include "store/legacy.h"
+#include "store/transfer/legacy_table.h"
 
 #include <limits.h>
 #include <math.h>
@@ -190,7 +190,7 @@ bool store_read_legacy(struct store *store, struct arena *arena, const char *rep
     const cJSON *reply;
 
     json_put_string(request, "after", page->after);
-    if (!request_send(store, arena, "read_legacy_page", request, &reply, err))
+    if (!request_send(store, arena, "read_legacy_page", request, "items", &reply, err))
         return false;
 
     struct map keys = stored_keys(arena, json_array(reply, "stored"));
@@ -234,5 +234,5 @@ bool store_retire_legacy(struct store *store, struct arena *arena, struct error 
 {
     const cJSON *reply;
 
-    return store_call(store, arena, "retire_legacy_table", "{}", &reply, err);
+    return store_call(store, arena, "retire_legacy_table", "{}", "renamed", &reply, err);
 }

@@ -1,4 +1,4 @@
-#include "store/reading.h"
+#include "store/read_rows.h"
 
 #include <limits.h>
 #include <string.h>
@@ -6,8 +6,8 @@
 #include "base/key.h"
 #include "base/timestamp.h"
 #include "store/request.h"
+#include "store/rows_reply.h"
 #include "store/series_list.h"
-#include "store/unpack.h"
 
 /* Far more runs than any history has, and small enough for the schema's arithmetic. */
 enum { MOST_RUNS = INT_MAX / 8 };
@@ -18,8 +18,8 @@ static bool read_rows(struct store *store, struct arena *arena, const char *func
 {
     const cJSON *reply;
 
-    return request_send(store, arena, function, request, &reply, err) &&
-           unpack_rows(arena, reply, repo, out, err);
+    return request_send(store, arena, function, request, "blocks", &reply, err) &&
+           rows_reply_decode(arena, reply, repo, out, err);
 }
 
 bool store_read_commit(struct store *store, struct arena *arena, const char *repo, const char *sha,
@@ -138,14 +138,14 @@ bool store_read_history(struct store *store, struct arena *arena, const struct h
     return read_rows(store, arena, "read_history", request, query->lineage.repo, out, err);
 }
 
-static struct commits unpack_commits(struct arena *arena, const cJSON *reply)
+static struct commits commits_in(struct arena *arena, const cJSON *reply)
 {
     struct commits commits = { 0 };
 
     JSON_EACH (item, json_array(reply, "commits"))
         *ARENA_PUSH(arena, commits.items, commits.count) = (struct commit){
             .sha = text_or(json_string(item, "sha"), ""),
-            .parents = unpack_strings(arena, item, "parents"),
+            .parents = reply_strings(arena, item, "parents"),
             .tree = json_string(item, "tree"),
             .subject = json_string(item, "subject"),
             .committed_at = json_integer(item, "committed_at", 0),
@@ -162,8 +162,8 @@ bool store_read_ancestors(struct store *store, struct arena *arena, const char *
 
     json_put_string(request, "sha", sha);
     json_put_integer(request, "limit", limit < INT32_MAX ? (int64_t)limit : INT32_MAX);
-    if (!request_send(store, arena, "read_ancestors", request, &reply, err))
+    if (!request_send(store, arena, "read_ancestors", request, "commits", &reply, err))
         return false;
-    *out = unpack_commits(arena, reply);
+    *out = commits_in(arena, reply);
     return true;
 }
