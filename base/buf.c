@@ -48,8 +48,12 @@ void buf_add_char(struct buf *buf, char c)
 
 void buf_add_repeated(struct buf *buf, const char *text, size_t times)
 {
-    while (times--)
-        buf_add(buf, text);
+    size_t length = strlen(text);
+    char *end = buf_reserve(buf, length * times);
+
+    for (size_t i = 0; i < length * times; i++)
+        end[i] = i < length ? text[i] : end[i - length];
+    buf_set_length(buf, buf->length + length * times);
 }
 
 void buf_vprintf(struct buf *buf, const char *format, va_list args)

@@ -26,7 +26,10 @@ const char *preview_counts(struct arena *arena, const struct rows *rows)
     size_t failed = 0;
 
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
-        map_intern(&scratch, &benchmarks, KEY_OF(&key, row->source, row->scenario, row->runtime));
+        if (row == rows->items || row->scenario != row[-1].scenario ||
+            row->runtime != row[-1].runtime || row->source != row[-1].source)
+            map_intern(&scratch, &benchmarks,
+                       KEY_OF(&key, row->source, row->scenario, row->runtime));
         failed += row_is_failure(row);
     }
     buf_release(&key);

@@ -81,6 +81,19 @@ static const char *meta_of(struct row_maker *maker, struct record *record, const
     return row_meta_close(reader_arena(record->reader), &json, maker->last.meta);
 }
 
+static void make_slug(struct row_maker *maker, struct record *record)
+{
+    struct row *row = &record->draft.row;
+    const char *spelling = row->scenario;
+
+    if (!spelling)
+        return;
+    if (spelling != maker->scenario_spelling)
+        maker->slug = text_slug(reader_arena(record->reader), spelling);
+    maker->scenario_spelling = spelling;
+    row->scenario = maker->slug;
+}
+
 static bool fill_in(struct row_maker *maker, struct record *record, struct error *err)
 {
     struct row *row = &record->draft.row;
@@ -93,8 +106,7 @@ static bool fill_in(struct row_maker *maker, struct record *record, struct error
                                         : "value");
     if (row->stddev < 0)
         return error_set(err, ERROR_INPUT, "field \"stddev\" is negative");
-    if (row->scenario)
-        row->scenario = text_slug(reader_arena(record->reader), row->scenario);
+    make_slug(maker, record);
     row->source = text_or(row->source, "custom");
     row->runtime = text_or(row->runtime, "default");
 
@@ -113,17 +125,16 @@ static bool fill_in(struct row_maker *maker, struct record *record, struct error
 static void share_run_and_host(struct row_maker *maker, struct record *record)
 {
     struct arena *arena = reader_arena(record->reader);
+    struct row_draft *draft = &record->draft;
 
     /* Equal texts are one pointer here, so equal bytes are enough; padding only costs a copy. */
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
-    if (!maker->last.run ||
-        memcmp(&record->draft.run, maker->last.run, sizeof record->draft.run) != 0)
-        maker->last.run = arena_copy(arena, &record->draft.run, 1, sizeof record->draft.run);
-    if (!maker->last.host ||
-        memcmp(&record->draft.host, maker->last.host, sizeof record->draft.host) != 0)
-        maker->last.host = arena_copy(arena, &record->draft.host, 1, sizeof record->draft.host);
-    record->draft.row.run = maker->last.run;
-    record->draft.row.host = maker->last.host;
+    if (!maker->last.run || memcmp(&draft->run, maker->last.run, sizeof draft->run) != 0)
+        maker->last.run = arena_copy(arena, &draft->run, 1, sizeof draft->run);
+    if (!maker->last.host || memcmp(&draft->host, maker->last.host, sizeof draft->host) != 0)
+        maker->last.host = arena_copy(arena, &draft->host, 1, sizeof draft->host);
+    draft->row.run = maker->last.run;
+    draft->row.host = maker->last.host;
 }
 
 static bool complete(struct row_maker *maker, struct record *record, const struct cell *cells,

@@ -8,6 +8,8 @@
 struct row_maker {
     struct cell_reader cells;
     struct row last;
+    const char *scenario_spelling;
+    const char *slug;
     const char *unit_spelling;
     struct unit unit;
 };
