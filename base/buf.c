@@ -52,7 +52,7 @@ void buf_add_repeated(struct buf *buf, const char *text, size_t times)
     char *end = buf_reserve(buf, length * times);
 
     for (size_t i = 0; i < length * times; i++)
-        end[i] = i < length ? text[i] : end[i - length];
+        end[i] = text[i % length];
     buf_set_length(buf, buf->length + length * times);
 }
 

@@ -96,9 +96,13 @@ bool text_ends_with(const char *text, const char *suffix)
 
 const char *text_after(const char *text, const char *prefix)
 {
+    /* Callers try whole tables of prefixes, and most fail at the first byte. */
+    if (!text || (*prefix && *prefix != *text))
+        return NULL;
+
     size_t length = strlen(prefix);
 
-    return text && strncmp(text, prefix, length) == 0 ? text + length : NULL;
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
 char *text_trim(struct arena *arena, const char *text)
