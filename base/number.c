@@ -1,7 +1,6 @@
 #include "base/number.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,9 +33,28 @@ bool integer_parse(const char *text, int64_t *out)
     return end != text && *end == '\0' && errno == 0;
 }
 
+/*
+ * By hand for the target of ingest against psql's \copy, which has little to spare: with snprintf
+ * here, printing a request's numbers takes a twentieth of the program's time.
+ */
+static void add_fixed_point(struct buf *out, bool negative, uint64_t digits, size_t decimals)
+{
+    char text[NUMBER_ROOM];
+    char *at = text + sizeof text;
+
+    for (size_t place = 0; digits || place <= decimals; place++, digits /= 10) {
+        if (place == decimals && place)
+            *--at = '.';
+        *--at = (char)('0' + digits % 10);
+    }
+    if (negative)
+        *--at = '-';
+    buf_add_bytes(out, at, (size_t)(text + sizeof text - at));
+}
+
 void integer_add(struct buf *out, int64_t value)
 {
-    buf_printf(out, "%" PRId64, value);
+    add_fixed_point(out, value < 0, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, 0);
 }
 
 /*
@@ -46,14 +64,13 @@ void integer_add(struct buf *out, int64_t value)
 static bool add_short_decimal(struct buf *out, double value)
 {
     double size = fabs(value);
-    uint64_t power = 1;
+    double power = 1;
 
-    for (int decimals = 0; decimals <= 18 && size * (double)power < 0x1p53; decimals++) {
-        uint64_t digits = (uint64_t)(size * (double)power + 0.5);
+    for (size_t decimals = 0; decimals <= 18 && size * power < 0x1p53; decimals++) {
+        uint64_t digits = (uint64_t)(size * power + 0.5);
 
-        if ((double)digits / (double)power == size) {
-            buf_printf(out, "%s%" PRIu64 "%s%.*" PRIu64, signbit(value) ? "-" : "", digits / power,
-                       decimals ? "." : "", decimals, digits % power);
+        if ((double)digits / power == size) {
+            add_fixed_point(out, signbit(value), digits, decimals);
             return true;
         }
         power *= 10;
