@@ -37,6 +37,14 @@ void escape_terminal(struct buf *out, const char *text)
     if (text_starts_with(text + strspn(text, " "), "::"))
         buf_add_char(out, '\\');
     while (*text) {
+        size_t plain = 0;
+
+        while (text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '#')
+            plain++;
+        buf_add_bytes(out, text, plain);
+        text += plain;
+        if (!*text)
+            break;
         /* GitHub's and Azure's runners obey these anywhere in a line. */
         if (*text == '#' && (text_starts_with(text, "##[") || text_starts_with(text, "##vso["))) {
             buf_add(out, "#\\");

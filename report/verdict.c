@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "report/result_details.h"
 
 /* An unchanged series that looks this much worse is shown with its reason. */
 #define SURPRISING_RATIO 1.1
@@ -78,24 +77,11 @@ static void add_sparkline(struct node *cell, const struct result *result)
         add_chart(cell, NULL, &(struct chart){ CHART_SPARKLINE, .runs = runs });
 }
 
-static const struct table_column result_columns[] = {
-    { .heading = "status" },
-    { "benchmark", .names_row = true },
-    { "base", .is_number = true },
-    { "head", .is_number = true },
-    { "ratio", .is_number = true },
-    { .heading = "interval" },
-    { "runs", .is_number = true },
-    { "samples", .is_number = true },
-    { "history", .detail = DETAIL_FULL },
-    { .detail = DETAIL_PAGE },
-};
-
 static const char *result_orders[] = { "Worst status first", "Most worsened first",
                                        "Most improved first", "Noisiest first" };
 
 static struct node *add_result(struct node *table, const struct result *result,
-                               const struct label_fields *fields)
+                               const struct label_fields *fields, bool is_page)
 {
     struct arena *arena = table->document->arena;
     const struct finding *finding = &result->finding;
@@ -115,16 +101,30 @@ static struct node *add_result(struct node *table, const struct result *result,
     add_cell(row, arena_printf(arena, "%zu/%zu", finding->base_runs, finding->head_runs));
     add_cell(row, arena_printf(arena, "%s/%s", sample_count(arena, &result->past),
                                sample_count(arena, &result->head)));
-    add_sparkline(add_cell(row, NULL), result);
-    add_ratio_plot(row, (struct chart_ratio){ finding->ratio, finding->ci_low, finding->ci_high },
-                   tone_of(result));
+    if (is_page)
+        add_ratio_plot(row,
+                       (struct chart_ratio){ finding->ratio, finding->ci_low, finding->ci_high },
+                       tone_of(result));
+    else
+        add_sparkline(add_cell(row, NULL), result);
     return row;
 }
 
-static void add_results(struct node *parent, const struct verdict *verdict, bool everything,
-                        const struct baseline_trends *trends)
+static struct node *add_results(struct node *parent, const struct verdict *verdict, bool everything,
+                                bool is_page)
 {
-    struct node *table = add_table(parent, result_columns, COUNT_OF(result_columns));
+    const struct table_column columns[] = {
+        { .heading = "status" },
+        { "benchmark", .names_row = true },
+        { "base", .is_number = true },
+        { "head", .is_number = true },
+        { "ratio", .is_number = true },
+        { .heading = "interval" },
+        { "runs", .is_number = true },
+        { "samples", .is_number = true },
+        { is_page ? NULL : "history", .detail = is_page ? DETAIL_PAGE : DETAIL_FULL },
+    };
+    struct node *table = add_table(parent, columns, COUNT_OF(columns));
     struct label_fields fields = verdict_label_fields(verdict);
     size_t seen[STATUS_COUNT] = { 0 };
     const char *last_reason = NULL;
@@ -138,7 +138,7 @@ static void add_results(struct node *parent, const struct verdict *verdict, bool
         bool is_news =
             (status != STATUS_UNCHANGED || result_worsening(result) > SURPRISING_RATIO) &&
             !(is_quiet && text_equal(result->finding.reason, last_reason));
-        struct node *row = add_result(table, result, &fields);
+        struct node *row = add_result(table, result, &fields, is_page);
         struct node *reason = add_sentence(row, "%s", reason_text(row->document->arena, result));
 
         row->is_folded = i >= MOST_OPEN_ROWS || status >= STATUS_NEW;
@@ -146,10 +146,9 @@ static void add_results(struct node *parent, const struct verdict *verdict, bool
             row->detail = DETAIL_FULL;
         reason->detail = everything || is_news ? DETAIL_BRIEF : DETAIL_FULL;
         add_facts(row, NULL, &result->leads);
-        if (trends)
-            add_result_details(row, result, tone_of(result), &trends->found, trends->of_result[i]);
         last_reason = result->finding.reason;
     }
+    return table;
 }
 
 static void add_ungated(struct node *parent, const struct verdict *verdict, bool is_shown)
@@ -288,26 +287,28 @@ static void add_next_step(struct node *parent, const struct verdict *verdict)
     add_fact(steps, "next", verdict->next_step);
 }
 
-void add_verdict(struct node *parent, const struct verdict *verdict, bool everything,
-                 const struct baseline_trends *trends)
+struct node *add_verdict(struct node *parent, const struct verdict *verdict, bool everything,
+                         bool is_page)
 {
     struct node *headline = add_outcome(parent, verdict);
     /* On a page the results are long, so whatever else is said goes above them. */
-    struct node *summary = trends ? headline : parent;
-    struct node *results = trends ? add_section(parent, "Results") : parent;
+    struct node *summary = is_page ? headline : parent;
+    struct node *results = is_page ? add_section(parent, "Results") : parent;
 
     add_next_step(summary, verdict);
-    if (verdict->count)
-        add_results(results, verdict, everything, trends);
+
+    struct node *table = add_results(results, verdict, everything, is_page);
+
     if (verdict->aside_count)
         add_ungated(results, verdict, everything || !verdict->count);
     add_sides_and_notes(add_list(summary), verdict);
+    return table;
 }
 
 struct node *verdict_document(struct arena *arena, const struct verdict *verdict, bool everything)
 {
     struct node *root = document_new(arena, NULL);
 
-    add_verdict(root, verdict, everything, NULL);
+    add_verdict(root, verdict, everything, false);
     return root;
 }

@@ -4,14 +4,13 @@
 
 #include "gate/verdict.h"
 #include "report/labels.h"
-#include "trends/baseline_trends.h"
 
 /* `everything` adds the metrics that are not gated, and leaves no unchanged series out. */
 struct node *verdict_document(struct arena *arena, const struct verdict *verdict, bool everything);
 
-/* The same within another document. With `trends`, for a page, each result gets its charts. */
-void add_verdict(struct node *parent, const struct verdict *verdict, bool everything,
-                 const struct baseline_trends *trends);
+/* The same within another document. Gives the table, which has a row for each result. */
+struct node *add_verdict(struct node *parent, const struct verdict *verdict, bool everything,
+                         bool is_page);
 
 struct label_fields verdict_label_fields(const struct verdict *verdict);
 

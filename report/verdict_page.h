@@ -4,6 +4,7 @@
 
 #include "gate/runtime_pairs.h"
 #include "report/verdict.h"
+#include "trends/baseline_trends.h"
 
 /* `commit_url` is what precedes a SHA in a link; NULL to go by the runs' addresses. */
 struct node *verdict_page(struct arena *arena, const struct verdict *verdict,

@@ -9,51 +9,51 @@ enum {
     NEIGHBOURS_EACH_WAY = 12,
     FITTING_ROUNDS = 4,
     REWEIGHTINGS = 3,
-    FEWEST_TO_FIT = 8 /* values of a strand */
+    FEWEST_TO_FIT = 8 /* values of a sequence */
 };
 
-/* Below this t statistic a likeness between two strands may well be chance, among so many tried. */
+/* Below this t statistic, two sequences may well be alike by chance, among so many tried. */
 #define SMALLEST_T 2.5
 /* In median deviations; the usual choice, which loses 5% of efficiency on normal noise. */
 #define CAUCHY_WIDTH 3.5
-/* A step of the whole panel that is this large counts, however noisy its strands are. */
+/* A step of the whole panel that is this large counts, however noisy its sequences are. */
 #define SURE_STEP 0.03
 
-/* A panel's values less their levels, a row of moments for each strand; NaN where it has none. */
+/* A panel's values less their levels, a row of times for each sequence; NaN where it has none. */
 struct deviations {
     const struct panel *panel;
     double *cells;
-    double *sorted; /* a row for each moment: the strands' deviations in ascending order */
+    double *sorted; /* a row for each time: the sequences' deviations in ascending order */
     size_t *present;
 };
 
-static double *row_of(const struct deviations *deviations, size_t strand)
+static double *row_of(const struct deviations *deviations, size_t sequence)
 {
-    return deviations->cells + strand * deviations->panel->moment_count;
+    return deviations->cells + sequence * deviations->panel->time_count;
 }
 
-static void sort_moments(struct deviations *deviations)
+static void sort_times(struct deviations *deviations)
 {
     const struct panel *panel = deviations->panel;
 
-    for (size_t moment = 0; moment < panel->moment_count; moment++) {
-        double *sorted = deviations->sorted + moment * panel->count;
+    for (size_t time = 0; time < panel->time_count; time++) {
+        double *sorted = deviations->sorted + time * panel->count;
         size_t count = 0;
 
         for (size_t s = 0; s < panel->count; s++)
-            if (!isnan(row_of(deviations, s)[moment]))
-                sorted[count++] = row_of(deviations, s)[moment];
+            if (!isnan(row_of(deviations, s)[time]))
+                sorted[count++] = row_of(deviations, s)[time];
         stats_sort(sorted, count);
-        deviations->present[moment] = count;
+        deviations->present[time] = count;
     }
 }
 
-/* The median of the other strands' deviations at a moment, or 0 when there are none. */
-static double median_of_others(const struct deviations *deviations, size_t strand, size_t moment)
+/* The median of the other sequences' deviations at a time, or 0 when there are none. */
+static double median_of_others(const struct deviations *deviations, size_t sequence, size_t time)
 {
-    const double *sorted = deviations->sorted + moment * deviations->panel->count;
-    double own = row_of(deviations, strand)[moment];
-    size_t others = deviations->present[moment] - 1;
+    const double *sorted = deviations->sorted + time * deviations->panel->count;
+    double own = row_of(deviations, sequence)[time];
+    size_t others = deviations->present[time] - 1;
 
     if (others == 0)
         return 0;
@@ -65,85 +65,86 @@ static double median_of_others(const struct deviations *deviations, size_t stran
 }
 
 /*
- * Sets a strand's deviations from the levels that it has once `shifts`, by moment, are taken off.
+ * Sets a sequence's deviations from the levels that it has once `shifts`, by time, are taken off.
  */
 static void deviate(struct deviations *deviations, size_t index, const double *shifts,
-                    const struct common_course *course)
+                    const struct common_trend *common)
 {
-    const struct strand *strand = &deviations->panel->strands[index];
+    const struct sequence *sequence = &deviations->panel->sequences[index];
     struct arena scratch = { 0 };
-    double *shifted = ARENA_ARRAY(&scratch, double, strand->count);
+    double *shifted = ARENA_ARRAY(&scratch, double, sequence->count);
 
-    for (size_t i = 0; i < strand->count; i++)
-        shifted[i] = strand->values[i] - shifts[strand->moments[i]];
+    for (size_t i = 0; i < sequence->count; i++)
+        shifted[i] = sequence->values[i] - shifts[sequence->times[i]];
 
-    struct segments segments = stats_segment(&scratch, shifted, strand->count,
-                                             stats_course_cuts(&scratch, course, strand));
+    struct segments segments = stats_segment(&scratch, shifted, sequence->count,
+                                             stats_common_cuts(&scratch, common, sequence));
 
     for (size_t k = 0; k < segments.count; k++)
         for (size_t i = segments.items[k].start; i < segments.items[k].end; i++)
-            row_of(deviations, index)[strand->moments[i]] =
-                strand->values[i] - segments.items[k].level;
+            row_of(deviations, index)[sequence->times[i]] =
+                sequence->values[i] - segments.items[k].level;
     arena_release(&scratch);
 }
 
 static void deviate_from_median(struct arena *arena, struct deviations *deviations, size_t index)
 {
-    const struct strand *strand = &deviations->panel->strands[index];
-    double *copy = arena_copy(arena, strand->values, strand->count, sizeof(double));
-    double median = stats_select_median(copy, strand->count);
+    const struct sequence *sequence = &deviations->panel->sequences[index];
+    double *copy = arena_copy(arena, sequence->values, sequence->count, sizeof(double));
+    double median = stats_select_median(copy, sequence->count);
 
-    for (size_t i = 0; i < strand->count; i++)
-        row_of(deviations, index)[strand->moments[i]] = strand->values[i] - median;
+    for (size_t i = 0; i < sequence->count; i++)
+        row_of(deviations, index)[sequence->times[i]] = sequence->values[i] - median;
 }
 
-/* About one deviation of a strand from the course, which the gap between two quartiles shows. */
+/* About one deviation of a sequence from the common trend, which the gap between two quartiles
+ * shows. */
 static double scatter_about(struct arena *arena, const struct deviations *deviations,
-                            const struct strand *course)
+                            const struct sequence *common)
 {
     const double quartiles_apart = 1.35;
-    double *gaps = ARENA_ARRAY(arena, double, course->count);
+    double *gaps = ARENA_ARRAY(arena, double, common->count);
 
-    for (size_t i = 0; i < course->count; i++) {
-        const double *sorted = deviations->sorted + course->moments[i] * deviations->panel->count;
-        size_t last = deviations->present[course->moments[i]] - 1;
+    for (size_t i = 0; i < common->count; i++) {
+        const double *sorted = deviations->sorted + common->times[i] * deviations->panel->count;
+        size_t last = deviations->present[common->times[i]] - 1;
 
         gaps[i] = sorted[last - last / 4] - sorted[last / 4];
     }
-    return stats_select_median(gaps, course->count) / quartiles_apart;
+    return stats_select_median(gaps, common->count) / quartiles_apart;
 }
 
-/* The median deviation at each moment, cut into levels. `jitter` gets what the levels leave. */
-static struct common_course trace_course(struct arena *arena, const struct deviations *deviations,
-                                         double *jitter)
+/* The median deviation at each time, cut into levels. `jitter` gets what the levels leave. */
+static struct common_trend trace_common(struct arena *arena, const struct deviations *deviations,
+                                        double *jitter)
 {
     const struct panel *panel = deviations->panel;
-    struct common_course course = {
-        .strand.values = ARENA_ARRAY(arena, double, panel->moment_count),
-        .strand.moments = ARENA_ARRAY(arena, size_t, panel->moment_count),
+    struct common_trend common = {
+        .sequence.values = ARENA_ARRAY(arena, double, panel->time_count),
+        .sequence.times = ARENA_ARRAY(arena, size_t, panel->time_count),
     };
-    struct strand *strand = &course.strand;
+    struct sequence *sequence = &common.sequence;
 
-    for (size_t moment = 0; moment < panel->moment_count; moment++) {
-        if (deviations->present[moment] < PANEL_QUORUM)
+    for (size_t time = 0; time < panel->time_count; time++) {
+        if (deviations->present[time] < PANEL_QUORUM)
             continue;
-        strand->moments[strand->count] = moment;
-        strand->values[strand->count++] =
-            stats_median(deviations->sorted + moment * panel->count, deviations->present[moment]);
+        sequence->times[sequence->count] = time;
+        sequence->values[sequence->count++] =
+            stats_median(deviations->sorted + time * panel->count, deviations->present[time]);
     }
-    if (strand->count > 0)
-        course.segments = stats_segment(arena, strand->values, strand->count, NULL);
-    course.least_step = fmin(scatter_about(arena, deviations, strand), SURE_STEP);
-    for (size_t k = 0; k < course.segments.count; k++) {
-        const struct segment *segment = &course.segments.items[k];
+    if (sequence->count > 0)
+        common.segments = stats_segment(arena, sequence->values, sequence->count, NULL);
+    common.least_step = fmin(scatter_about(arena, deviations, sequence), SURE_STEP);
+    for (size_t k = 0; k < common.segments.count; k++) {
+        const struct segment *segment = &common.segments.items[k];
 
         for (size_t i = segment->start; i < segment->end; i++)
-            jitter[strand->moments[i]] = strand->values[i] - segment->level;
+            jitter[sequence->times[i]] = sequence->values[i] - segment->level;
     }
-    return course;
+    return common;
 }
 
-/* One strand's deviations, being explained by those of others. */
+/* One sequence's deviations, being explained by those of others. */
 struct fit {
     size_t count;
     double *left; /* what is not yet explained */
@@ -155,19 +156,19 @@ struct fit {
 static struct fit start_fit(struct arena *arena, const struct deviations *deviations, size_t index)
 {
     const struct panel *panel = deviations->panel;
-    const struct strand *strand = &panel->strands[index];
+    const struct sequence *sequence = &panel->sequences[index];
     size_t first = index > NEIGHBOURS_EACH_WAY ? index - NEIGHBOURS_EACH_WAY : 0;
     struct fit fit = {
-        .count = strand->count,
-        .left = ARENA_ARRAY(arena, double, strand->count),
-        .weights = ARENA_ARRAY(arena, double, strand->count),
-        .predictors = ARENA_ARRAY(arena, double, (2 * NEIGHBOURS_EACH_WAY + 1) * strand->count),
+        .count = sequence->count,
+        .left = ARENA_ARRAY(arena, double, sequence->count),
+        .weights = ARENA_ARRAY(arena, double, sequence->count),
+        .predictors = ARENA_ARRAY(arena, double, (2 * NEIGHBOURS_EACH_WAY + 1) * sequence->count),
         .predictor_count = 1,
     };
 
     for (size_t i = 0; i < fit.count; i++) {
-        fit.left[i] = row_of(deviations, index)[strand->moments[i]];
-        fit.predictors[i] = median_of_others(deviations, index, strand->moments[i]);
+        fit.left[i] = row_of(deviations, index)[sequence->times[i]];
+        fit.predictors[i] = median_of_others(deviations, index, sequence->times[i]);
     }
     for (size_t other = first; other < panel->count && other <= index + NEIGHBOURS_EACH_WAY;
          other++) {
@@ -177,7 +178,7 @@ static struct fit start_fit(struct arena *arena, const struct deviations *deviat
         double *predictor = fit.predictors + fit.predictor_count++ * fit.count;
 
         for (size_t i = 0; i < fit.count; i++) {
-            double deviation = row_of(deviations, other)[strand->moments[i]];
+            double deviation = row_of(deviations, other)[sequence->times[i]];
 
             predictor[i] = isnan(deviation) ? fit.predictors[i] : deviation;
         }
@@ -264,68 +265,68 @@ static void explain(struct fit *fit)
     }
 }
 
-/* What the other strands say of this one's noise, by moment. */
+/* What the other sequences say of this one's noise, by time. */
 static void predict_noise(const struct deviations *deviations, size_t index, double *noise)
 {
-    const struct strand *strand = &deviations->panel->strands[index];
+    const struct sequence *sequence = &deviations->panel->sequences[index];
     struct arena scratch = { 0 };
     struct fit fit = start_fit(&scratch, deviations, index);
 
-    if (strand->count >= FEWEST_TO_FIT)
+    if (sequence->count >= FEWEST_TO_FIT)
         explain(&fit);
-    for (size_t i = 0; i < strand->count; i++)
-        noise[strand->moments[i]] = row_of(deviations, index)[strand->moments[i]] - fit.left[i];
+    for (size_t i = 0; i < sequence->count; i++)
+        noise[sequence->times[i]] = row_of(deviations, index)[sequence->times[i]] - fit.left[i];
     arena_release(&scratch);
 }
 
-struct common_course stats_remove_shared_noise(struct arena *arena, const struct panel *panel)
+struct common_trend stats_remove_shared_noise(struct arena *arena, const struct panel *panel)
 {
     struct arena scratch = { 0 };
-    size_t cell_count = panel->count * panel->moment_count;
+    size_t cell_count = panel->count * panel->time_count;
     struct deviations deviations = {
         .panel = panel,
         .cells = ARENA_ARRAY(&scratch, double, cell_count),
         .sorted = ARENA_ARRAY(&scratch, double, cell_count),
-        .present = ARENA_ARRAY(&scratch, size_t, panel->moment_count),
+        .present = ARENA_ARRAY(&scratch, size_t, panel->time_count),
     };
-    double *noise = ARENA_ARRAY(&scratch, double, panel->moment_count);
+    double *noise = ARENA_ARRAY(&scratch, double, panel->time_count);
 
     for (size_t i = 0; i < cell_count; i++)
         deviations.cells[i] = NAN;
     for (size_t s = 0; s < panel->count; s++)
         deviate_from_median(&scratch, &deviations, s);
-    sort_moments(&deviations);
+    sort_times(&deviations);
 
-    struct common_course course = trace_course(arena, &deviations, noise);
+    struct common_trend common = trace_common(arena, &deviations, noise);
 
     for (size_t s = 0; s < panel->count; s++)
-        deviate(&deviations, s, noise, &course);
-    sort_moments(&deviations);
+        deviate(&deviations, s, noise, &common);
+    sort_times(&deviations);
     for (size_t s = 0; s < panel->count; s++) {
-        const struct strand *strand = &panel->strands[s];
+        const struct sequence *sequence = &panel->sequences[s];
 
         predict_noise(&deviations, s, noise);
-        for (size_t i = 0; i < strand->count; i++)
-            strand->values[i] -= noise[strand->moments[i]];
+        for (size_t i = 0; i < sequence->count; i++)
+            sequence->values[i] -= noise[sequence->times[i]];
     }
     arena_release(&scratch);
-    return course;
+    return common;
 }
 
-const bool *stats_course_cuts(struct arena *arena, const struct common_course *course,
-                              const struct strand *strand)
+const bool *stats_common_cuts(struct arena *arena, const struct common_trend *common,
+                              const struct sequence *sequence)
 {
-    bool *cuts = ARENA_ARRAY(arena, bool, strand->count);
+    bool *cuts = ARENA_ARRAY(arena, bool, sequence->count);
 
-    for (size_t k = 1, i = 0, last = 0; k < course->segments.count; k++) {
-        const struct segment *after = &course->segments.items[k];
-        size_t moment = course->strand.moments[after->start];
+    for (size_t k = 1, i = 0, last = 0; k < common->segments.count; k++) {
+        const struct segment *after = &common->segments.items[k];
+        size_t time = common->sequence.times[after->start];
 
-        if (fabs(after->level - after[-1].level) < course->least_step)
+        if (fabs(after->level - after[-1].level) < common->least_step)
             continue;
-        while (i < strand->count && strand->moments[i] < moment)
+        while (i < sequence->count && sequence->times[i] < time)
             i++;
-        if (i >= last + SHORTEST_SEGMENT && i + SHORTEST_SEGMENT <= strand->count) {
+        if (i >= last + SHORTEST_SEGMENT && i + SHORTEST_SEGMENT <= sequence->count) {
             cuts[i] = true;
             last = i;
         }

@@ -1,6 +1,6 @@
 /*
  * Taking out the noise that sequences measured together have in common: the machine's speed, by
- * as much as each sequence responds to it, and what disturbed its neighbours at the same moment.
+ * as much as each sequence responds to it, and what disturbed its neighbours at the same time.
  * Only deviations from levels are taken out, so every lasting change stays where it is.
  */
 #ifndef STATS_SHARED_NOISE_H
@@ -11,32 +11,32 @@
 /* With fewer sequences than this, a change of one cannot be told from a change of all. */
 enum { PANEL_QUORUM = 3 };
 
-/* Finite logarithms at some of a panel's moments, in ascending order of moment; at least one. */
-struct strand {
+/* Finite logarithms at some of a panel's times, in ascending order of time; at least one. */
+struct sequence {
     double *values;
-    size_t *moments;
+    size_t *times;
     size_t count;
 };
 
-/* Strands that are alike should be next to each other, as sorting by name makes them. */
+/* Sequences that are alike should be next to each other, as sorting by name makes them. */
 struct panel {
-    struct strand *strands;
+    struct sequence *sequences;
     size_t count;
-    size_t moment_count;
+    size_t time_count;
 };
 
-/* The movement of the panel as a whole, at the moments that have a quorum; it may be empty. */
-struct common_course {
-    struct strand strand;
+/* The movement of the panel as a whole, at the times that have a quorum; it may be empty. */
+struct common_trend {
+    struct sequence sequence;
     struct segments segments;
-    double least_step; /* a smaller one may be only one strand's change tugging at the median */
+    double least_step; /* a smaller one may be only one sequence's change tugging at the median */
 };
 
-/* Corrects the strands' values in place. */
-struct common_course stats_remove_shared_noise(struct arena *arena, const struct panel *panel);
+/* Corrects the sequences' values in place. */
+struct common_trend stats_remove_shared_noise(struct arena *arena, const struct panel *panel);
 
-/* For stats_segment: which of a strand's values are its first after a cut of the course. */
-const bool *stats_course_cuts(struct arena *arena, const struct common_course *course,
-                              const struct strand *strand);
+/* For stats_segment: which of a sequence's values are its first after a cut of the common trend. */
+const bool *stats_common_cuts(struct arena *arena, const struct common_trend *common,
+                              const struct sequence *sequence);
 
 #endif

@@ -4,19 +4,19 @@
 enum { LASTING_COMMITS = 10 };
 
 static bool changes_for_good(const struct log_series *logs, enum environment_field field,
-                             size_t place)
+                             size_t index)
 {
     struct environment_change change;
     size_t exceptions = 0;
     size_t repeats = 0;
 
-    if (!environment_changed(field, logs->rows[place - 1], logs->rows[place], &change))
+    if (!environment_changed(field, logs->rows[index - 1], logs->rows[index], &change))
         return false;
     for (size_t away = 1; away < LASTING_COMMITS; away++) {
         const char *earlier =
-            away < place ? environment_value(logs->rows[place - 1 - away], field) : NULL;
-        const char *later = place + away < logs->strand.count
-                                ? environment_value(logs->rows[place + away], field)
+            away < index ? environment_value(logs->rows[index - 1 - away], field) : NULL;
+        const char *later = index + away < logs->sequence.count
+                                ? environment_value(logs->rows[index + away], field)
                                 : NULL;
 
         exceptions += text_equal(earlier, change.after) || text_equal(later, change.before);
@@ -38,11 +38,11 @@ struct environment_changes environment_changes_within(struct arena *arena,
         /* A new host brings a new processor; that need not be said twice. */
         if (field == ENVIRONMENT_CPU && found.count > 0)
             continue;
-        for (size_t place = earliest > 1 ? earliest - 1 : 1;
-             place <= latest + 1 && place < logs->strand.count; place++) {
-            if (!changes_for_good(logs, field, place))
+        for (size_t index = earliest > 1 ? earliest - 1 : 1;
+             index <= latest + 1 && index < logs->sequence.count; index++) {
+            if (!changes_for_good(logs, field, index))
                 continue;
-            environment_changed(field, logs->rows[place - 1], logs->rows[place],
+            environment_changed(field, logs->rows[index - 1], logs->rows[index],
                                 ARENA_PUSH(arena, found.items, found.count));
             break;
         }

@@ -76,13 +76,13 @@ struct log_series log_series_of(struct arena *arena, const struct timeline *time
     double *logs = ARENA_ARRAY(&scratch, double, timeline->count);
     struct log_series series = {
         .timeline = timeline,
-        .strand.values = ARENA_ARRAY(arena, double, timeline->count),
-        .strand.moments = ARENA_ARRAY(arena, size_t, timeline->count),
+        .sequence.values = ARENA_ARRAY(arena, double, timeline->count),
+        .sequence.times = ARENA_ARRAY(arena, size_t, timeline->count),
         .rows = ARENA_ARRAY(arena, const struct row *, timeline->count),
         .sign = timeline->treatment.better == BETTER_HIGHER ? -1 : 1,
         .offset = offset_of(timeline),
     };
-    struct strand *strand = &series.strand;
+    struct sequence *sequence = &series.sequence;
 
     for (size_t i = 0; i < timeline->count; i++) {
         double lifted = timeline->points[i].row->value + series.offset;
@@ -94,9 +94,9 @@ struct log_series log_series_of(struct arena *arena, const struct timeline *time
         while (end < timeline->count &&
                timeline->points[end].commit == timeline->points[start].commit)
             end++;
-        series.rows[strand->count] = timeline->points[start].row;
-        strand->moments[strand->count] = timeline->points[start].commit;
-        strand->values[strand->count++] = stats_select_median(logs + start, end - start);
+        series.rows[sequence->count] = timeline->points[start].row;
+        sequence->times[sequence->count] = timeline->points[start].commit;
+        sequence->values[sequence->count++] = stats_select_median(logs + start, end - start);
     }
     arena_release(&scratch);
     return series;

@@ -7,7 +7,7 @@
 
 struct log_series {
     const struct timeline *timeline;
-    struct strand strand;
+    struct sequence sequence;
     const struct row **rows; /* each commit's first */
     double sign;
     double offset; /* added before taking logarithms, where a value is not positive */

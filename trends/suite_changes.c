@@ -44,7 +44,7 @@ static struct change change_of(struct arena *arena, const struct log_series *log
         .is_worse = shift->after > shift->before,
         .before = log_series_value(logs, shift->before),
         .after = log_series_value(logs, shift->after),
-        .commit = logs->strand.moments[shift->start],
+        .commit = logs->sequence.times[shift->start],
         .at = logs->rows[shift->start],
         .from = logs->rows[shift->earliest - 1],
         .to = logs->rows[shift->latest],
@@ -77,19 +77,19 @@ static void find_bands(struct analysis *analysis, const struct member *member,
 {
     const struct log_series *logs = &member->logs;
     struct trend *trend = member->trend;
-    double *distances = ARENA_ARRAY(&analysis->scratch, double, logs->strand.count);
+    double *distances = ARENA_ARRAY(&analysis->scratch, double, logs->sequence.count);
 
     for (size_t k = 0; k < segments->count; k++)
         for (size_t i = segments->items[k].start; i < segments->items[k].end; i++)
             distances[i] = fabs(member->measured[i] - segments->items[k].level);
 
-    double reach = logs->sign * stats_select_quantile(distances, logs->strand.count, 0.95);
+    double reach = logs->sign * stats_select_quantile(distances, logs->sequence.count, 0.95);
 
     for (size_t k = 0; k < segments->count; k++) {
         double level = segments->items[k].level;
 
         *ARENA_PUSH(analysis->arena, trend->bands, trend->band_count) =
-            (struct band){ logs->strand.moments[segments->items[k].start],
+            (struct band){ logs->sequence.times[segments->items[k].start],
                            log_series_value(logs, level - reach), log_series_value(logs, level),
                            log_series_value(logs, level + reach) };
     }
@@ -104,48 +104,48 @@ static double size_of(const struct shift *shift)
  * Whether a member's shift may have come when the suite's did, and went its way or was cut by it.
  */
 static bool goes_with(const struct member *member, const struct shift *own,
-                      const struct shift *suite, const struct strand *course)
+                      const struct shift *suite, const struct sequence *common)
 {
-    const size_t *moments = member->logs.strand.moments;
+    const size_t *times = member->logs.sequence.times;
     size_t first = suite->is_drift ? suite->earliest : suite->start;
     size_t last = suite->is_drift ? suite->latest : suite->start;
 
     return (suite->is_drift || !own->is_drift) &&
            (member->expected[own->start] || size_of(own) * size_of(suite) > 0) &&
-           moments[own->latest] > course->moments[first - 1] &&
-           moments[own->earliest - 1] < course->moments[last];
+           times[own->latest] > common->times[first - 1] &&
+           times[own->earliest - 1] < common->times[last];
 }
 
-/* The first of a strand's values, not its very first, at or after a commit; else its last. */
-static size_t place_of(const struct strand *strand, size_t commit)
+/* The first of a sequence's values, not its very first, at or after a commit; else its last. */
+static size_t index_at(const struct sequence *sequence, size_t commit)
 {
-    size_t place = 1;
+    size_t index = 1;
 
-    while (place + 1 < strand->count && strand->moments[place] < commit)
-        place++;
-    return place;
+    while (index + 1 < sequence->count && sequence->times[index] < commit)
+        index++;
+    return index;
 }
 
 /* How a member moved while the suite did. False if it was not measured on both sides. */
 static bool share_in(const struct member *member, const struct shift *suite,
-                     const struct strand *course, struct shift *share)
+                     const struct sequence *common, struct shift *share)
 {
-    const struct strand *strand = &member->logs.strand;
-    size_t commit = course->moments[suite->start];
+    const struct sequence *sequence = &member->logs.sequence;
+    size_t commit = common->times[suite->start];
     bool moved = false;
 
-    if (strand->moments[0] >= commit || strand->moments[strand->count - 1] < commit)
+    if (sequence->times[0] >= commit || sequence->times[sequence->count - 1] < commit)
         return false;
     *share = (struct shift){
         .is_drift = suite->is_drift,
-        .start = place_of(strand, commit),
-        .earliest = place_of(strand, course->moments[suite->earliest]),
-        .latest = place_of(strand, course->moments[suite->latest]),
+        .start = index_at(sequence, commit),
+        .earliest = index_at(sequence, common->times[suite->earliest]),
+        .latest = index_at(sequence, common->times[suite->latest]),
     };
     for (size_t i = 0; i < member->shifts.count; i++) {
         const struct shift *own = &member->shifts.items[i];
 
-        if (member->absorbed[i] || !goes_with(member, own, suite, course))
+        if (member->absorbed[i] || !goes_with(member, own, suite, common))
             continue;
         share->before = moved ? share->before : own->before;
         share->after = own->after;
@@ -156,7 +156,7 @@ static bool share_in(const struct member *member, const struct shift *suite,
     return true;
 }
 
-/* How the members moved at one shift of their common course. */
+/* How the members moved at one shift of their common trend. */
 struct movement {
     struct shift *shares; /* for each member; with a start of 0 where it has none */
     size_t present;
@@ -167,14 +167,14 @@ struct movement {
 };
 
 static struct movement measure_movement(struct analysis *analysis, const struct shift *suite,
-                                        const struct strand *course)
+                                        const struct sequence *common)
 {
     struct movement movement = { .shares = ARENA_ARRAY(&analysis->scratch, struct shift,
                                                        analysis->count) };
     double *sizes = ARENA_ARRAY(&analysis->scratch, double, analysis->count);
 
     for (size_t m = 0; m < analysis->count; m++) {
-        movement.present += share_in(&analysis->members[m], suite, course, &movement.shares[m]);
+        movement.present += share_in(&analysis->members[m], suite, common, &movement.shares[m]);
         if (size_of(&movement.shares[m]) / size_of(suite) >= 0.5) {
             sizes[movement.mover_count] = size_of(&movement.shares[m]);
             *ARENA_PUSH(&analysis->scratch, movement.movers, movement.mover_count) = m;
@@ -221,8 +221,8 @@ static void add_suite_change(struct analysis *analysis, const struct shift *suit
         large_count += is_large_enough(&change);
         if (is_large_enough(&change) && !stands_out(member, share, movement))
             add_change(analysis->arena, &member->trend->changes, &change);
-        if (member->logs.strand.count > longest) {
-            longest = member->logs.strand.count;
+        if (member->logs.sequence.count > longest) {
+            longest = member->logs.sequence.count;
             whole = change;
         }
     }
@@ -241,9 +241,9 @@ static void add_suite_change(struct analysis *analysis, const struct shift *suit
 
 /* Where most members moved together, tells it once in place of their own shifts. */
 static void attribute_to_suite(struct analysis *analysis, const struct shift *suite,
-                               const struct strand *course)
+                               const struct sequence *common)
 {
-    struct movement movement = measure_movement(analysis, suite, course);
+    struct movement movement = measure_movement(analysis, suite, common);
 
     if (movement.mover_count < PANEL_QUORUM || 2 * movement.mover_count <= movement.present)
         return;
@@ -255,7 +255,7 @@ static void attribute_to_suite(struct analysis *analysis, const struct shift *su
         if (stands_out(member, &movement.shares[m], &movement))
             continue;
         for (size_t i = 0; i < member->shifts.count; i++)
-            member->absorbed[i] |= goes_with(member, &member->shifts.items[i], suite, course);
+            member->absorbed[i] |= goes_with(member, &member->shifts.items[i], suite, common);
     }
 }
 
@@ -280,16 +280,17 @@ static void add_own_changes(struct analysis *analysis, const struct member *memb
 }
 
 static void find_shifts(struct analysis *analysis, struct member *member,
-                        const struct common_course *course)
+                        const struct common_trend *common)
 {
-    const struct strand *strand = &member->logs.strand;
+    const struct sequence *sequence = &member->logs.sequence;
 
-    member->expected = stats_course_cuts(&analysis->scratch, course, strand);
+    member->expected = stats_common_cuts(&analysis->scratch, common, sequence);
 
     struct segments segments =
-        stats_segment(&analysis->scratch, strand->values, strand->count, member->expected);
+        stats_segment(&analysis->scratch, sequence->values, sequence->count, member->expected);
 
-    member->shifts = stats_shifts(&analysis->scratch, strand->values, member->expected, &segments);
+    member->shifts =
+        stats_shifts(&analysis->scratch, sequence->values, member->expected, &segments);
     for (size_t i = 0; analysis->count > 1 && i < member->shifts.count; i++)
         member->shifts.items[i].margin *= FITTING_ALLOWANCE;
     member->absorbed = ARENA_ARRAY(&analysis->scratch, bool, member->shifts.count);
@@ -302,7 +303,7 @@ struct changes suite_changes_find(struct arena *arena, const struct timelines *t
     size_t count = timelines->count;
     struct analysis analysis = { .arena = arena, .count = count };
     struct arena *scratch = &analysis.scratch;
-    struct panel panel = { ARENA_ARRAY(scratch, struct strand, count), count,
+    struct panel panel = { ARENA_ARRAY(scratch, struct sequence, count), count,
                            timelines->commit_count };
 
     analysis.members = ARENA_ARRAY(scratch, struct member, count);
@@ -311,18 +312,18 @@ struct changes suite_changes_find(struct arena *arena, const struct timelines *t
 
         member->trend = &trends[m];
         member->logs = log_series_of(scratch, &timelines->items[m], timelines->host_count);
-        panel.strands[m] = member->logs.strand;
-        member->measured =
-            arena_copy(scratch, panel.strands[m].values, panel.strands[m].count, sizeof(double));
+        panel.sequences[m] = member->logs.sequence;
+        member->measured = arena_copy(scratch, panel.sequences[m].values, panel.sequences[m].count,
+                                      sizeof(double));
     }
 
-    struct common_course course = stats_remove_shared_noise(scratch, &panel);
-    struct shifts shifts = stats_shifts(scratch, course.strand.values, NULL, &course.segments);
+    struct common_trend common = stats_remove_shared_noise(scratch, &panel);
+    struct shifts shifts = stats_shifts(scratch, common.sequence.values, NULL, &common.segments);
 
     for (size_t m = 0; m < count; m++)
-        find_shifts(&analysis, &analysis.members[m], &course);
+        find_shifts(&analysis, &analysis.members[m], &common);
     for (size_t i = 0; i < shifts.count; i++)
-        attribute_to_suite(&analysis, &shifts.items[i], &course.strand);
+        attribute_to_suite(&analysis, &shifts.items[i], &common.sequence);
     for (size_t m = 0; m < count; m++)
         add_own_changes(&analysis, &analysis.members[m]);
     arena_release(scratch);

@@ -1,15 +1,15 @@
 #include <limits.h>
 
-#include "base/table.h"
 #include "base/timestamp.h"
 #include "ci/user.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/judging/judging.h"
+#include "cli/print.h"
 #include "cli/sources.h"
 #include "gate/baseline/acceptances.h"
 #include "gate/to_accept.h"
-#include "report/gate/phrases.h"
+#include "report/labels.h"
 #include "store/acceptances.h"
 
 struct accept_options {
@@ -42,22 +42,24 @@ static const char *subject_of(struct arena *arena, const struct acceptance *acce
 {
     if (acceptance->pr)
         return arena_printf(arena, "pull request %d", acceptance->pr);
-    return arena_printf(arena, "commit %s", phrase_sha(arena, acceptance->sha));
+    return arena_printf(arena, "commit %s", short_sha(arena, acceptance->sha));
 }
 
 static void print_acceptances(struct context *context, const struct acceptances *all)
 {
-    static const char *const headings[] = { "id",     "for",   "scenario", "source", "runtime",
-                                            "metric", "up to", "by",       "on",     "reason" };
+    static const struct table_column columns[] = {
+        { .heading = "id" },     { .heading = "for" },     { .heading = "scenario" },
+        { .heading = "source" }, { .heading = "runtime" }, { .heading = "metric" },
+        { .heading = "up to" },  { .heading = "by" },      { .heading = "on" },
+        { .heading = "reason" },
+    };
     struct arena *arena = context->arena;
-    struct table table = { .arena = arena,
-                           .columns = COUNT_OF(headings),
-                           .coloured = console_has_colour() };
+    struct node *root = document_new(arena, NULL);
+    struct node *table = add_table(root, columns, COUNT_OF(columns));
 
-    for (size_t i = 0; i < table.columns; i++)
-        table_add_coloured(&table, headings[i], COLOUR_DIM);
     for (size_t i = 0; i < all->count; i++) {
         const struct acceptance *one = &all->items[i];
+        struct node *row = add_row(table);
         const char *cells[] = {
             arena_printf(arena, "%lld", (long long)one->id),
             subject_of(arena, one),
@@ -65,16 +67,16 @@ static void print_acceptances(struct context *context, const struct acceptances 
             text_or(one->source, "*"),
             text_or(one->runtime, "*"),
             text_or(one->metric, "*"),
-            phrase_ratio(arena, one->max_ratio),
+            ratio_text(arena, one->max_ratio),
             one->who,
             arena_printf(arena, "%.10s", text_or(timestamp_text(arena, one->accepted_at), "")),
             one->reason,
         };
 
         for (size_t j = 0; j < COUNT_OF(cells); j++)
-            table_add(&table, cells[j]);
+            add_cell(row, cells[j]);
     }
-    table_render(&table, &context->out);
+    print_document(root, "text", &context->out);
 }
 
 static bool accept_as_measured(struct context *context, const struct acceptance *wanted,
@@ -133,6 +135,8 @@ static bool run(struct context *context, const void *data, struct error *err)
     if ((given->revoke && !store_revoke(store, environment->run.repo, given->revoke, err)) ||
         !store_read_acceptances(store, context->arena, environment->run.repo, &all, err))
         return false;
+    if (all.count == 0)
+        console_note("there are no acceptances");
     print_acceptances(context, &all);
     return true;
 }

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/escape.h"
-#include "base/table.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/print.h"
 #include "store/grants.h"
 #include "store/local.h"
 #include "store/migrate.h"
@@ -61,12 +61,6 @@ static bool migrate(const struct request *request, struct error *err)
     return true;
 }
 
-static void add_fact(struct table *table, const char *label, const char *value)
-{
-    table_add(table, label);
-    table_add(table, value);
-}
-
 static const char *repos_text(struct arena *arena, const struct strings *repos)
 {
     if (strings_contain(repos, "*"))
@@ -74,31 +68,32 @@ static const char *repos_text(struct arena *arena, const struct strings *repos)
     return repos->count ? strings_join(arena, repos, ", ") : "nothing";
 }
 
-static void describe_status(struct table *table, const struct store_status *status)
+static void describe_status(struct node *table, const struct store_status *status)
 {
     static const char *const states[] = { [SCHEMA_CURRENT] = "up to date",
                                           [SCHEMA_BEHIND] = "needs \"benchgate db migrate\"",
                                           [SCHEMA_AHEAD] = "newer than this program" };
-    struct arena *arena = table->arena;
+    struct arena *arena = table->document->arena;
 
-    add_fact(
+    add_pair(
         table, "schema",
         arena_printf(arena, "version %zu, %s", status->schema_version, states[status->schema]));
     if (status->schema_version == 0)
         return;
-    add_fact(table, "server",
+    add_pair(table, "server",
              arena_printf(arena, "PostgreSQL %s%s", text_or(status->server_version, "?"),
                           status->read_only ? ", read-only" : ""));
-    add_fact(table, "role", status->role);
-    add_fact(table, "reads", repos_text(arena, &status->reads));
-    add_fact(table, "uploads to", repos_text(arena, &status->writes));
-    add_fact(table, "owns", repos_text(arena, &status->owns));
+    add_pair(table, "role", status->role);
+    add_pair(table, "reads", repos_text(arena, &status->reads));
+    add_pair(table, "uploads to", repos_text(arena, &status->writes));
+    add_pair(table, "owns", repos_text(arena, &status->owns));
 }
 
 static bool show_status(const struct request *request, struct error *err)
 {
     struct context *context = request->context;
-    struct table table = { .arena = context->arena, .columns = 2 };
+    struct node *root = document_new(context->arena, NULL);
+    struct node *table = add_plain_table(root, 2);
     struct local_server server;
     struct store *store;
     struct store_status status;
@@ -107,18 +102,18 @@ static bool show_status(const struct request *request, struct error *err)
         if (!local_locate(context->arena, &server, err))
             return false;
         if (!local_is_running(context->arena, &server)) {
-            add_fact(&table, "database", server.description);
-            add_fact(&table, "server", "not running; a command that needs it will start it");
-            table_render(&table, &context->out);
+            add_pair(table, "database", server.description);
+            add_pair(table, "server", "not running; a command that needs it will start it");
+            print_document(root, "text", &context->out);
             return true;
         }
     }
     if (!open_unchecked(request, &store, err) ||
         !store_read_status(store, context->arena, &status, err))
         return false;
-    add_fact(&table, "database", store_description(store));
-    describe_status(&table, &status);
-    table_render(&table, &context->out);
+    add_pair(table, "database", store_description(store));
+    describe_status(table, &status);
+    print_document(root, "text", &context->out);
     if (status.view_warning)
         console_warning("%s", status.view_warning);
     return status.schema != SCHEMA_AHEAD || store_check_schema(store, &status, err);
@@ -189,18 +184,22 @@ static bool run_psql(const struct request *request, struct error *err)
 static bool list_grants(const struct request *request, struct error *err)
 {
     struct context *context = request->context;
-    struct table table = { .arena = context->arena, .columns = 3 };
+    struct node *root = document_new(context->arena, NULL);
+    struct node *table = add_plain_table(root, 3);
     struct store *store;
     struct sql_result grants;
 
     if (!context_store(context, &store, err) ||
         !store_list_grants(store, context->arena, &grants, err))
         return false;
-    for (size_t i = 0; i < grants.columns.count; i++)
-        table_add(&table, grants.columns.items[i]);
-    for (size_t i = 0; i < grants.row_count * grants.columns.count; i++)
-        table_add(&table, grants.cells[i]);
-    table_render(&table, &context->out);
+    for (size_t line = 0; line <= grants.row_count; line++) {
+        struct node *row = add_row(table);
+
+        for (size_t i = 0; i < grants.columns.count; i++)
+            add_cell(row, line ? grants.cells[(line - 1) * grants.columns.count + i]
+                               : grants.columns.items[i]);
+    }
+    print_document(root, "text", &context->out);
     return true;
 }
 

@@ -1,8 +1,7 @@
-#include "base/table.h"
 #include "ci/api.h"
 #include "ci/git.h"
 #include "cli/command.h"
-#include "cli/console.h"
+#include "cli/print.h"
 #include "cli/sources.h"
 #include "explain/ownership.h"
 #include "ingester/naming_rules.h"
@@ -14,7 +13,7 @@ enum health { HEALTH_OK, HEALTH_WARNING, HEALTH_PROBLEM };
 struct checkup {
     struct context *context;
     struct arena *arena;
-    struct table table;
+    struct node *table;
     struct policy policy;
     size_t problems;
     enum error_kind first_kind; /* decides the exit status */
@@ -24,13 +23,13 @@ static void record(struct checkup *checkup, enum health health, const char *subj
                    const char *finding, const char *remedy)
 {
     static const char *const words[] = { "ok", "warning", "problem" };
-    static const enum colour colours[] = { COLOUR_GREEN, COLOUR_YELLOW, COLOUR_RED };
+    static const enum tone tones[] = { TONE_GOOD, TONE_WARNING, TONE_BAD };
+    struct node *row = add_row(checkup->table);
 
-    table_add_coloured(&checkup->table, words[health], colours[health]);
-    table_add(&checkup->table, subject);
-    table_add(&checkup->table, finding);
-    if (remedy)
-        table_add_remark(&checkup->table, arena_printf(checkup->arena, "to mend: %s", remedy));
+    add_cell(row, words[health])->tone = tones[health];
+    add_cell(row, subject);
+    add_cell(row, finding);
+    add_fact(row, "to mend", remedy);
 }
 
 /* The error's own hint is more exact than the general remedy. */
@@ -173,10 +172,11 @@ static void check_token(struct checkup *checkup)
 static bool run(struct context *context, const void *options, struct error *err)
 {
     struct environment *environment;
+    struct node *root = document_new(context->arena, NULL);
     struct checkup checkup = {
         .context = context,
         .arena = context->arena,
-        .table = { .arena = context->arena, .columns = 3, .coloured = console_has_colour() },
+        .table = add_plain_table(root, 3),
     };
 
     (void)options;
@@ -186,7 +186,7 @@ static bool run(struct context *context, const void *options, struct error *err)
     check_database(&checkup);
     check_git(&checkup);
     check_token(&checkup);
-    table_render(&checkup.table, &context->out);
+    print_document(root, "text", &context->out);
     return checkup.problems == 0 || error_set(err, checkup.first_kind, "found %zu problem%s",
                                               checkup.problems, text_plural(checkup.problems));
 }

@@ -17,7 +17,8 @@ static struct node *add_node(struct node *parent, enum node_kind kind, const cha
 {
     struct node *node = ARENA_NEW(parent->document->arena, struct node);
 
-    *node = (struct node){ .kind = kind, .text = text_or(text, ""), .document = parent->document };
+    *node = (struct node){ .kind = kind, .document = parent->document };
+    node->text = text_is_empty(text) ? "" : arena_strdup(parent->document->arena, text);
     *(parent->last ? &parent->last->next : &parent->first) = node;
     parent->last = node;
     return node;
@@ -104,6 +105,10 @@ struct node *add_table(struct node *parent, const struct table_column *columns, 
     node->layout->columns = arena_copy(arena, columns, count, sizeof *columns);
     node->layout->column_count = count;
     node->layout->row_noun = "rows";
+    if (count && columns[0].heading)
+        node->layout->headings = document_new(arena, NULL);
+    for (size_t i = 0; node->layout->headings && i < count; i++)
+        add_cell(node->layout->headings, columns[i].heading)->tone = TONE_MUTED;
     return node;
 }
 
@@ -166,11 +171,6 @@ bool node_is_shown(const struct node *node, enum detail room)
         if (node_is_shown(child, room))
             return node->detail <= room;
     return false;
-}
-
-bool table_has_headings(const struct table_layout *table)
-{
-    return table->column_count && table->columns[0].heading;
 }
 
 struct strings code_lines(struct arena *arena, const char *code)

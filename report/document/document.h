@@ -1,8 +1,8 @@
 /*
  * What a report says, apart from its format: a tree that is built once and then written as text,
  * Markdown or HTML. Every text in it is plain, and each writer escapes it for its own format.
- * Texts and arrays are kept, not copied. Each add_ function appends a node and gives it, so that
- * its tone, detail or link can be set.
+ * Each add_ function appends a node with a copy of its text and gives it, so that its tone, detail
+ * or link can be set. Labels, links and the arrays of charts are kept, not copied.
  */
 #ifndef REPORT_DOCUMENT_DOCUMENT_H
 #define REPORT_DOCUMENT_DOCUMENT_H
@@ -45,7 +45,8 @@ struct table_column {
 struct table_layout {
     const struct table_column *columns;
     size_t column_count;
-    const char *row_noun; /* "series", for the title over its folded rows */
+    struct node *headings; /* as a row; NULL without any */
+    const char *row_noun;  /* "series", for the title over its folded rows */
     /* With these a page can filter and sort the rows: each name goes by one of their sort keys. */
     struct strings orders;
 };

@@ -188,7 +188,7 @@ static void write_table(struct writer *writer, const struct node *node)
         write_between(writer, " data-orders=\"",
                       strings_join(&writer->scratch, &table->orders, "|"), "\"");
     buf_add(writer->out, "><thead><tr>");
-    for (size_t i = 0; table_has_headings(table) && i < table->column_count; i++) {
+    for (size_t i = 0; table->headings && i < table->column_count; i++) {
         const struct table_column *column = &table->columns[i];
 
         buf_printf(writer->out, "<th%s>", column_class(column));

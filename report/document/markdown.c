@@ -57,8 +57,11 @@ static bool starts_link(const char *start, const char *at)
     }
 }
 
-/* Leaves no markup, link, HTML, mention or runner command, in a table's cell or anywhere else. */
-static void escape_markdown(struct buf *out, const char *text)
+/*
+ * Leaves no markup, link, HTML, mention or runner command, in a table's cell or anywhere else.
+ * On the line of a tag Markdown is not read, and backslashes would show.
+ */
+static void escape_markdown(struct buf *out, const char *text, bool in_tag)
 {
     const char *start = text;
 
@@ -73,7 +76,8 @@ static void escape_markdown(struct buf *out, const char *text)
             buf_add(out, *text == '&' ? "&amp;" : *text == '<' ? "&lt;" : "&gt;");
             text++;
         } else {
-            if (strchr("\\`*[]|~$#", *text) || (*text == '_' && !inside_word) || opens_block)
+            if (!in_tag &&
+                (strchr("\\`*[]|~$#", *text) || (*text == '_' && !inside_word) || opens_block))
                 buf_add_char(out, '\\');
             text = escape_character(out, text);
         }
@@ -115,7 +119,7 @@ static void write_inline(struct writer *writer, const struct node *node, bool is
     bool is_link = is_plain_link(node->url);
 
     buf_printf(writer->out, "%s%s", weight, is_link ? "[" : "");
-    escape_markdown(writer->out, shown);
+    escape_markdown(writer->out, shown, false);
     if (is_link)
         buf_printf(writer->out, "](%s)", node->url);
     buf_add(writer->out, weight);
@@ -131,7 +135,7 @@ static void write_label(struct writer *writer, const char *label)
     words[0] = (char)toupper((unsigned char)words[0]);
     for (char *hyphen = words; (hyphen = strchr(hyphen, '-'));)
         *hyphen = ' ';
-    escape_markdown(writer->out, words);
+    escape_markdown(writer->out, words, false);
 }
 
 static void write_sentence(struct writer *writer, const struct node *node)
@@ -179,22 +183,6 @@ static void write_code(struct writer *writer, const struct node *node, size_t in
     }
     buf_add_repeated(writer->out, "`", fence);
     buf_add_char(writer->out, '\n');
-}
-
-static void write_headings(struct writer *writer, const struct table_layout *table)
-{
-    for (int is_rule = 0; is_rule <= 1; is_rule++) {
-        for (size_t i = 0; i < table->column_count; i++) {
-            if (table->columns[i].detail == DETAIL_PAGE)
-                continue;
-            buf_add(writer->out, !is_rule ? "| " : table->columns[i].is_number ? "|--:" : "|---");
-            if (!is_rule) {
-                escape_markdown(writer->out, text_or(table->columns[i].heading, ""));
-                buf_add_char(writer->out, ' ');
-            }
-        }
-        buf_add(writer->out, "|\n");
-    }
 }
 
 static void write_row(struct writer *writer, const struct table_layout *table,
@@ -249,7 +237,16 @@ static size_t write_rows(struct writer *writer, const struct table_layout *table
     size_t left_out = 0;
 
     start_block(writer, 0);
-    write_headings(writer, table);
+    if (table->headings) {
+        write_row(writer, table, table->headings);
+    } else {
+        buf_add_repeated(writer->out, "| ", table->column_count);
+        buf_add(writer->out, "|\n");
+    }
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].detail != DETAIL_PAGE)
+            buf_add(writer->out, table->columns[i].is_number ? "|--:" : "|---");
+    buf_add(writer->out, "|\n");
     for (const struct node *row = first; row != end; row = row->next) {
         if (row->detail == DETAIL_PAGE)
             continue;
@@ -303,10 +300,9 @@ static void write_block(struct writer *writer, const struct node *node, size_t i
         write_inline(writer, node, false);
         buf_add_char(writer->out, '\n');
     } else if (node->kind == NODE_FOLD) {
-        /* Markdown is not read on the line of a tag. */
-        buf_add(writer->out, "<details><summary>\n\n");
-        write_inline(writer, node, false);
-        buf_add(writer->out, "\n\n</summary>\n");
+        buf_add(writer->out, "<details><summary>");
+        escape_markdown(writer->out, text_of(writer, node), true);
+        buf_add(writer->out, "</summary>\n");
     } else if (node->kind == NODE_HEADLINE) {
         write_headline(writer, node);
     } else if (node->kind == NODE_SENTENCE) {

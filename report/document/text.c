@@ -27,7 +27,8 @@ static void paint(const struct writer *writer, enum tone tone, const char *text)
     if (is_painted)
         buf_printf(writer->out, "\033[%sm", codes[tone]);
     escape_terminal(writer->out, text);
-    buf_add(writer->out, is_painted ? "\033[0m" : "");
+    if (is_painted)
+        buf_add(writer->out, "\033[0m");
 }
 
 static void write_inline(struct writer *writer, const struct node *node, enum tone tone)
@@ -60,26 +61,29 @@ static void write_line(struct writer *writer, const struct node *node, enum tone
     buf_add_char(writer->out, '\n');
 }
 
-static size_t width_of(const struct node *cell)
+/* Measured by writing it without colour and taking it back. */
+static size_t width_of(struct writer *writer, const struct node *cell)
 {
-    struct buf text = { 0 };
-    struct writer plain = { .out = &text };
+    size_t start = writer->out->length;
+    bool coloured = writer->terminal.coloured;
 
-    write_inline(&plain, cell, TONE_PLAIN);
+    writer->terminal.coloured = false;
+    write_inline(writer, cell, TONE_PLAIN);
+    writer->terminal.coloured = coloured;
 
-    size_t width = utf8_width(buf_text(&text));
+    size_t width = utf8_width(buf_text(writer->out) + start);
 
-    buf_release(&text);
-    arena_release(&plain.scratch);
+    buf_set_length(writer->out, start);
     return width;
 }
 
-static void widen_columns(const struct table_layout *table, const struct node *row, size_t *widths)
+static void widen_columns(struct writer *writer, const struct table_layout *table,
+                          const struct node *row, size_t *widths)
 {
     const struct node *cell = row->first;
 
     for (size_t i = 0; cell && i < table->column_count; i++, cell = cell->next) {
-        size_t width = table->columns[i].detail == DETAIL_BRIEF ? width_of(cell) : 0;
+        size_t width = table->columns[i].detail == DETAIL_BRIEF ? width_of(writer, cell) : 0;
 
         widths[i] = width > widths[i] ? width : widths[i];
     }
@@ -96,7 +100,7 @@ static void write_row(struct writer *writer, const struct table_layout *table,
         if (widths[i] == 0)
             continue;
 
-        size_t width = width_of(cell);
+        size_t width = width_of(writer, cell);
         size_t before = table->columns[i].is_number ? widths[i] - width : 0;
 
         owed += before;
@@ -123,17 +127,15 @@ static void write_table(struct writer *writer, const struct node *node, size_t i
 {
     const struct table_layout *table = node->layout;
     size_t *widths = ARENA_ARRAY(&writer->scratch, size_t, table->column_count);
-    struct node *headings = document_new(&writer->scratch, NULL);
     size_t left_out = 0;
 
-    for (size_t i = 0; i < table->column_count; i++)
-        add_cell(headings, table->columns[i].heading)->tone = TONE_MUTED;
-    widen_columns(table, headings, widths);
     EACH_CHILD (row, node)
         if (row->detail == DETAIL_BRIEF)
-            widen_columns(table, row, widths);
-    if (table_has_headings(table))
-        write_row(writer, table, headings, widths, indent);
+            widen_columns(writer, table, row, widths);
+    if (table->headings) {
+        widen_columns(writer, table, table->headings, widths);
+        write_row(writer, table, table->headings, widths, indent);
+    }
     EACH_CHILD (row, node)
         if (row->detail == DETAIL_BRIEF)
             write_row(writer, table, row, widths, indent);

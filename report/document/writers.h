@@ -8,7 +8,6 @@
 bool node_is_block(const struct node *node);
 /* Whether a format with this much room shows the node. Empty lists and tables are never shown. */
 bool node_is_shown(const struct node *node, enum detail room);
-bool table_has_headings(const struct table_layout *table);
 struct strings code_lines(struct arena *arena, const char *code);
 bool url_is_safe(const char *url);
 

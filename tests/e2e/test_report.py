@@ -1,4 +1,5 @@
 """`report`, and its page in a real browser."""
+import html
 import json
 import re
 from pathlib import Path
@@ -74,3 +75,13 @@ def test_no_view_prints_a_number_that_is_not_finite(benchgate, level):
     for command in (["history", "steady-0"], ["history"], ["changes"],
                     ["history", "--format", "csv"], ["report", "--runtimes", "default,b"]):
         assert not re.search(r"\b(nan|inf)\b", benchgate(*command, "rows.jsonl").stdout, re.I)
+
+
+def test_the_results_of_the_page_read_without_scripts(benchgate):
+    write_sides(benchgate, 5)
+    page = benchgate("report", "base.jsonl", "head.jsonl", "--html", "-").stdout
+    text = re.sub(r"<script.*?</script>|<[^>]*>", "", page, flags=re.S)
+    report = benchgate("compare", "base.jsonl", "head.jsonl", "--format", "json", status=1).json
+    assert len(report["results"]) == 9
+    for result in report["results"]:
+        assert result["name"] in html.unescape(text) and result["reason"] in html.unescape(text)

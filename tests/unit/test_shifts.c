@@ -103,27 +103,27 @@ static void an_exact_step_has_no_margin(void **state)
     assert_int_equal(shifts_of(*state, values, 1).count, 0);
 }
 
-static void each_strand_loses_its_own_share_of_the_runner(void **state)
+static void each_sequence_loses_its_own_share_of_the_runner(void **state)
 {
     struct random random = random_seeded(4);
     const double *runner = noise(*state, &random, 0.2);
-    size_t moments[LENGTH];
-    struct strand strands[8];
-    struct panel panel = { strands, COUNT_OF(strands), LENGTH };
+    size_t times[LENGTH];
+    struct sequence sequences[8];
+    struct panel panel = { sequences, COUNT_OF(sequences), LENGTH };
 
     for (size_t i = 0; i < LENGTH; i++)
-        moments[i] = i;
+        times[i] = i;
     for (size_t s = 0; s < panel.count; s++) {
-        strands[s] = (struct strand){ noise(*state, &random, 0.01), moments, LENGTH };
+        sequences[s] = (struct sequence){ noise(*state, &random, 0.01), times, LENGTH };
         for (size_t i = 0; i < LENGTH; i++)
-            strands[s].values[i] += runner[i] * 0.2 * (double)s;
+            sequences[s].values[i] += runner[i] * 0.2 * (double)s;
     }
-    add_step(strands[7].values, 40, 0.1);
+    add_step(sequences[7].values, 40, 0.1);
     assert_int_equal(stats_remove_shared_noise(*state, &panel).segments.count, 1);
     for (size_t s = 0; s < 7; s++)
-        assert_near(stats_stddev(strands[s].values, LENGTH), 0.01, 0.01);
+        assert_near(stats_stddev(sequences[s].values, LENGTH), 0.01, 0.01);
 
-    struct shifts shifts = shifts_of(*state, strands[7].values, LENGTH);
+    struct shifts shifts = shifts_of(*state, sequences[7].values, LENGTH);
 
     assert_int_equal(shifts.count, 1);
     assert_int_equal(shifts.items->start, 40);
@@ -137,7 +137,7 @@ int main(void)
         ARENA_TEST(a_step_is_found_once_with_honest_ranges),
         ARENA_TEST(a_slope_is_one_drift),
         ARENA_TEST(an_exact_step_has_no_margin),
-        ARENA_TEST(each_strand_loses_its_own_share_of_the_runner),
+        ARENA_TEST(each_sequence_loses_its_own_share_of_the_runner),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
