@@ -24,3 +24,12 @@ const char *row_key(struct buf *key, const struct row *row, unsigned fields)
         add_field(key, text_or(row->host->runner_label, row->host->label));
     return key->data;
 }
+
+void rows_index_benchmarks(struct arena *arena, const struct rows *rows, struct map *index)
+{
+    struct buf key = { 0 };
+
+    for (size_t i = 0; i < rows->count; i++)
+        map_intern(arena, index, row_key(&key, &rows->items[i], KEY_BENCHMARK));
+    buf_release(&key);
+}

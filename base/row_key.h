@@ -17,4 +17,7 @@ enum {
 /* Overwrites `key` with text that is equal exactly for rows that agree in those fields. */
 const char *row_key(struct buf *key, const struct row *row, unsigned fields);
 
+/* Adds the KEY_BENCHMARK of each row. */
+void rows_index_benchmarks(struct arena *arena, const struct rows *rows, struct map *index);
+
 #endif

@@ -76,6 +76,12 @@ void console_warnings(const struct strings *warnings)
         print_line("warning", warnings->items[i]);
 }
 
+void console_output(const struct strings *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        print_line("output", lines->items[i]);
+}
+
 void console_error(const struct error *err)
 {
     print_line("error", text_or(err->message, "unknown fault"));

@@ -9,6 +9,8 @@ void console_note(const char *format, ...) PRINTF_LIKE(1, 2);
 void console_warning(const char *format, ...) PRINTF_LIKE(1, 2);
 void console_notes(const struct strings *notes);
 void console_warnings(const struct strings *warnings);
+/* What another program printed. */
+void console_output(const struct strings *lines);
 void console_error(const struct error *err);
 
 /* A line that each call rewrites, shown only on a terminal. Any other message erases it. */

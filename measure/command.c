@@ -5,7 +5,6 @@
 #include <sys/resource.h>
 
 #include "base/json_parse.h"
-#include "base/map.h"
 #include "base/metric.h"
 #include "base/row_key.h"
 #include "base/words.h"
@@ -113,6 +112,20 @@ static bool read_results(struct arena *arena, struct measured_command *command, 
     return command->measure > MEASURE_OUTPUT || read_printed(arena, command, printed, out, err);
 }
 
+static void set_namesakes_apart(struct arena *arena, const struct measured_command *command,
+                                struct rows *rows)
+{
+    struct buf key = { 0 };
+
+    for (size_t i = 0; i < rows->count; i++) {
+        struct row *row = &rows->items[i];
+
+        if (map_get(command->taken, row_key(&key, row, KEY_BENCHMARK), NULL))
+            row->runtime = arena_printf(arena, "%s@%s", row->runtime, command->name);
+    }
+    buf_release(&key);
+}
+
 /* `amount` is in seconds or instructions, as the command's measure has it. */
 static bool execute(struct arena *arena, const struct measured_command *command,
                     const struct command_run *run, struct process_result *result, double *amount,
@@ -161,6 +174,8 @@ bool command_measure(struct arena *arena, struct measured_command *command,
     if (result.status == 0 && read_results(arena, command, mark, &result.out, out, err)) {
         if (command->measure > MEASURE_OUTPUT)
             add_whole_command(arena, command, amount, out);
+        if (command->taken)
+            set_namesakes_apart(arena, command, &out->rows);
         return true;
     }
     command->last_lines = shell_last_lines(arena, &result);
@@ -169,7 +184,7 @@ bool command_measure(struct arena *arena, struct measured_command *command,
     error_record(err, ERROR_INPUT, "the %s command %s", command->side,
                  shell_ending(arena, &result));
     if (command->last_lines.count)
-        error_advise(err, "its last line was: %s",
+        error_advise(err, LAST_LINE_HINT "%s",
                      text_trim(arena, command->last_lines.items[command->last_lines.count - 1]));
     return false;
 }

@@ -2,6 +2,7 @@
 #ifndef MEASURE_COMMAND_H
 #define MEASURE_COMMAND_H
 
+#include "base/map.h"
 #include "ingester/ingester.h"
 #include "measure/instructions.h"
 
@@ -16,6 +17,8 @@ enum measure {
 /* In the enum's order. */
 #define MEASURE_NAMES "auto|output|wall|cpu|instructions"
 
+#define LAST_LINE_HINT "its last line was: "
+
 bool measure_parse(const char *name, enum measure *out);
 const char *measure_name(struct arena *arena, enum measure measure);
 
@@ -29,6 +32,8 @@ struct measured_command {
     enum measure measure;
     enum instruction_counter counter;
     const struct ingest_options *ingest;
+    /* KEY_BENCHMARKs that are another suite's: ours get `name` as a variant. May be NULL. */
+    const struct map *taken;
     struct strings last_lines; /* of its output, after a run that failed; in that run's arena */
 };
 

@@ -6,11 +6,27 @@
 #include "base/buf.h"
 #include "base/utf8.h"
 
+extern char **environ;
+
 enum { LINES_PER_STREAM = 30, LINE_COLUMNS = 300, TAIL_BYTES = 1 << 16, SIGNAL_STATUS = 128 };
 
 static const char *value_of(const char *variable, const char *name)
 {
     return text_after(text_after(variable, name), "=");
+}
+
+struct shell shell_inherit(struct arena *arena)
+{
+    /* git sets these for its hooks. */
+    static const char *const of_repository[] = { "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+                                                 "GIT_COMMON_DIR", "GIT_PREFIX" };
+    struct shell shell = { .is_contained = true };
+
+    for (char **variable = environ; *variable; variable++)
+        strings_add(arena, &shell.variables, *variable);
+    for (size_t i = 0; i < COUNT_OF(of_repository); i++)
+        shell_set(arena, &shell, of_repository[i], NULL);
+    return shell;
 }
 
 void shell_set(struct arena *arena, struct shell *shell, const char *name, const char *value)

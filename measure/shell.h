@@ -11,6 +11,9 @@ struct shell {
     bool is_contained;        /* nothing that a command starts outlives it */
 };
 
+/* Contained, and with this process's variables, apart from those that tie git to one repository. */
+struct shell shell_inherit(struct arena *arena);
+
 /* Sets a variable, or with NULL removes it. Copies of the struct are not affected. */
 void shell_set(struct arena *arena, struct shell *shell, const char *name, const char *value);
 const char *shell_get(const struct shell *shell, const char *name);

@@ -60,22 +60,13 @@ static bool is_out_of_time(const struct state *state)
     return state->result->end == TURNS_OUT_OF_TIME;
 }
 
-static void index_benchmarks(struct arena *arena, const struct rows *rows, struct map *index)
-{
-    struct buf key = { 0 };
-
-    for (size_t i = 0; i < rows->count; i++)
-        map_intern(arena, index, row_key(&key, &rows->items[i], KEY_BENCHMARK));
-    buf_release(&key);
-}
-
 /* The benchmarks for the next round, or NULL for all. */
 static const struct rows *next_asked(const struct state *state)
 {
     struct arena scratch = { 0 };
     struct map open = { 0 };
 
-    index_benchmarks(&scratch, &state->undecided, &open);
+    rows_index_benchmarks(&scratch, &state->undecided, &open);
     arena_release(&scratch);
     if (!state->can_narrow)
         return NULL;
@@ -95,7 +86,7 @@ static bool check_selected(const struct state *state, size_t side, const struct 
     struct map present = { 0 };
     const struct row *lacking = NULL;
 
-    index_benchmarks(&scratch, given, &present);
+    rows_index_benchmarks(&scratch, given, &present);
     for (size_t i = 0; i < asked->count && !lacking; i++) {
         row_key(&key, &asked->items[i], KEY_BENCHMARK);
         if ((!known->count || map_get(known, key.data, NULL)) && !map_get(&present, key.data, NULL))
@@ -169,7 +160,7 @@ static bool count_round(struct state *state, const struct round *round, const st
                                        &round->rows[SIDE_HEAD], asked);
 
     for (size_t side = 0; side < SIDE_COUNT && state->can_narrow && !asked; side++)
-        index_benchmarks(state->arena, &round->rows[side], &state->benchmarks[side]);
+        rows_index_benchmarks(state->arena, &round->rows[side], &state->benchmarks[side]);
     if (state->turns->keeps_rounds)
         *ARENA_PUSH(state->arena, result->kept, result->rounds) = *round;
     else

@@ -13,6 +13,11 @@ static const char *named_database(const struct store_options *options)
     return options->db ? options->db : env_text("BENCHGATE_DB");
 }
 
+bool store_is_named(const char *db)
+{
+    return db || env_text("BENCHGATE_DB") || env_text("SUPABASE_URL");
+}
+
 bool store_chooses_local(const struct store_options *options)
 {
     const char *db = named_database(options);

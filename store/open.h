@@ -21,6 +21,9 @@ bool store_open(struct arena *arena, const struct store_options *options, struct
 bool store_open_unchecked(struct arena *arena, const struct store_options *options,
                           struct store **out, struct error *err);
 
+/* Whether --db, which may be NULL, or the environment names a database. */
+bool store_is_named(const char *db);
+
 /* Whether the options, with the environment, choose the private server. */
 bool store_chooses_local(const struct store_options *options);
 

@@ -5,6 +5,9 @@
 #include "base/row.h"
 #include "store/profiles.h"
 
+/* Enough to link up with the last measured commit, so that shallow clones can be gated later. */
+enum { RECORDED_ANCESTORS = 50 };
+
 struct upload {
     /* Stamped: each has a repo, run id, attempt and host label. Any number of runs and hosts. */
     struct rows rows;

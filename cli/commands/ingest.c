@@ -9,8 +9,7 @@
 #include "cli/unsent.h"
 #include "store/upload.h"
 
-/* Enough to link up with the last measured commit, so that shallow clones can be gated later. */
-enum { RECORDED_ANCESTORS = 50, MOST_FILES_NAMED = 3 };
+enum { MOST_FILES_NAMED = 3 };
 
 struct ingest_command_options {
     struct strings inputs;

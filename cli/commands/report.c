@@ -1,8 +1,7 @@
-#include "base/file.h"
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/judging/judging.h"
 #include "cli/judging/leads.h"
+#include "cli/judging/page.h"
 #include "cli/runtimes.h"
 #include "report/verdict_page.h"
 
@@ -30,39 +29,6 @@ static const struct option options[] = {
     FLAG_OPTION("all", REPORT, all, "show every series and metric"),
     END_OF_OPTIONS,
 };
-
-static bool write_page(struct context *context, const struct report_options *given,
-                       const struct judgement *judgement, struct error *err)
-{
-    struct arena *arena = context->arena;
-    struct policy policy;
-    struct runtime_comparison asked;
-    struct runtime_comparisons runtimes = { &asked, 1 };
-    bool to_stdout = text_equal(given->html, "-");
-    struct buf page = { 0 };
-
-    if (!policy_read(arena, judgement->config, &policy, err))
-        return false;
-    if (!given->runtimes)
-        runtimes = runtimes_compare_all(arena, &judgement->head, &policy);
-    else if (!runtimes_compare_pair(arena, &judgement->head, given->runtimes, &policy, &asked, err))
-        return false;
-
-    struct baseline_trends trends =
-        baseline_trends_of(arena, &judgement->verdict, &judgement->base, &policy);
-
-    write_html(verdict_page(arena, &judgement->verdict, &trends, &runtimes, given->commit_url),
-               to_stdout ? &context->out : &page);
-    if (to_stdout)
-        return true;
-
-    bool ok = file_write(given->html, page.data, page.length, err);
-
-    buf_release(&page);
-    if (ok)
-        console_note("wrote %s", given->html);
-    return ok;
-}
 
 static bool check_usage(const struct context *context, const struct report_options *given,
                         struct error *err)
@@ -105,7 +71,8 @@ static bool run(struct context *context, const void *data, struct error *err)
             : !judge_commit(context, given->base, paths, &judgement, err))
         return false;
     leads_fill(context, &judgement);
-    if (given->html && !write_page(context, given, &judgement, err))
+    if (given->html && !write_verdict_page(context, &judgement, given->html, given->runtimes,
+                                           given->commit_url, err))
         return false;
     if (given->runtimes && given->format)
         return runtimes_show(context, &judgement.head, given->runtimes, given->format, err);

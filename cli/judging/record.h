@@ -1,0 +1,10 @@
+/* Keeping a verdict in the open database. */
+#ifndef CLI_JUDGING_RECORD_H
+#define CLI_JUDGING_RECORD_H
+
+#include "cli/judging/judging.h"
+
+/* The verdict stands whether or not there is a record of it, so a failure is only a warning. */
+void record_verdict(struct context *context, const char *name, const struct judgement *judgement);
+
+#endif

@@ -1,0 +1,128 @@
+#include "measure/build.h"
+
+#include <sys/stat.h>
+
+#include "base/scratch.h"
+#include "measure/isolation.h"
+#include "measure/secrets.h"
+#include "measure/turns.h"
+
+/* Some builds take the project's name from its folder. */
+static const char *checkout_in(struct arena *arena, const struct workshop *workshop,
+                               const char *folder)
+{
+    return path_join(arena, folder, text_or(path_base_name(workshop->top), "project"));
+}
+
+static const char *place_in(struct arena *arena, const char *folder, const char *path)
+{
+    return *path == '/' ? path : *path ? path_join(arena, folder, path) : folder;
+}
+
+static struct shell shell_for(struct arena *arena, const struct workshop *workshop,
+                              const struct build_request *request, struct build *build)
+{
+    build->withheld = (struct strings){ 0 };
+
+    struct shell shell = secrets_withhold(arena, &request->suite->pass_env, &build->withheld);
+
+    shell.folder = place_in(arena, build->checkout, request->recipe->folder);
+    isolation_apply(arena, workshop->top, build->checkout, &shell);
+    return shell;
+}
+
+/* The copies come from a fresh checkout, because a built one has binaries among them. */
+static bool take_benchmark_files(struct arena *arena, const struct workshop *workshop,
+                                 const struct build_request *request, struct build *build,
+                                 struct error *err)
+{
+    const char *fresh = arena_printf(arena, "%s.benchmarks", build->checkout);
+
+    return checkout_create(arena, workshop->top, *request->benchmarks_from, fresh,
+                           workshop->progress, err) &&
+           checkout_overlay(arena, fresh, build->checkout, &request->suite->benchmark_files,
+                            &build->removed, err) &&
+           path_remove_all(fresh, err);
+}
+
+static bool run_build(struct arena *arena, const struct build_request *request,
+                      const struct shell *shell, struct build *build, struct error *err)
+{
+    struct arena scratch = { 0 };
+    struct process process = shell_process(&scratch, shell, NULL, request->recipe->build);
+    struct process_result result;
+
+    process.timeout_seconds = request->suite->time_limit;
+    process.merges_errors = true;
+
+    bool ok = process_run(&scratch, &process, &result, err);
+
+    if (ok && (result.timed_out || result.status != 0)) {
+        build->last_lines = shell_last_lines(arena, &result);
+        ok = result.timed_out
+                 ? error_set(err, ERROR_INPUT,
+                             "the %s's build did not end within the time limit of %s",
+                             request->side, duration_text(&scratch, process.timeout_seconds))
+                 : error_set(err, ERROR_INPUT, "the %s's build %s", request->side,
+                             shell_ending(&scratch, &result));
+    }
+    arena_release(&scratch);
+    return ok;
+}
+
+bool build_reuse(struct arena *arena, const struct workshop *workshop,
+                 const struct build_request *request, struct build *out, struct error *err)
+{
+    const struct recipe *recipe = request->recipe;
+    enum measure measure = request->suite->measure;
+
+    *out = (struct build){ .checkout = checkout_in(arena, workshop, request->folder) };
+
+    struct shell shell = shell_for(arena, workshop, request, out);
+    bool reads = measure <= MEASURE_OUTPUT;
+
+    out->command = (struct measured_command){
+        .side = request->side,
+        .text = recipe->run,
+        .only = reads ? recipe->only : NULL,
+        .output = reads && recipe->output ? place_in(arena, shell.folder, recipe->output) : NULL,
+        .name = request->suite->name,
+        .shell = shell,
+        .measure = reads && recipe->output ? MEASURE_OUTPUT : measure,
+        .ingest = workshop->ingest,
+        .taken = workshop->taken,
+    };
+    return measure != MEASURE_INSTRUCTIONS ||
+           instructions_choose_counter(&out->command.counter, err);
+}
+
+bool build_create(struct arena *arena, const struct workshop *workshop,
+                  const struct build_request *request, struct build *out, struct error *err)
+{
+    const struct recipe *recipe = request->recipe;
+    const char *name = request->suite->name;
+    struct stat checked_out;
+
+    *out = (struct build){ .checkout = checkout_in(arena, workshop, request->folder) };
+    workshop->progress->step("%s%s%s the %s, %.10s", text_or(name, ""), name ? ": " : "",
+                             recipe->build ? "building" : "checking out", request->side,
+                             request->revision.sha);
+    if (!path_remove_all(request->folder, err) ||
+        !checkout_create(arena, workshop->top, request->revision, out->checkout, workshop->progress,
+                         err) ||
+        (request->benchmarks_from && !take_benchmark_files(arena, workshop, request, out, err)))
+        return false;
+
+    struct shell shell = shell_for(arena, workshop, request, out);
+    struct strings removed = out->removed;
+
+    if (!path_is_folder(shell.folder) || stat(out->checkout, &checked_out) != 0)
+        return error_set(err, ERROR_INPUT, "the %s has no folder \"%s\"", request->side,
+                         recipe->folder);
+    if ((recipe->build && !run_build(arena, request, &shell, out, err)) ||
+        !build_reuse(arena, workshop, request, out, err))
+        return false;
+    out->removed = removed;
+    return !recipe->build || isolation_check_command(arena, &out->command.shell, out->checkout,
+                                                     recipe->run, checked_out.st_ctim, err);
+}

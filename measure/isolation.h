@@ -1,0 +1,23 @@
+/* Keeping each side to its own code: one that ran the other's would pass any slowdown. */
+#ifndef MEASURE_ISOLATION_H
+#define MEASURE_ISOLATION_H
+
+#include <time.h>
+
+#include "measure/shell.h"
+
+/*
+ * Points what led into the user's tree at `top`, or to a folder for all builds, into the checkout.
+ * The shell's folder must be set. Call it again after the build, on the shell as it was before.
+ */
+void isolation_apply(struct arena *arena, const char *top, const char *checkout,
+                     struct shell *shell);
+
+/*
+ * Refuses, as an ERROR_CONFIG, a command that names a file outside the checkout which was written
+ * after `build_start`: the other side's build writes that file too.
+ */
+bool isolation_check_command(struct arena *arena, const struct shell *shell, const char *checkout,
+                             const char *command, struct timespec build_start, struct error *err);
+
+#endif

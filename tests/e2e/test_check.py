@@ -1,0 +1,184 @@
+"""`check`: its verdict, its suites, and what it does when a side fails."""
+import pytest
+
+from support.suites import BUILD, SUITE, SuiteProject, statuses
+
+SLOWER = {"parse": "regressed", "render": "unchanged"}
+
+
+@pytest.fixture
+def repo(benchgate):
+    return SuiteProject(benchgate)
+
+
+def test_a_slowdown_fails_with_no_database_and_no_history(repo):
+    head = repo.slow_down(1100)
+    done = repo.check(status=1)
+    report = done.json
+    assert (statuses(report), report["results"][0]["ratio"]) == (SLOWER, pytest.approx(1.1))
+    assert (report["base"]["sha"], report["head"]["sha"]) == (repo.base, head)
+    assert "progress: parser: round 1, at most 30 min left\n" in done.stderr
+    assert sorted(path.name for path in repo.outside.iterdir()) == ["project", "temporary"]
+
+
+def test_a_harmless_change_passes(repo):
+    repo.commit({"README": "words"})
+    report = repo.check().json
+    assert (report["verdict"], report["compared"]) == ("pass", 2)
+
+
+def test_the_base_is_where_the_branch_left_main(repo):
+    repo.slow_down()
+    repo.commit({"README": "words"})
+    repo.git("checkout", "-q", "main")
+    repo.slow_down(5000)
+    repo.git("checkout", "-q", "change")
+    assert repo.check(status=1).json["base"]["sha"] == repo.base
+    assert repo.check("--base", "HEAD~1").json["verdict"] == "pass"
+
+
+def test_flags_need_no_file_and_run_in_the_current_folder(benchgate):
+    repo = SuiteProject(benchgate, {"benchgate.ini": None, "lib/build.sh": BUILD,
+                                    "lib/costs": "inner 10\n"})
+    repo.commit({"lib/costs": "inner 20\n"})
+    done = repo.check("--build", "sh build.sh", "--run", "sh out/bench", cwd=repo.folder / "lib",
+                      status=1)
+    assert statuses(done.json) == {"inner": "regressed"}
+
+
+def test_output_and_folder(benchgate):
+    suite = ("[suite lib]\nfolder = lib\nbuild = sh build.sh ; mkdir results\n"
+             "run = sh out/bench >results/r.csv\noutput = results\n")
+    repo = SuiteProject(benchgate, {"benchgate.ini": suite, "lib/build.sh": BUILD,
+                                    "lib/costs": "inner 10\n"})
+    repo.commit({"lib/costs": "inner 20\n"})
+    assert statuses(repo.check(cwd=repo.folder / "lib", status=1).json) == {"inner": "regressed"}
+
+
+def test_inconclusive_exits_4(repo):
+    repo.slow_down()
+    report = repo.check("--max-rounds", 1, status=4).json
+    assert report["next_step"] == "run again with a higher --max-rounds"
+
+
+def test_the_page_is_written_beside_the_report(repo):
+    repo.slow_down()
+    repo.check("--html", repo.outside / "page.html", status=1)
+    assert "parse" in (repo.outside / "page.html").read_text()
+
+
+def two_suites(benchgate, extra=""):
+    suites = (f"{SUITE}paths = costs, build.sh\n{extra}"
+              "[suite lib]\nfolder = lib\nbuild = sh build.sh\nrun = sh out/bench\n"
+              "paths = lib/**/cost? !lib/docs\n")
+    return SuiteProject(benchgate, {"benchgate.ini": suites, "lib/build.sh": BUILD,
+                                    "lib/costs": "inner 10\nparse 7\n"})
+
+
+def test_several_suites_give_one_verdict_and_may_share_a_name(benchgate):
+    repo = two_suites(benchgate)
+    repo.commit({"costs": "parse 1001\nrender 2000\n", "lib/costs": "inner 10\nparse 14\n"})
+    report = repo.check(status=1).json
+    assert [(result["name"], result["runtime"], result["base"]) for result in report["results"]
+            if result["status"] == "regressed"] == [("parse", "default@lib", 7)]
+    assert report["compared"] == 4
+    assert repo.check("--suite", "parser").json["compared"] == 2
+
+
+def test_a_suite_that_the_change_cannot_affect_is_skipped(benchgate):
+    repo = two_suites(benchgate)
+    repo.commit({"lib/docs/costs": "words"})
+    report = repo.check().json
+    assert (report["verdict"], report["total"]) == ("pass", 0)
+    assert report["notes"] == [f"suite {name} was skipped: the change touches none of its paths"
+                               for name in ("parser", "lib")]
+    repo.write({"lib/costs": "inner 20\nparse 7\n"})
+    assert statuses(repo.check(status=1).json) == {"inner": "regressed", "parse": "unchanged"}
+
+
+def test_a_misspelt_path_skips_nothing(benchgate):
+    repo = SuiteProject(benchgate, {"benchgate.ini": SUITE + "paths = cost\n"})
+    repo.slow_down()
+    assert ('warning: "cost" in the paths of suite "parser" selects no file'
+            in repo.check(status=1).stderr)
+
+
+NAMING_SUITE = "[suite s]\nrun = sh bench/list.sh\nbenchmark_files = bench\n"
+
+
+def listing(*names):
+    return "echo scenario,metric,unit,value\n" + "".join(
+        f"echo {name},median_ns,ns,$(cat cost)\n" for name in names)
+
+
+def test_new_and_renamed_benchmarks_are_compared_through_the_heads_files(benchgate):
+    repo = SuiteProject(benchgate, {"benchgate.ini": NAMING_SUITE, "cost": "100",
+                                    "bench/list.sh": listing("old"), "bench/gone": ""})
+    repo.commit({"cost": "150", "bench/list.sh": listing("renamed", "added"), "bench/gone": None})
+    report = repo.check(status=1).json
+    assert statuses(report) == {"renamed": "regressed", "added": "regressed"}
+    assert ("suite s: the head has removed benchmark files, which neither side ran: bench/gone"
+            in report["notes"])
+
+
+def test_a_base_that_cannot_run_the_heads_benchmarks_keeps_its_own(benchgate):
+    repo = SuiteProject(benchgate, {"benchgate.ini": NAMING_SUITE, "cost": "100",
+                                    "bench/list.sh": listing("old")})
+    repo.commit({"cost": "150", "api": "", "bench/list.sh": "test -e api || exit 1\n" +
+                 listing("old", "added")})
+    assert statuses(repo.check(status=1).json) == {"old": "regressed", "added": "new"}
+
+
+@pytest.mark.parametrize("files, error", [
+    ({"build.sh": "seq 100; echo 'x.c:3: no' >&2; exit 2"},
+     "the head's build exited with status 2"),
+    ({"build.sh": "mkdir out\n"
+                  "echo \"seq 100; echo 'x.c:3: no' >&2; kill -SEGV \\$PPID\" >out/bench"},
+     "the head command was ended by signal 11 (Segmentation fault)")])
+def test_a_head_that_fails_is_an_error_with_the_end_of_its_output(repo, files, error):
+    repo.commit(files)
+    done = repo.check(status=2)
+    assert done.stdout == ""
+    assert f'output: 100\noutput: x.c:3: no\nerror: suite "parser": {error}\n' in done.stderr
+    assert "output: 1\n" not in done.stderr
+
+
+def test_a_head_that_prints_no_results_is_not_timed_instead(repo):
+    repo.commit({"build.sh": "mkdir out; echo 'echo fine' >out/bench"})
+    assert "but the head command does not" in repo.check(status=2).stderr
+
+
+@pytest.mark.parametrize("broken", ["echo no compiler; exit 1",
+                                    "mkdir out; echo 'echo no compiler; exit 1' >out/bench"])
+def test_a_base_that_fails_with_no_history_is_inconclusive(benchgate, broken):
+    repo = SuiteProject(benchgate, {"build.sh": broken})
+    repo.commit({"build.sh": BUILD})
+    report = repo.check(status=4).json
+    assert (report["verdict"], report["compared"]) == ("inconclusive", 0)
+    assert "exited with status 1, so the head ran alone" in report["notes"][0]
+    assert report["notes"][1] == "suite parser: the base's last line was: no compiler"
+
+
+def test_the_first_commit_has_no_baseline(repo):
+    repo.git("checkout", "-q", "main")
+    assert repo.check().json["verdict"] == "no-baseline"
+
+
+@pytest.mark.parametrize("suite, error", [
+    ("[suite a]\nbuild = make\n", 'benchgate.ini:1: a suite needs "run", the command to measure'),
+    ("[suite a]\nrun = x\nonyl = y\n", 'benchgate.ini:3: unknown key "onyl"'),
+    ("[suite a]\nrun = x\nonly = y\n", 'benchgate.ini:1: "only" needs {regex} or {names}'),
+    ("[suite a]\nrun = x\ntime_limit = soon\n",
+     'benchgate.ini:3: key "time_limit" takes a time such as 90 s or 20 min, not "soon"'),
+    ("[suite a]\nrun = x\nfolder = ../y\n", 'benchgate.ini:3: key "folder" names "../y", which'),
+    ("[suite a]\nrun = x\n[suite a]\nrun = y\n", 'benchgate.ini:3: there is already a suite "a"'),
+    ("[gate]\n", "there is nothing to measure: benchgate.ini has no [suite]")])
+def test_a_faulty_suite_is_named_with_its_line(benchgate, suite, error):
+    repo = SuiteProject(benchgate, {"benchgate.ini": None})
+    repo.commit({"benchgate.ini": suite})
+    assert f"error: {error}" in repo.check(status=2).stderr
+
+
+def test_an_unknown_suite_is_refused(repo):
+    assert repo.check("--suite", "lexer", status=2).stderr == (
+        'error: there is no suite "lexer"\nhint: the suites are parser\n')
