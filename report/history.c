@@ -19,10 +19,9 @@ struct chart_runs timeline_chart(struct arena *arena, const struct trends *trend
             runs.bands[runs.band_count++] =
                 (struct chart_band){ i, band->low, band->level, band->high };
         if (change)
-            *ARENA_PUSH(arena, runs.marks, runs.mark_count) = (struct chart_mark){
-                i, ratio_text(arena, change->ratio), change_description(arena, change),
-                change_tone(change) == TONE_BAD, change_tone(change) == TONE_GOOD
-            };
+            *ARENA_PUSH(arena, runs.marks, runs.mark_count) =
+                (struct chart_mark){ i, ratio_text(arena, change->ratio),
+                                     change_description(arena, change), change_tone(change) };
     }
     return runs;
 }

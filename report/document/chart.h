@@ -4,6 +4,8 @@
 
 #include "base/row.h"
 
+enum tone { TONE_PLAIN, TONE_STRONG, TONE_MUTED, TONE_BAD, TONE_WARNING, TONE_GOOD };
+
 enum chart_kind { CHART_HISTORY, CHART_SPARKLINE, CHART_DISTRIBUTIONS, CHART_RATIO, CHART_FLAME };
 
 /* A change that begins with a run. */
@@ -11,8 +13,7 @@ struct chart_mark {
     size_t run;
     const char *label;
     const char *description;
-    bool is_worse;
-    bool is_better;
+    enum tone tone;
 };
 
 /* Where most runs fall, from one run until the next band's. */

@@ -163,7 +163,7 @@ function distribution(values, x, floor, tone, label) {
 }
 
 function distributionChart(chart, width, tone) {
-  const [base, head] = chart.sides;
+  const { base, head } = chart;
   const extent = extentOf([...base.values, ...head.values], 0.1);
   const x = linear(extent, [28, width - 28]);
   const bottom = CHART_HEIGHT - 22;

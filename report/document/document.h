@@ -11,8 +11,6 @@
 #include "base/text.h"
 #include "report/document/chart.h"
 
-enum tone { TONE_PLAIN, TONE_STRONG, TONE_MUTED, TONE_BAD, TONE_WARNING, TONE_GOOD };
-
 /* Which formats have room for a node: all, Markdown and HTML, or HTML alone. */
 enum detail { DETAIL_BRIEF, DETAIL_FULL, DETAIL_PAGE };
 
@@ -81,7 +79,7 @@ struct document {
 };
 
 #define EACH_CHILD(child, parent)                                                                  \
-    for (const struct node *child = (parent)->first; child; (child) = (child)->next)
+    for (const struct node *(child) = (parent)->first; (child); (child) = (child)->next)
 
 /* Gives the root, to which blocks are added. */
 struct node *document_new(struct arena *arena, const char *title);

@@ -17,12 +17,17 @@ struct writer {
     int depth;    /* of sections */
 };
 
-static const char *const tone_classes[] = {
-    [TONE_PLAIN] = "plain", [TONE_STRONG] = "strong", [TONE_MUTED] = "muted",
-    [TONE_BAD] = "worse",   [TONE_WARNING] = "doubt", [TONE_GOOD] = "better",
-};
-
 static void write_blocks(struct writer *writer, const struct node *parent);
+
+const char *html_tone_class(enum tone tone)
+{
+    static const char *const classes[] = {
+        [TONE_PLAIN] = "plain", [TONE_STRONG] = "strong", [TONE_MUTED] = "muted",
+        [TONE_BAD] = "worse",   [TONE_WARNING] = "doubt", [TONE_GOOD] = "better",
+    };
+
+    return classes[tone];
+}
 
 void escape_html(struct buf *out, const char *text)
 {
@@ -69,7 +74,7 @@ static void open_element(struct writer *writer, const char *tag, enum tone tone)
     if (tone == TONE_PLAIN)
         buf_printf(writer->out, "<%s>", tag);
     else
-        buf_printf(writer->out, "<%s class=\"%s\">", tag, tone_classes[tone]);
+        buf_printf(writer->out, "<%s class=\"%s\">", tag, html_tone_class(tone));
 }
 
 static void write_inline(struct writer *writer, const struct node *node)
@@ -106,7 +111,7 @@ static void write_line(struct writer *writer, const char *tag, const struct node
 
 static void write_headline(struct writer *writer, const struct node *node)
 {
-    buf_printf(writer->out, "<header class=\"card is-%s\">\n", tone_classes[node->tone]);
+    buf_printf(writer->out, "<header class=\"card is-%s\">\n", html_tone_class(node->tone));
     if (node->label)
         write_between(writer, "<h1><span class=\"outcome\">", node->label, "</span> ");
     else
@@ -125,7 +130,7 @@ static void write_chart(struct writer *writer, const struct node *node)
         writer->has_flame_graph = true;
     } else {
         writer->has_charts = true;
-        buf_printf(writer->out, "<figure data-tone=\"%s\"", tone_classes[node->tone]);
+        buf_printf(writer->out, "<figure data-tone=\"%s\"", html_tone_class(node->tone));
         write_between(writer, " data-chart=\"",
                       html_chart_json(&writer->scratch, node->chart, &writer->runs), "\">");
         write_between(writer, "<figcaption>", node->text, "</figcaption>");

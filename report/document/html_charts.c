@@ -11,14 +11,8 @@
 #include "report/document/writers.h"
 #include "report/labels.h"
 
-/* Five digits are more than a chart can show, and a third of what an exact number takes. */
-static void put_rounded(struct json_writer *json, double value)
-{
-    double scale = pow(10, fmax(0, 5 - ceil(log10(fabs(value)))));
-    double rounded = round(value * scale) / scale;
-
-    json_put_number(json, NULL, isfinite(rounded) ? rounded : value);
-}
+/* Seven digits are more than a chart can show, and half of what an exact number takes. */
+#define VALUE "%.7g"
 
 static size_t number_run(struct arena *arena, struct run_index *runs, const struct row *row)
 {
@@ -39,53 +33,39 @@ static void put_history(struct arena *arena, struct json_writer *json,
 {
     json_put_integer(json, "headCount", (int64_t)history->head_count);
     json_open_array(json, "points");
-    for (size_t i = 0; i < history->count; i++) {
-        json_open_array(json, NULL);
-        json_put_integer(json, NULL, (int64_t)number_run(arena, runs, history->rows[i]));
-        put_rounded(json, history->rows[i]->value);
-        json_close_array(json);
-    }
+    for (size_t i = 0; i < history->count; i++)
+        buf_printf(json->out, "%s[%zu," VALUE "]", i ? "," : "",
+                   number_run(arena, runs, history->rows[i]), history->rows[i]->value);
     json_close_array(json);
     json_open_array(json, "bands");
     for (size_t i = 0; i < history->band_count; i++) {
-        json_open_array(json, NULL);
-        json_put_integer(json, NULL, (int64_t)history->bands[i].run);
-        put_rounded(json, history->bands[i].low);
-        put_rounded(json, history->bands[i].level);
-        put_rounded(json, history->bands[i].high);
-        json_close_array(json);
+        const struct chart_band *band = &history->bands[i];
+
+        json_put_numbers(json, NULL,
+                         (double[]){ (double)band->run, band->low, band->level, band->high }, 4);
     }
     json_close_array(json);
     json_open_array(json, "marks");
     for (size_t i = 0; i < history->mark_count; i++) {
-        const struct chart_mark *mark = &history->marks[i];
-
         json_open_object(json, NULL);
-        json_put_integer(json, "point", (int64_t)mark->run);
-        json_put_string(json, "label", mark->label);
-        json_put_string(json, "description", mark->description);
-        json_put_string(json, "tone",
-                        mark->is_worse    ? "worse"
-                        : mark->is_better ? "better"
-                                          : "muted");
+        json_put_integer(json, "point", (int64_t)history->marks[i].run);
+        json_put_string(json, "label", history->marks[i].label);
+        json_put_string(json, "description", history->marks[i].description);
+        json_put_string(json, "tone", html_tone_class(history->marks[i].tone));
         json_close_object(json);
     }
     json_close_array(json);
 }
 
-static void put_distributions(struct json_writer *json, const struct chart *chart)
+static void put_sample(struct json_writer *json, const char *key, const struct chart_sample *sample)
 {
-    json_open_array(json, "sides");
-    for (size_t side = 0; side < COUNT_OF(chart->sides); side++) {
-        json_open_object(json, NULL);
-        json_put_string(json, "label", chart->sides[side].label);
-        json_open_array(json, "values");
-        for (size_t i = 0; i < chart->sides[side].count; i++)
-            put_rounded(json, chart->sides[side].values[i]);
-        json_close_array(json);
-        json_close_object(json);
-    }
+    json_open_object(json, key);
+    json_put_string(json, "label", sample->label);
+    json_open_array(json, "values");
+    for (size_t i = 0; i < sample->count; i++)
+        buf_printf(json->out, "%s" VALUE, i ? "," : "", sample->values[i]);
     json_close_array(json);
+    json_close_object(json);
 }
 
 const char *html_chart_json(struct arena *arena, const struct chart *chart, struct run_index *runs)
@@ -97,10 +77,12 @@ const char *html_chart_json(struct arena *arena, const struct chart *chart, stru
     json_open_object(&json, NULL);
     json_put_string(&json, "unit", text_or(unit.base, ""));
     json_put_number(&json, "scale", unit.scale);
-    if (chart->kind == CHART_HISTORY)
+    if (chart->kind == CHART_HISTORY) {
         put_history(arena, &json, &chart->runs, runs);
-    else
-        put_distributions(&json, chart);
+    } else {
+        put_sample(&json, "base", &chart->sides[0]);
+        put_sample(&json, "head", &chart->sides[1]);
+    }
     json_close_object(&json);
     return buf_finish(&text, arena);
 }

@@ -18,6 +18,7 @@ void text_sparkline(const struct chart_runs *runs, const char *gap, struct buf *
 
 /* HTML content, or a quoted attribute value. */
 void escape_html(struct buf *out, const char *text);
+const char *html_tone_class(enum tone tone);
 
 /* The charts of a page refer by number to where each value was measured. */
 struct run_index {
