@@ -180,6 +180,21 @@ const char *git_file_at(struct arena *arena, const char *sha, const char *path)
     return result.out.data;
 }
 
+const char *git_diff(struct arena *arena, const char *base, const char *head)
+{
+    struct process_result result;
+
+    /* The options undo whatever the user's configuration does to a diff. */
+    if (!is_revision(base) || (head && !is_revision(head)) ||
+        !git_run(arena,
+                 ARGUMENTS("-c", "core.quotePath=false", "diff", "--unified=0", "--no-color",
+                           "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
+                           "--src-prefix=a/", "--dst-prefix=b/", base, head ? head : "--"),
+                 &result))
+        return NULL;
+    return result.out.data;
+}
+
 const char *git_user(struct arena *arena)
 {
     const char *name = git_answer(arena, ARGUMENTS("config", "--get", "user.name"));

@@ -32,6 +32,8 @@ const char *git_merge_base(struct arena *arena, const char *a, const char *b);
 const char *git_copy_of(struct arena *arena, const char *sha, const char *tip);
 /* A file as it is in a commit, by its path from the top folder. */
 const char *git_file_at(struct arena *arena, const char *sha, const char *path);
+/* What `head` changed since `base`, as a unified diff with no context. A NULL head is the files. */
+const char *git_diff(struct arena *arena, const char *base, const char *head);
 const char *git_user(struct arena *arena);
 bool git_is_shallow(void);
 

@@ -9,6 +9,17 @@
 /* Also ends a loop of symbolic links. */
 enum { FOLDER_DEPTH_LIMIT = 4, CHOICES_NAMED = 5 };
 
+/* Counts that go with a benchmark are taken for its time, unless the file's name says otherwise. */
+static bool load(struct arena *arena, const char *path, const char *encoding,
+                 const char *sample_type, struct attachment *attachment, struct error *err)
+{
+    if (!profile_load(arena, path, encoding, sample_type, &attachment->profile, err))
+        return false;
+    if (attachment->row && text_equal(attachment->profile.kind, UNLABELLED_KIND))
+        attachment->profile.kind = kind_of_file(path_base_name(path));
+    return true;
+}
+
 static bool is_taken(const struct attachments *attachments, const struct attachment *newcomer)
 {
     for (size_t i = 0; i < attachments->count; i++) {
@@ -87,7 +98,7 @@ bool attach_named(struct arena *arena, const struct benchmarks *benchmarks, cons
         .row = benchmark_main_row(benchmarks_find(arena, benchmarks, named.items)),
     };
 
-    if (!profile_load(arena, sign + 1, attachments->encoding, NULL, &attachment.profile, err))
+    if (!load(arena, sign + 1, attachments->encoding, NULL, &attachment, err))
         return false;
     if (is_taken(attachments, &attachment))
         return error_set(err, ERROR_INPUT, "scenario \"%s\" was given two %s profiles", wanted,
@@ -134,8 +145,8 @@ void attach_found(struct arena *arena, const struct benchmarks *benchmarks, cons
     bool is_difference = attachment.row && text_equal(attachment.row->source, "benchprof") &&
                          text_starts_with(stem, "allocs_");
 
-    if (!profile_load(arena, path, attachments->encoding, is_difference ? "alloc_space" : NULL,
-                      &attachment.profile, &err))
+    if (!load(arena, path, attachments->encoding, is_difference ? "alloc_space" : NULL, &attachment,
+              &err))
         strings_note(arena, &attachments->warnings, "%s", err.message);
     else if (!is_taken(attachments, &attachment))
         add(arena, attachments, &attachment);

@@ -44,6 +44,9 @@ void attach_found(struct arena *arena, const struct benchmarks *benchmarks, cons
 const struct row *benchmark_of_file(struct arena *scratch, const struct benchmarks *benchmarks,
                                     const char *stem);
 
+/* The kind of profile that a file's name starts with, as in "mem_Scan.folded"; else "cpu". */
+const char *kind_of_file(const char *file_name);
+
 /* The benchmarks that `wanted` names, by the strictest spelling that names any. */
 struct rows benchmarks_named(struct arena *arena, const struct benchmarks *benchmarks,
                              const char *wanted);

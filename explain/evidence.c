@@ -54,6 +54,7 @@ static struct workload workload_of(struct pairing *pairing, const struct attachm
         measured_cost(benchmarks_find(scratch, &pairing->base, head->row), &head->profile),
         measured_cost(benchmarks_find(scratch, &pairing->head, head->row), &head->profile),
         text_equal(head->profile.kind, "cpu") ? "ns" : "bytes",
+        pairing->evidence->workload.is_known_slower,
     };
 
     return is_usable(measured.base) && is_usable(measured.head) ? measured
@@ -69,28 +70,29 @@ static bool is_of_slowdown(struct pairing *pairing, const struct attachment *att
                                       NULL);
 }
 
-static struct study study_of(struct pairing *pairing, const struct attachment *base,
-                             const struct attachment *head)
+static struct analysis analysis_of(struct pairing *pairing, const struct attachment *base,
+                                   const struct attachment *head)
 {
     const struct evidence *evidence = pairing->evidence;
     struct error err = { 0 };
-    struct study study = {
+    struct analysis analysis = {
         .row = head->row,
         .is_of_slowdown = is_of_slowdown(pairing, head),
     };
     bool is_pair = base && profiles_check_alike(&base->profile, &head->profile, &err);
     struct workload workload = is_pair ? workload_of(pairing, head) : evidence->workload;
 
-    study.ranking = rank_profiles(pairing->arena, is_pair ? &base->profile : NULL, &head->profile,
-                                  &workload, &evidence->ownership);
+    workload.is_known_slower &= analysis.is_of_slowdown;
+    analysis.ranking = rank_profiles(pairing->arena, is_pair ? &base->profile : NULL,
+                                     &head->profile, &workload, &evidence->source);
     if (base && !is_pair)
-        strings_note(pairing->arena, &study.ranking.notes, "This is the head alone: %s.",
+        strings_note(pairing->arena, &analysis.ranking.notes, "This is the head alone: %s.",
                      err.message);
     else if (!base && (evidence->results.base.count || evidence->base.count))
-        strings_note(pairing->arena, &study.ranking.notes,
+        strings_note(pairing->arena, &analysis.ranking.notes,
                      "This is the head alone: the base has no such profile.");
     error_clear(&err);
-    return study;
+    return analysis;
 }
 
 struct explanation explain_evidence(struct arena *arena, const struct evidence *evidence)
@@ -121,8 +123,8 @@ struct explanation explain_evidence(struct arena *arena, const struct evidence *
 
         if (evidence->slowdowns_only && !is_of_slowdown(&pairing, head))
             continue;
-        *ARENA_PUSH(arena, explanation.studies, explanation.study_count) =
-            study_of(&pairing, has_base ? &evidence->base.items[base] : NULL, head);
+        *ARENA_PUSH(arena, explanation.analyses, explanation.analysis_count) =
+            analysis_of(&pairing, has_base ? &evidence->base.items[base] : NULL, head);
     }
     explanation_order(&explanation);
     arena_release(scratch);

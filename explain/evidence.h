@@ -9,7 +9,7 @@ struct evidence {
     struct observations results;
     struct attachments base;
     struct attachments head;
-    struct ownership ownership;
+    struct source_hints source;
     /* With BASIS_EQUAL_WORK, a benchmark's measured cost is used where both sides have one. */
     struct workload workload;
     bool slowdowns_only; /* the profiles of other benchmarks are of no interest */

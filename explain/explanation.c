@@ -2,38 +2,44 @@
 
 #include <stdlib.h>
 
-static const struct profile *profile_of(const struct study *study)
+static const struct profile *profile_of(const struct analysis *analysis)
 {
-    return study->ranking.head.ledger.profile;
+    return analysis->ranking.sides[HEAD].profile;
 }
 
-static int importance_of(const struct study *study)
+static int importance_of(const struct analysis *analysis)
 {
-    bool has_targets = study->ranking.count > 0;
+    bool has_targets = analysis->ranking.count > 0 || analysis->ranking.recording_advice;
 
-    return 8 * has_targets + 4 * study->is_of_slowdown +
-           2 * (study->ranking.base.ledger.profile != NULL) +
-           text_equal(profile_of(study)->kind, "cpu");
+    return 8 * has_targets + 4 * analysis->is_of_slowdown +
+           2 * (analysis->ranking.sides[BASE].profile != NULL) +
+           text_equal(profile_of(analysis)->kind, "cpu");
 }
 
-static int compare_studies(const void *a, const void *b)
+static double first_share(const struct ranking *ranking)
 {
-    const struct study *left = a;
-    const struct study *right = b;
+    return ranking->count ? ranking_share(ranking, ranking->targets->head - ranking->targets->base)
+                          : 0;
+}
+
+static int compare_analyses(const void *a, const void *b)
+{
+    const struct analysis *left = a;
+    const struct analysis *right = b;
     int difference = importance_of(right) - importance_of(left);
 
     if (difference)
         return difference;
-    if (left->ranking.count && left->ranking.targets[0].share != right->ranking.targets[0].share)
-        return left->ranking.targets[0].share > right->ranking.targets[0].share ? -1 : 1;
+    if (first_share(&left->ranking) != first_share(&right->ranking))
+        return first_share(&left->ranking) > first_share(&right->ranking) ? -1 : 1;
     return text_compare(profile_of(left)->name, profile_of(right)->name);
 }
 
 void explanation_order(struct explanation *explanation)
 {
-    if (explanation->study_count)
-        qsort(explanation->studies, explanation->study_count, sizeof *explanation->studies,
-              compare_studies);
+    if (explanation->analysis_count)
+        qsort(explanation->analyses, explanation->analysis_count, sizeof *explanation->analyses,
+              compare_analyses);
 }
 
 size_t insights_group_end(const struct insights *insights, size_t first)
@@ -51,20 +57,29 @@ const char *insight_sentence(struct arena *arena, const struct insight *insight)
                         text_ends_with(insight->evidence, ".") ? "" : ".");
 }
 
+const char *insight_advice(const struct explanation *explanation, enum insight_kind kind)
+{
+    for (size_t i = 0; kind == INSIGHT_SLOWER && i < explanation->analysis_count; i++)
+        if (explanation->analyses[i].is_of_slowdown &&
+            explanation->analyses[i].ranking.sides[BASE].profile)
+            return NULL;
+    return insight_type(kind)->advice;
+}
+
 static const char *with_subject(struct arena *arena, const struct row *row, const char *sentence)
 {
     return row ? arena_printf(arena, "%s: %s", benchmark_label(arena, row), sentence) : sentence;
 }
 
 /* A line beats an insight, unless the insight voids the result or is about a slowdown instead. */
-static bool study_comes_first(const struct study *study, const struct insight *insight)
+static bool analysis_comes_first(const struct analysis *analysis, const struct insight *insight)
 {
-    if (!study || study->ranking.count == 0)
+    if (!analysis || (analysis->ranking.count == 0 && !analysis->ranking.recording_advice))
         return false;
     if (!insight)
         return true;
-    if (study->is_of_slowdown != insight->is_of_slowdown)
-        return study->is_of_slowdown;
+    if (analysis->is_of_slowdown != insight->is_of_slowdown)
+        return analysis->is_of_slowdown;
     return insight->kind > INSIGHT_OPTIMISED_AWAY;
 }
 
@@ -75,62 +90,64 @@ static const char *nothing_found(struct arena *arena, const struct explanation *
     if (count)
         return arena_printf(arena, "Nothing stands out in %zu benchmark%s.", count,
                             text_plural(count));
-    if (explanation->study_count && profile_of(explanation->studies)->volume > 0 &&
-        explanation->studies->ranking.base.ledger.profile)
-        return "Nothing grew beyond sampling noise.";
+    if (explanation->analysis_count && profile_of(explanation->analyses)->volume > 0 &&
+        explanation->analyses->ranking.sides[BASE].profile)
+        return "Nothing grew beyond sampling noise and the speed of the machine.";
     return "There is nothing to rank.";
 }
 
 struct headline explanation_headline(struct arena *arena, const struct explanation *explanation)
 {
-    const struct study *study = explanation->study_count ? explanation->studies : NULL;
+    const struct analysis *analysis = explanation->analysis_count ? explanation->analyses : NULL;
     const struct insight *insight =
         explanation->insights.count ? explanation->insights.items : NULL;
 
-    if (study_comes_first(study, insight)) {
-        const struct target *target = study->ranking.targets;
+    if (analysis_comes_first(analysis, insight)) {
+        const struct ranking *ranking = &analysis->ranking;
+        const char *sentence = with_subject(arena, analysis->row, ranking_finding(arena, ranking));
 
-        return (struct headline){ with_subject(arena, study->row,
-                                               target_sentence(arena, &study->ranking, target)),
-                                  theme_advice(target->theme), target };
+        if (ranking->recording_advice)
+            return (struct headline){ sentence, ranking->recording_advice, NULL };
+        return (struct headline){ sentence, ranking->targets->advice, ranking };
     }
     if (insight)
         return (
             struct headline){ with_subject(arena, insight->row, insight_sentence(arena, insight)),
-                              insight_type(insight->kind)->advice, NULL };
+                              insight_advice(explanation, insight->kind), NULL };
     return (struct headline){ nothing_found(arena, explanation), NULL, NULL };
 }
 
-const char *study_title(struct arena *arena, const struct study *study)
+const char *analysis_title(struct arena *arena, const struct analysis *analysis)
 {
-    const struct profile *profile = profile_of(study);
+    const char *subject = ranking_subject(arena, &analysis->ranking);
 
-    if (study->row)
-        return arena_printf(arena, "%s profile of %s", profile->kind,
-                            benchmark_label(arena, study->row));
-    return arena_printf(arena, "%s profile %s", profile->kind, profile->name);
+    if (analysis->row)
+        return arena_printf(arena, "%s of %s", subject, benchmark_label(arena, analysis->row));
+    return arena_printf(arena, "%s %s", subject, profile_of(analysis)->name);
 }
 
-const char *study_summary(struct arena *arena, const struct study *study)
+const char *analysis_summary(struct arena *arena, const struct analysis *analysis)
 {
     static const char *const bases[] = {
         [BASIS_EQUAL_WORK] = "taking both to have done the same work",
         [BASIS_COUNTED] = "by the given counts of operations",
         [BASIS_MEASURED] = "each scaled to the benchmark's measured cost",
     };
-    const struct ranking *ranking = &study->ranking;
-    const struct profile *base = ranking->base.ledger.profile;
+    const struct ranking *ranking = &analysis->ranking;
+    const struct profile *base = ranking->sides[BASE].profile;
     const char *head =
-        ranking_amount(arena, ranking, profile_of(study)->total * ranking->head.scale);
+        ranking_amount(arena, ranking, profile_of(analysis)->total * ranking->sides[HEAD].scale);
 
-    if (!base && profile_of(study)->volume > profile_of(study)->total)
+    if (!base && profile_of(analysis)->volume > profile_of(analysis)->total)
         return arena_printf(
             arena, "%s in all, net of negative samples. Shares are of their sizes' sum, %s.", head,
-            ranking_amount(arena, ranking, profile_of(study)->volume * ranking->head.scale));
+            ranking_amount(arena, ranking,
+                           profile_of(analysis)->volume * ranking->sides[HEAD].scale));
     if (!base)
         return arena_printf(arena, "%s in all.", head);
-    return arena_printf(arena, "From %s to %s, %s.%s",
-                        ranking_amount(arena, ranking, base->total * ranking->base.scale), head,
-                        bases[ranking->basis],
-                        ranking->count ? "" : " No line grew beyond sampling noise.");
+    return arena_printf(
+        arena, "From %s to %s, %s.%s",
+        ranking_amount(arena, ranking, base->total * ranking->sides[BASE].scale), head,
+        bases[ranking->basis],
+        ranking->count || ranking->cut > 0 ? "" : " No line grew beyond sampling noise.");
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "explain/attachments.h"
+#include "explain/symbols.h"
 
 /* What a harness appends to a name: Go's count of processors, or benchprof's sizes. */
 static bool is_suffix(const char *rest)
@@ -126,6 +127,17 @@ static const struct row *benchprof_row(struct arena *scratch, const struct bench
             return matches == 1 ? found : NULL;
     }
     return NULL;
+}
+
+const char *kind_of_file(const char *file_name)
+{
+    size_t length = strcspn(file_name, "_-.");
+
+    if (words_include("allocs mem heap heaptrack", file_name, length))
+        return "allocs";
+    if (words_include("block", file_name, length))
+        return "block";
+    return words_include("mutex", file_name, length) ? "mutex" : "cpu";
 }
 
 const struct row *benchmark_of_file(struct arena *scratch, const struct benchmarks *benchmarks,

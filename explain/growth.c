@@ -1,310 +1,353 @@
-/* Two profiles: the functions whose cost per operation grew beyond noise, each with its line. */
+/*
+ * Two profiles: the calls that carry the growth. Of the sites that grew beyond noise, the best is
+ * the one that most sharply parts the stacks that grew from those that did not, and of equally
+ * sharp ones the outermost. Its stacks are then set aside, and the search is repeated.
+ */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/file.h"
-#include "base/key.h"
-#include "explain/symbols.h"
+#include "explain/noise.h"
 #include "explain/targets.h"
-#include "stats/student.h"
 
-/* The chance that sampling alone makes any function seem to have grown. */
-#define FALSE_ALARM 0.005
-/* Two runs of the same code easily differ by this much, however many samples they have. */
-#define DRIFT 0.05
-/*
- * A line that gains this share of the profile is worth a note even if its function gains nothing.
+/* Exact counts have no noise to hide a small change in. */
+#define SMALLEST_EXACT_SHARE 0.001
+/* A loaded machine stalls, which lands on one small line. So the more the rest changed, by the
+ * logarithm of its ratio times this, the larger a finding must be. */
+#define STALL_FACTOR 4
+/* A call that this much of both profiles passes through is the trunk. */
+#define TRUNK_SHARE 0.8
+/* Contrasts are equal within this part of the larger, and within the chi-squared test's 5% point.
  */
+#define TIE_SHARE 0.03
+#define TIE_CONTRAST 4
+/* A site is on the way to another, or beneath it, when this much of the other passes through it. */
+#define ON_PATH_SHARE 0.6
+/* A line that the change touched is preferred while it has this much of the best contrast. */
+#define CHANGED_CONTRAST 0.5
+/* Cost that moved is worth a note from this share of the profile. */
 #define NOTABLE_SHIFT 0.2
-/* A line's error counts double, since noise can also pair it with the wrong line or with none. */
-#define LINE_VARIANCE_FACTOR 4
+/* A collector's work is the doing of own code, so it comes first only if it is far larger. */
+#define LIBRARY_WEIGHT 0.25
 
-enum { BASE, HEAD, SIDES };
-
-/* In the profile's own values, before scaling. */
-struct cost {
-    double value[SIDES];
-    double variance[SIDES];
-};
-
-struct function {
+struct candidate {
     struct cost cost;
-    struct charged_lines lines[SIDES];
-    double growth;
-    double line_growth;
-    struct selection selection;
+    double charged;  /* in the head */
+    double contrast; /* 0 unless it grew beyond noise */
+    /* These two are of the head's stacks that pass through the best site too. */
+    double shared;
+    double depth_sum;
 };
 
-struct functions {
-    struct function *items;
-    size_t count;
-    struct map indexes;
-    struct map homonyms; /* names that several files use, which only the file tells apart */
+struct growth_search {
+    struct arena *arena;
+    struct ranking *ranking;
+    struct noise noise;
+    double smallest;   /* growth worth reporting */
+    struct cost whole; /* of all stacks */
+    struct cost total; /* of those that are left */
+    struct chains left[SIDES];
+    struct candidate *candidates;
 };
 
-static const struct ranked_side *side_of(const struct ranking *ranking, size_t side)
+static void sum_costs(struct growth_search *search)
 {
-    return side == BASE ? &ranking->base : &ranking->head;
-}
-
-static bool find_homonyms(struct arena *scratch, const struct profile *profile,
-                          struct map *homonyms)
-{
-    struct map first_frames = { 0 };
-
-    for (size_t i = 0; i < profile->frame_count; i++) {
-        const struct frame *frame = &profile->frames[i];
-        size_t first;
-
-        if (!frame->file)
-            continue;
-        if (!map_get(&first_frames, frame->function, &first))
-            map_put(scratch, &first_frames, frame->function, i);
-        else if (!text_equal(frame->file, profile->frames[first].file))
-            map_put(scratch, homonyms, frame->function, 0);
-    }
-    return first_frames.count > 0;
-}
-
-static struct function *function_of(struct arena *scratch, struct functions *functions,
-                                    const struct frame *frame)
-{
-    const char *key = symbol_stable(scratch, frame->function);
-
-    if (frame->file && map_get(&functions->homonyms, frame->function, NULL))
-        key = ARENA_KEY(scratch, key, path_base_name(frame->file));
-
-    size_t index = map_intern(scratch, &functions->indexes, key);
-
-    if (index == functions->count)
-        return ARENA_PUSH(scratch, functions->items, functions->count);
-    return &functions->items[index];
-}
-
-static const char *main_callee(const struct ledger *ledger, const struct account *account)
-{
-    const struct profile *profile = ledger->profile;
-    size_t at = ledger->blamed[account->heaviest];
-
-    if (at == 0 || account->self * 2 > account->value)
-        return NULL;
-    return profile->frames[profile->stacks[account->heaviest].frames[at - 1]].function;
-}
-
-static void add_side(struct arena *scratch, const struct ranking *ranking, size_t side,
-                     struct functions *functions)
-{
-    const struct ledger *ledger = &side_of(ranking, side)->ledger;
-
-    for (uint32_t i = 0; i < ledger->profile->frame_count; i++) {
-        const struct account *account = &ledger->accounts[i];
-        const struct frame *frame = &ledger->profile->frames[i];
-
-        if (account->value == 0)
-            continue;
-
-        struct function *function = function_of(scratch, functions, frame);
-        struct charged_lines *lines = &function->lines[side];
-
-        function->cost.value[side] += account->value;
-        function->cost.variance[side] += account->variance;
-        *ARENA_PUSH(scratch, lines->items, lines->count) =
-            (struct charged_line){ i, frame->line, account->value * side_of(ranking, side)->scale,
-                                   main_callee(ledger, account) };
-    }
-}
-
-/* The variance that a side's sampling gives to each unit of value. */
-static double usual_sample_weight(const struct profile *profile)
-{
-    double variance = 0;
-
-    for (size_t i = 0; i < profile->stack_count; i++)
-        variance += profile->stacks[i].variance;
-    return profile->volume > 0 ? variance / profile->volume : 0;
-}
-
-double noise_bound(double variance, double base, size_t candidates)
-{
-    double errors = stats_t_critical(FALSE_ALARM / fmax(1, (double)candidates), INFINITY);
-
-    return hypot(errors * sqrt(variance), DRIFT * base);
-}
-
-struct sieve {
-    const struct ranking *ranking;
-    double sample_weight[SIDES];
-    double total_ratio; /* head over base */
-    size_t candidates;  /* functions large enough to be reported */
-};
-
-/* Whether the head's cost exceeds the base's, once that is multiplied by `factor`, beyond noise. */
-static bool exceeds_noise(const struct sieve *sieve, const struct cost *cost, double factor)
-{
-    double expected = cost->value[BASE] * factor;
-    double growth = cost->value[HEAD] - expected;
-    /* A short base profile may have missed the function by chance, which its own count hides. */
-    double pooled = fabs(cost->value[BASE] + cost->value[HEAD]) / (1 + factor);
-    double base_variance = factor > 1
-                               ? fmax(cost->variance[BASE], pooled * sieve->sample_weight[BASE])
-                               : cost->variance[BASE];
-
-    return growth >= SMALLEST_SHARE * fmax(sieve->ranking->base.ledger.profile->volume * factor,
-                                           sieve->ranking->head.ledger.profile->volume) &&
-           growth > noise_bound(cost->variance[HEAD] + factor * factor * base_variance, expected,
-                                sieve->candidates);
-}
-
-static bool grew(const struct sieve *sieve, const struct cost *cost)
-{
-    const struct ranking *ranking = sieve->ranking;
-
-    if (!exceeds_noise(sieve, cost, ranking->base.scale / ranking->head.scale))
-        return false;
-    /* Scaling to a slower measurement lifts every function, so the profiles must show it too. */
-    return ranking->basis != BASIS_MEASURED || exceeds_noise(sieve, cost, 1) ||
-           exceeds_noise(sieve, cost, sieve->total_ratio);
-}
-
-static struct cost cost_of_line(const struct ranking *ranking, const struct selection *line)
-{
-    const struct account *head = &ranking->head.ledger.accounts[line->head_frame];
-    struct cost cost = { .value[HEAD] = head->value,
-                         .variance[HEAD] = LINE_VARIANCE_FACTOR * head->variance };
-
-    if (line->base_frame != NO_FRAME) {
-        cost.value[BASE] = ranking->base.ledger.accounts[line->base_frame].value;
-        cost.variance[BASE] =
-            LINE_VARIANCE_FACTOR * ranking->base.ledger.accounts[line->base_frame].variance;
-    }
-    return cost;
-}
-
-static void find_line_that_grew(struct arena *scratch, const struct ranking *ranking,
-                                struct function *function)
-{
-    struct charged_lines *lines = &function->lines[HEAD];
-    const struct charged_line **matches = match_lines(scratch, &function->lines[BASE], lines);
-
-    function->growth = function->cost.value[HEAD] * ranking->head.scale -
-                       function->cost.value[BASE] * ranking->base.scale;
-    for (size_t i = 0; i < lines->count; i++) {
-        double growth = lines->items[i].value - (matches[i] ? matches[i]->value : 0);
-
-        if (i == 0 || growth > function->line_growth) {
-            function->line_growth = growth;
-            function->selection = (struct selection){
-                .head_frame = lines->items[i].frame,
-                .base_frame = matches[i] ? matches[i]->frame : NO_FRAME,
-            };
+    search->total = (struct cost){ 0 };
+    for (size_t i = 0; i < search->ranking->sites.count; i++)
+        search->candidates[i] = (struct candidate){ 0 };
+    for (size_t side = 0; side < SIDES; side++) {
+        EACH_CHAIN (chain, &search->left[side]) {
+            cost_add(&search->total, side, chain);
+            search->candidates[chain_end(chain)].charged += side == HEAD ? chain->value : 0;
+            for (size_t at = 0; at < chain->depth; at++)
+                cost_add(&search->candidates[chain->sites[at]].cost, side, chain);
         }
     }
 }
 
-/* One new line can be plain although it is lost in the noise of its large function. */
-static bool is_finding(const struct sieve *sieve, const struct function *function)
+static bool is_trunk(const struct growth_search *search, const struct candidate *candidate)
 {
-    struct cost line = cost_of_line(sieve->ranking, &function->selection);
-
-    return grew(sieve, &function->cost) ||
-           (grew(sieve, &line) && function->growth >= 0.75 * function->line_growth);
+    for (size_t side = 0; side < SIDES; side++)
+        if (candidate->cost.value[side] < TRUNK_SHARE * search->total.value[side])
+            return false;
+    return candidate->charged * 2 < candidate->cost.value[HEAD];
 }
 
-/* In a benchmark that runs for a fixed time, a slow line only takes time from its neighbours. */
-static void note_shift(struct arena *arena, struct ranking *ranking, const struct sieve *sieve,
-                       const struct function *function)
+static uint32_t find_sharpest(struct growth_search *search)
 {
-    const struct profile *head = ranking->head.ledger.profile;
-    struct cost line = cost_of_line(ranking, &function->selection);
+    uint32_t best = NO_SITE;
 
-    if (ranking->basis == BASIS_EQUAL_WORK && grew(sieve, &line) &&
-        function->line_growth >= NOTABLE_SHIFT * head->volume)
-        strings_note(arena, &ranking->notes,
-                     "Cost moved to %s from other lines of that function. If both sides ran for a "
-                     "fixed time, give --base-ops and --head-ops.",
-                     frame_label(arena, &head->frames[function->selection.head_frame]));
+    for (uint32_t i = 0; i < search->ranking->sites.count; i++) {
+        struct candidate *candidate = &search->candidates[i];
+        struct cost rest = cost_less(&search->total, &candidate->cost);
+        double unsteadiness = fabs(log(noise_slowdown(&search->noise, &rest)));
+
+        if (candidate->cost.value[HEAD] - candidate->cost.value[BASE] <
+                search->smallest * (1 + STALL_FACTOR * unsteadiness) ||
+            is_trunk(search, candidate) ||
+            !noise_is_exceeded(&search->noise, &candidate->cost, &rest))
+            continue;
+        candidate->contrast = noise_contrast(&search->noise, &candidate->cost, &rest);
+        if (best == NO_SITE || candidate->contrast > search->candidates[best].contrast)
+            best = i;
+    }
+    return best;
 }
 
-static int compare_growth(const void *a, const void *b)
+static double depth_of(const struct candidate *candidate)
 {
-    const struct function *left = a;
-    const struct function *right = b;
-
-    if (left->growth != right->growth)
-        return left->growth > right->growth ? -1 : 1;
-    return left->selection.head_frame < right->selection.head_frame ? -1 : 1;
+    return candidate->depth_sum / candidate->shared;
 }
 
-static void add_targets(struct arena *arena, struct ranking *ranking,
-                        const struct functions *findings)
+/* Among equals, a line says more than a whole function, and an outer call more than an inner. */
+static bool is_preferred(const struct growth_search *search, uint32_t site, uint32_t other)
 {
-    double found = 0;
-    double net = ranking->head.ledger.profile->total * ranking->head.scale -
-                 ranking->base.ledger.profile->total * ranking->base.scale;
+    const struct site *sites = search->ranking->sites.items;
 
-    for (size_t i = 0; i < findings->count; i++)
-        found += findings->items[i].growth;
-    for (size_t i = 0; i < findings->count && i < TARGET_LIMIT; i++) {
-        const struct function *function = &findings->items[i];
-        struct target *target = ARENA_PUSH(arena, ranking->targets, ranking->count);
+    if (other == NO_SITE)
+        return true;
+    if (!sites[site].frame->line != !sites[other].frame->line)
+        return sites[site].frame->line;
+    return depth_of(&search->candidates[site]) < depth_of(&search->candidates[other]);
+}
 
-        target->base = function->cost.value[BASE] * ranking->base.scale;
-        target->head = function->cost.value[HEAD] * ranking->head.scale;
-        target->line_growth = fmin(function->line_growth, function->growth);
-        target->share = function->growth / fmax(found, net);
-        target_describe(arena, ranking, &function->selection, target);
+/*
+ * That `main` calls a function says no more than the function's name does. Its call is the answer
+ * only if it leads straight to the other line, and is new or finds that line merely passing it on.
+ */
+static bool driver_says_more(const struct candidate *driver, const struct candidate *inner)
+{
+    return depth_of(inner) - depth_of(driver) < 1.5 &&
+           (driver->cost.value[BASE] == 0 || inner->charged * 2 < inner->cost.value[HEAD]);
+}
+
+static uint32_t break_tie(const struct growth_search *search, uint32_t anchor)
+{
+    const struct sites *sites = &search->ranking->sites;
+    const struct candidate *candidates = search->candidates;
+    double least = fmax(0, (1 - TIE_SHARE) * candidates[anchor].contrast - TIE_CONTRAST);
+    uint32_t driver = NO_SITE;
+    uint32_t inner = NO_SITE;
+
+    for (uint32_t i = 0; i < sites->count; i++) {
+        uint32_t *best = sites->items[i].is_driver ? &driver : &inner;
+
+        if ((i == anchor || candidates[i].contrast > least) &&
+            sites->items[i].is_changed == sites->items[anchor].is_changed &&
+            is_preferred(search, i, *best))
+            *best = i;
+    }
+    if (driver == NO_SITE || inner == NO_SITE)
+        return inner == NO_SITE ? driver : inner;
+    return is_preferred(search, driver, inner) && sites->items[driver].frame->line &&
+                   driver_says_more(&candidates[driver], &candidates[inner])
+               ? driver
+               : inner;
+}
+
+static uint32_t choose_on_path(struct growth_search *search, uint32_t sharpest)
+{
+    const struct sites *sites = &search->ranking->sites;
+    struct candidate *candidates = search->candidates;
+    uint32_t anchor = sharpest;
+
+    EACH_CHAIN (chain, &search->left[HEAD]) {
+        size_t place = chain_find(chain, sharpest);
+
+        for (size_t at = 0; place < chain->depth && at < chain->depth; at++) {
+            candidates[chain->sites[at]].shared += chain->value;
+            candidates[chain->sites[at]].depth_sum += chain->value * ((double)at - (double)place);
+        }
+    }
+    for (uint32_t i = 0; i < sites->count; i++) {
+        if (candidates[i].shared < ON_PATH_SHARE * candidates[sharpest].shared)
+            candidates[i].contrast = 0;
+        if (sites->items[i].is_changed &&
+            candidates[i].contrast > CHANGED_CONTRAST * candidates[sharpest].contrast &&
+            (!sites->items[anchor].is_changed ||
+             candidates[i].contrast > candidates[anchor].contrast))
+            anchor = i;
+    }
+    return break_tie(search, anchor);
+}
+
+/* Whether the stack lies where the site's cost would have been before a refactoring or renaming. */
+static bool is_neighbour(const struct growth_search *search, const struct chain *chain,
+                         uint32_t site, const bool *is_caller)
+{
+    const struct site *sites = search->ranking->sites.items;
+    bool is_near = false;
+
+    if (is_caller[chain_end(chain)] || sites[chain_end(chain)].function == sites[site].function)
+        return true;
+    for (size_t at = 0; at < chain->depth; at++) {
+        const struct site *step = &sites[chain->sites[at]];
+
+        if (step->is_gone && (is_near || step->function == sites[site].function))
+            return true;
+        is_near = is_caller[chain->sites[at]];
+    }
+    return false;
+}
+
+/* Whether the neighbours lost half of what the site gained, which is then no new cost. */
+static bool has_only_moved(const struct growth_search *search, uint32_t site)
+{
+    struct arena scratch = { 0 };
+    bool *is_caller = ARENA_ARRAY(&scratch, bool, search->ranking->sites.count);
+    const struct cost *cost = &search->candidates[site].cost;
+    struct cost neighbours = { 0 };
+    struct cost rest = { 0 };
+
+    EACH_CHAIN (chain, &search->left[HEAD]) {
+        size_t at = chain_find(chain, site);
+
+        if (at > 0 && at < chain->depth)
+            is_caller[chain->sites[at - 1]] = true;
+    }
+    for (size_t side = 0; side < SIDES; side++) {
+        EACH_CHAIN (chain, &search->left[side]) {
+            if (!chain_has(chain, site))
+                cost_add(is_neighbour(search, chain, site, is_caller) ? &neighbours : &rest, side,
+                         chain);
+        }
+    }
+    arena_release(&scratch);
+
+    double ratio = fmin(1, noise_slowdown(&search->noise, &rest));
+    double loss = ratio * neighbours.value[BASE] - neighbours.value[HEAD];
+
+    return 2 * loss > cost->value[HEAD] - ratio * cost->value[BASE] &&
+           loss > 2 * noise_error(&search->noise, &neighbours, ratio);
+}
+
+static void report_site(struct growth_search *search, uint32_t site)
+{
+    struct ranking *ranking = search->ranking;
+    const struct cost *cost = &search->candidates[site].cost;
+    double growth = cost->value[HEAD] - cost->value[BASE];
+    struct cost rest = cost_less(&search->total, cost);
+
+    if (site == CUT_SITE) {
+        ranking->cut = growth;
+    } else if (!has_only_moved(search, site)) {
+        struct target *target = ARENA_PUSH(search->arena, ranking->targets, ranking->count);
+
+        target->base = cost->value[BASE];
+        target->head = cost->value[HEAD];
+        target_describe(search->arena, ranking,
+                        &(struct selection){
+                            .site = site,
+                            .includes_callees = true,
+                            .slowdown = fmax(1, noise_slowdown(&search->noise, &rest)),
+                            .chains = search->left,
+                        },
+                        target);
+    } else if (ranking->basis == BASIS_EQUAL_WORK &&
+               growth >= NOTABLE_SHIFT * search->whole.value[HEAD]) {
+        strings_note(search->arena, &ranking->notes,
+                     "Cost moved to %s from other lines near it. If both sides ran for a fixed "
+                     "time, give --base-ops and --head-ops.",
+                     frame_label(search->arena, ranking->sites.items[site].frame));
     }
 }
 
-/* Totals that differ while every share stays put are more often more work than slower work. */
-static void note_even_growth(struct arena *arena, struct ranking *ranking,
-                             const struct sieve *sieve, const struct functions *findings)
+static void set_aside(struct chains *chains, uint32_t site)
 {
-    if (ranking->basis != BASIS_EQUAL_WORK || findings->count < 2)
-        return;
-    for (size_t i = 0; i < findings->count; i++)
-        if (exceeds_noise(sieve, &findings->items[i].cost, sieve->total_ratio))
-            return;
-    strings_note(arena, &ranking->notes,
-                 "Everything grew in proportion, %.3g times, as it does with more operations or "
-                 "a slower machine.",
-                 sieve->total_ratio);
-}
-
-void find_growth(struct arena *arena, struct ranking *ranking)
-{
-    const struct profile *base = ranking->base.ledger.profile;
-    const struct profile *head = ranking->head.ledger.profile;
-    struct sieve sieve = { .ranking = ranking,
-                           .sample_weight = { usual_sample_weight(base),
-                                              usual_sample_weight(head) },
-                           .total_ratio = base->volume > 0 ? head->volume / base->volume : 1 };
-    struct functions functions = { 0 };
-    struct arena scratch = { 0 };
-    bool base_has_files = find_homonyms(&scratch, base, &functions.homonyms);
-    bool head_has_files = find_homonyms(&scratch, head, &functions.homonyms);
     size_t kept = 0;
 
-    if (!base_has_files || !head_has_files)
-        functions.homonyms = (struct map){ 0 };
-    add_side(&scratch, ranking, BASE, &functions);
-    add_side(&scratch, ranking, HEAD, &functions);
-    for (size_t i = 0; i < functions.count; i++)
-        sieve.candidates += functions.items[i].cost.value[HEAD] >= SMALLEST_SHARE * head->volume;
-    for (size_t i = 0; i < functions.count; i++) {
-        if (functions.items[i].lines[HEAD].count == 0)
-            continue;
-        find_line_that_grew(&scratch, ranking, &functions.items[i]);
-        if (is_finding(&sieve, &functions.items[i]))
-            functions.items[kept++] = functions.items[i];
-        else
-            note_shift(arena, ranking, &sieve, &functions.items[i]);
+    EACH_CHAIN (chain, chains) {
+        if (!chain_has(chain, site))
+            chains->items[kept++] = *chain;
     }
-    functions.count = kept;
-    if (kept)
-        qsort(functions.items, kept, sizeof *functions.items, compare_growth);
-    add_targets(arena, ranking, &functions);
-    note_even_growth(arena, ranking, &sieve, &functions);
+    chains->count = kept;
+}
+
+static void search_growth(struct growth_search *search, struct arena *scratch,
+                          bool speed_may_differ)
+{
+    struct ranking *ranking = search->ranking;
+    size_t candidates = 0;
+
+    for (size_t side = 0; side < SIDES; side++) {
+        const struct chains *all = &ranking->sides[side].chains;
+
+        search->left[side] =
+            (struct chains){ arena_copy(scratch, all->items, all->count, sizeof *all->items),
+                             all->count };
+    }
+    sum_costs(search);
+    search->whole = search->total;
+    search->smallest =
+        fmax(SMALLEST_COST, (profile_is_exact(ranking->sides[HEAD].profile) ? SMALLEST_EXACT_SHARE
+                                                                            : SMALLEST_SHARE) *
+                                fmax(search->total.value[BASE], search->total.value[HEAD]));
+    for (size_t i = 0; i < ranking->sites.count; i++)
+        candidates += search->candidates[i].cost.value[HEAD] >= search->smallest;
+    search->noise = noise_of(&search->total, candidates, speed_may_differ);
+    /* Small sharp findings may come before large ones, so more are sought than are listed. */
+    for (size_t round = 0; round < 4 * (size_t)TARGET_LIMIT; round++) {
+        uint32_t site = find_sharpest(search);
+
+        if (site == NO_SITE)
+            break;
+        site = choose_on_path(search, site);
+        report_site(search, site);
+        for (size_t side = 0; side < SIDES; side++)
+            set_aside(&search->left[side], site);
+        sum_costs(search);
+    }
+}
+
+static double importance_of(const struct target *target)
+{
+    return (target->head - target->base) * (target->site->is_own ? 1 : LIBRARY_WEIGHT);
+}
+
+static int compare_targets(const void *a, const void *b)
+{
+    const struct target *left = a;
+    const struct target *right = b;
+
+    if (importance_of(left) != importance_of(right))
+        return importance_of(left) > importance_of(right) ? -1 : 1;
+    return left->site < right->site ? -1 : 1;
+}
+
+static void note_even_growth(struct growth_search *search)
+{
+    const struct cost *whole = &search->whole;
+    struct noise steady = noise_of(whole, 1, false);
+
+    if (whole->value[BASE] > 0 && noise_is_exceeded(&steady, whole, &(struct cost){ 0 }))
+        strings_note(search->arena, &search->ranking->notes,
+                     "Everything grew in proportion, %.3g times, as it does with more operations "
+                     "or a slower machine.",
+                     whole->value[HEAD] / whole->value[BASE]);
+}
+
+void find_growth(struct arena *arena, struct ranking *ranking, bool is_known_slower)
+{
+    struct arena scratch = { 0 };
+    struct growth_search search = {
+        .arena = arena,
+        .ranking = ranking,
+        .candidates = ARENA_ARRAY(&scratch, struct candidate, ranking->sites.count),
+    };
+    bool is_timed = profile_is_timed(ranking->sides[HEAD].profile);
+
+    search_growth(&search, &scratch, is_timed);
+    if (is_timed && is_known_slower && ranking->count == 0 && ranking->cut == 0)
+        search_growth(&search, &scratch, false);
+    if (ranking->count == 0 && ranking->cut == 0)
+        note_even_growth(&search);
+    ranking->slowdown = noise_slowdown(&search.noise, &search.total);
+    ranking->whole = ranking->cut;
+    for (size_t i = 0; i < ranking->count; i++)
+        ranking->whole += ranking->targets[i].head - ranking->targets[i].base;
+    ranking->whole = fmax(ranking->whole, search.whole.value[HEAD] - search.whole.value[BASE]);
+    if (ranking->count)
+        qsort(ranking->targets, ranking->count, sizeof *ranking->targets, compare_targets);
+    if (ranking->count > TARGET_LIMIT)
+        ranking->count = TARGET_LIMIT;
     arena_release(&scratch);
 }

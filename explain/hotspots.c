@@ -1,28 +1,194 @@
-/* One profile: the lines that are charged most, after any that is behind most of the run. */
+/*
+ * One profile: first the call that is responsible for most, then the lines that are charged most.
+ * From each costly line the search climbs to its caller for as long as that call does little else.
+ */
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/map.h"
 #include "explain/targets.h"
 
-/* A line that carries more of the project's cost than this is the trunk, which explains nothing. */
-#define TRUNK_SHARE 0.95
+/* A caller answers for a cost when this much of the cost comes by way of it. */
+#define CALLER_SHARE 0.6
+/* A call is the trunk when it also carries this much of everything else that the project does... */
+#define TRUNK_SHARE_OF_REST 0.15
+/* ...or when this much of its own cost is for something else. */
+#define TRUNK_SHARE_OF_CALL 0.125
+/* A call in `main`, or above many small costs, is the trunk when it carries this much of the run.
+ */
+#define TRUNK_SHARE 0.9
 /* The cost beneath a line is diffuse when no function has this much of it. */
 #define DIFFUSE_SHARE 0.4
-/* A line that is itself charged this much of what passes through it calls a library that calls
- * back. */
+/* A line that is itself charged this much of its cost calls a library that calls back. */
 #define CALLBACK_SHARE 0.25
 
-struct hotspot {
-    uint32_t frame;
-    double value;
+/* Functions that call each other could be climbed for ever. */
+enum { CLIMB_LIMIT = 32 };
+
+struct site_cost {
+    double value;   /* of the stacks through it */
+    double charged; /* of those that end in it */
+    double self;    /* of those that end in it and in no library */
+    double height;  /* the distance from the chain's end, weighted by value */
 };
 
-struct survey {
-    const struct ledger *ledger;
-    double *function_values; /* for each frame, what its whole function is charged */
+struct hotspot_search {
+    struct arena scratch;
+    const struct sites *sites;
+    const struct chains *chains;
+    struct site_cost *costs;
+    double *function_costs; /* what is charged to each */
     double own_total;
 };
+
+struct hotspot {
+    uint32_t site;
+    double value;
+    bool includes_callees;
+};
+
+static void sum_costs(struct hotspot_search *search)
+{
+    search->costs = ARENA_ARRAY(&search->scratch, struct site_cost, search->sites->count);
+    search->function_costs = ARENA_ARRAY(&search->scratch, double, search->sites->function_count);
+    EACH_CHAIN (chain, search->chains) {
+        const struct site *end = &search->sites->items[chain_end(chain)];
+
+        search->costs[chain_end(chain)].charged += chain->value;
+        search->costs[chain_end(chain)].self += chain->charged ? 0 : chain->value;
+        search->function_costs[end->function] += chain->value;
+        search->own_total += end->is_own ? chain->value : 0;
+        for (size_t at = 0; at < chain->depth; at++) {
+            search->costs[chain->sites[at]].value += chain->value;
+            search->costs[chain->sites[at]].height += chain->value * (double)(chain->depth - at);
+        }
+    }
+}
+
+static bool does_own_work(const struct site_cost *cost)
+{
+    return cost->self * 2 > cost->charged;
+}
+
+/* The lines of a function that compute, as opposed to calling, are one piece of work. */
+static bool is_part_of(const struct hotspot_search *search, uint32_t site,
+                       const struct hotspot *hotspot)
+{
+    return site == hotspot->site ||
+           (!hotspot->includes_callees && does_own_work(&search->costs[hotspot->site]) &&
+            does_own_work(&search->costs[site]) &&
+            search->sites->items[site].function == search->sites->items[hotspot->site].function);
+}
+
+/* Sets the hotspot's whole cost, and gives the caller that brings most of it, with that part. */
+static struct hotspot find_caller(struct hotspot_search *search, struct hotspot *hotspot)
+{
+    double *parts = ARENA_ARRAY(&search->scratch, double, search->sites->count);
+    struct hotspot caller = { NO_SITE, 0, true };
+    uint32_t function = search->sites->items[hotspot->site].function;
+
+    hotspot->value = 0;
+    EACH_CHAIN (chain, search->chains) {
+        size_t at = hotspot->includes_callees ? chain_find(chain, hotspot->site) : chain->depth - 1;
+
+        if (at == chain->depth || !is_part_of(search, chain->sites[at], hotspot))
+            continue;
+        hotspot->value += chain->value;
+        while (at > 0 && search->sites->items[chain->sites[at - 1]].function == function)
+            at--;
+        if (at > 0 && (parts[chain->sites[at - 1]] += chain->value) > caller.value)
+            caller = (struct hotspot){ chain->sites[at - 1], parts[chain->sites[at - 1]], true };
+    }
+    return caller;
+}
+
+static bool is_trunk(const struct hotspot_search *search, const struct hotspot *caller,
+                     const struct hotspot *callee)
+{
+    const struct site_cost *cost = &search->costs[caller->site];
+    double other = fmax(0, cost->value - caller->value - cost->charged);
+
+    if (other >= TRUNK_SHARE_OF_CALL * cost->value)
+        return true;
+    if (cost->charged >= CALLBACK_SHARE * cost->value && !does_own_work(cost))
+        return false;
+    /* That `main` calls a function says no more than the function's name does. */
+    if (search->sites->items[caller->site].is_driver &&
+        (search->costs[callee->site].charged >=
+             CALLBACK_SHARE * search->costs[callee->site].value ||
+         cost->value >= TRUNK_SHARE * search->own_total))
+        return true;
+    return other >= TRUNK_SHARE_OF_REST * (search->own_total - caller->value - cost->charged) ||
+           cost->value >= search->own_total;
+}
+
+static struct hotspot climb(struct hotspot_search *search, struct hotspot hotspot)
+{
+    const struct site *sites = search->sites->items;
+
+    for (size_t step = 0; step < CLIMB_LIMIT; step++) {
+        struct hotspot caller = find_caller(search, &hotspot);
+
+        if (caller.site == NO_SITE || caller.value < CALLER_SHARE * hotspot.value ||
+            (sites[hotspot.site].frame->line && !sites[caller.site].frame->line) ||
+            is_trunk(search, &caller, &hotspot))
+            break;
+        hotspot = caller;
+    }
+    return hotspot;
+}
+
+/* The deepest of the project's lines that more than half of the run passes through. */
+static uint32_t find_majority_line(const struct hotspot_search *search, double whole)
+{
+    const struct site_cost *costs = search->costs;
+    uint32_t best = NO_SITE;
+
+    for (uint32_t i = 0; i < search->sites->count; i++)
+        if (search->sites->items[i].is_own && costs[i].value * 2 > whole &&
+            (best == NO_SITE ||
+             costs[i].height / costs[i].value < costs[best].height / costs[best].value))
+            best = i;
+    return best;
+}
+
+/* Such a line says more than those beneath it if many callers meet in it, or if none stands out. */
+static bool gathers_cost(struct hotspot_search *search, uint32_t site)
+{
+    struct hotspot line = { site, 0, true };
+    struct hotspot caller = find_caller(search, &line);
+    double largest = 0;
+
+    if (caller.site == NO_SITE || search->sites->items[site].is_driver)
+        return false;
+    if (caller.value < CALLER_SHARE * line.value)
+        return true;
+    EACH_CHAIN (chain, search->chains) {
+        if (chain_has(chain, site))
+            largest = fmax(largest,
+                           search->function_costs[search->sites->items[chain_end(chain)].function]);
+    }
+    return line.value < TRUNK_SHARE * search->own_total && largest < DIFFUSE_SHARE * line.value;
+}
+
+static struct hotspot find_responsible(struct hotspot_search *search, const struct hotspot *lines,
+                                       size_t count, double whole)
+{
+    uint32_t majority = find_majority_line(search, whole);
+    struct hotspot best = { NO_SITE, 0, false };
+
+    for (size_t i = 0; i < count; i++) {
+        struct hotspot call = climb(search, lines[i]);
+
+        /* A function's heaviest line stands for it only when that is most of the run. */
+        if (!call.includes_callees && call.value * 2 <= whole)
+            call.value = lines[i].value;
+        if (i == 0 || call.value > best.value)
+            best = call;
+    }
+    if (majority != NO_SITE && best.value * 2 <= whole && gathers_cost(search, majority))
+        best = climb(search, (struct hotspot){ majority, 0, true });
+    return best;
+}
 
 static int compare_hotspots(const void *a, const void *b)
 {
@@ -31,158 +197,46 @@ static int compare_hotspots(const void *a, const void *b)
 
     if (left->value != right->value)
         return left->value > right->value ? -1 : 1;
-    return left->frame < right->frame ? -1 : 1;
+    return left->site < right->site ? -1 : 1;
 }
 
-static struct survey survey_of(struct arena *scratch, const struct ledger *ledger)
-{
-    const struct profile *profile = ledger->profile;
-    struct survey survey = { ledger, ARENA_ARRAY(scratch, double, profile->frame_count), 0 };
-    double *sums = ARENA_ARRAY(scratch, double, profile->frame_count);
-    struct map names = { 0 };
-
-    for (size_t i = 0; i < profile->frame_count; i++) {
-        sums[map_intern(scratch, &names, profile->frames[i].function)] += ledger->accounts[i].value;
-        survey.own_total += ledger->origins[i] == ORIGIN_OWN ? ledger->accounts[i].value : 0;
-    }
-    for (size_t i = 0; i < profile->frame_count; i++)
-        survey.function_values[i] = sums[map_intern(scratch, &names, profile->frames[i].function)];
-    return survey;
-}
-
-/* The deepest of the project's lines that more than half of the run passes through. */
-static struct hotspot find_majority_line(struct arena *scratch, const struct ledger *ledger)
-{
-    const struct profile *profile = ledger->profile;
-    struct passage {
-        double value;
-        double height; /* the distance from the leaf, weighted by value */
-        size_t last_stack;
-    } *passages = ARENA_ARRAY(scratch, struct passage, profile->frame_count);
-    struct hotspot best = { NO_FRAME, 0 };
-
-    for (size_t i = 0; i < profile->stack_count; i++) {
-        const struct stack *stack = &profile->stacks[i];
-
-        for (size_t at = ledger->blamed[i]; at < stack->depth; at++) {
-            struct passage *passage = &passages[stack->frames[at]];
-
-            if (passage->last_stack != i + 1)
-                *passage = (struct passage){ passage->value + stack->value,
-                                             passage->height + stack->value * (double)at, i + 1 };
-        }
-    }
-    for (uint32_t i = 0; i < profile->frame_count; i++) {
-        if (ledger->origins[i] != ORIGIN_OWN || passages[i].value * 2 <= profile->volume)
-            continue;
-        if (best.frame == NO_FRAME ||
-            passages[i].height / passages[i].value < passages[best.frame].height / best.value)
-            best = (struct hotspot){ i, passages[i].value };
-    }
-    return best;
-}
-
-/* The nearest frame above `at` that is the project's own and in another function. */
-static uint32_t own_caller(const struct ledger *ledger, const struct stack *stack, size_t at)
-{
-    const struct frame *frames = ledger->profile->frames;
-    const char *function = frames[stack->frames[at]].function;
-
-    while (++at < stack->depth)
-        if (ledger->origins[stack->frames[at]] == ORIGIN_OWN &&
-            !text_equal(frames[stack->frames[at]].function, function))
-            return stack->frames[at];
-    return NO_FRAME;
-}
-
-/*
- * Some line near `main` is behind most of any run. It is the better answer than the lines beneath
- * it only if many callers meet in it, or if no one function beneath it stands out.
- */
-static bool explains_more(const struct survey *survey, const struct hotspot *line)
-{
-    const struct ledger *ledger = survey->ledger;
-    const struct profile *profile = ledger->profile;
-    uint32_t first_caller = NO_FRAME;
-    double largest_beneath = 0;
-
-    for (size_t i = 0; i < profile->stack_count; i++) {
-        const struct stack *stack = &profile->stacks[i];
-        size_t at = ledger->blamed[i];
-
-        while (at < stack->depth && stack->frames[at] != line->frame)
-            at++;
-        if (at == stack->depth)
-            continue;
-
-        uint32_t caller = own_caller(ledger, stack, at);
-
-        if (first_caller == NO_FRAME)
-            first_caller = caller;
-        else if (caller != NO_FRAME && !text_equal(profile->frames[caller].function,
-                                                   profile->frames[first_caller].function))
-            return true;
-        largest_beneath =
-            fmax(largest_beneath, survey->function_values[stack->frames[ledger->blamed[i]]]);
-    }
-    return first_caller != NO_FRAME && line->value < TRUNK_SHARE * survey->own_total &&
-           largest_beneath < DIFFUSE_SHARE * line->value;
-}
-
-static void add_target(struct arena *arena, struct ranking *ranking, const struct hotspot *hotspot,
-                       bool passing)
+static void add_target(struct arena *arena, struct ranking *ranking,
+                       const struct hotspot_search *search, const struct hotspot *hotspot)
 {
     struct target *target = ARENA_PUSH(arena, ranking->targets, ranking->count);
+    const struct site_cost *cost = &search->costs[hotspot->site];
+    const struct chains chains[SIDES] = { [HEAD] = *search->chains };
 
-    target->head = hotspot->value * ranking->head.scale;
-    target->line_growth = target->head;
-    target->share = hotspot->value / ranking->head.ledger.profile->volume;
-    target_describe(arena, ranking, &(struct selection){ hotspot->frame, NO_FRAME, passing },
+    target->head = hotspot->includes_callees ? cost->value : cost->charged;
+    target_describe(arena, ranking,
+                    &(struct selection){ hotspot->site, hotspot->includes_callees, 1, chains },
                     target);
-}
-
-/* Adds the line behind most of the run, if there is one, and gives its frame. */
-static uint32_t add_majority(struct arena *arena, struct arena *scratch, struct ranking *ranking,
-                             const struct hotspot *hotspots, size_t count)
-{
-    const struct ledger *ledger = &ranking->head.ledger;
-    struct survey survey = survey_of(scratch, ledger);
-    struct hotspot line = find_majority_line(scratch, ledger);
-    double charged = line.frame == NO_FRAME ? 0 : ledger->accounts[line.frame].value;
-
-    if (charged > CALLBACK_SHARE * line.value && charged * 2 <= ledger->profile->volume) {
-        add_target(arena, ranking, &line, true);
-        return line.frame;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (survey.function_values[hotspots[i].frame] * 2 > ledger->profile->volume) {
-            add_target(arena, ranking, &hotspots[i], false);
-            return hotspots[i].frame;
-        }
-    }
-    if (line.frame == NO_FRAME || !explains_more(&survey, &line))
-        return NO_FRAME;
-    add_target(arena, ranking, &line, true);
-    return line.frame;
 }
 
 void find_hotspots(struct arena *arena, struct ranking *ranking)
 {
-    const struct ledger *ledger = &ranking->head.ledger;
-    struct arena scratch = { 0 };
-    struct hotspot *hotspots = ARENA_ARRAY(&scratch, struct hotspot, ledger->profile->frame_count);
+    const struct profile_side *head = &ranking->sides[HEAD];
+    struct hotspot_search search = { .sites = &ranking->sites, .chains = &head->chains };
+    struct hotspot *lines = ARENA_ARRAY(&search.scratch, struct hotspot, ranking->sites.count);
     size_t count = 0;
 
-    for (uint32_t i = 0; i < ledger->profile->frame_count; i++)
-        if (ledger->accounts[i].value > 0)
-            hotspots[count++] = (struct hotspot){ i, ledger->accounts[i].value };
-    qsort(hotspots, count, sizeof *hotspots, compare_hotspots);
+    sum_costs(&search);
+    ranking->whole = head->profile->volume * head->scale;
+    ranking->cut = search.costs[CUT_SITE].charged;
+    for (uint32_t i = CUT_SITE + 1; i < ranking->sites.count; i++)
+        if (search.costs[i].charged > 0)
+            lines[count++] = (struct hotspot){ i, search.costs[i].charged, false };
+    qsort(lines, count, sizeof *lines, compare_hotspots);
+    while (count > TARGET_LIMIT ||
+           (count > 1 && lines[count - 1].value < SMALLEST_SHARE * ranking->whole))
+        count--;
 
-    uint32_t first = add_majority(arena, &scratch, ranking, hotspots, count);
+    struct hotspot first = find_responsible(&search, lines, count, ranking->whole);
 
+    if (first.site != NO_SITE)
+        add_target(arena, ranking, &search, &first);
     for (size_t i = 0; i < count && ranking->count < TARGET_LIMIT; i++)
-        if (hotspots[i].frame != first &&
-            (i == 0 || hotspots[i].value >= SMALLEST_SHARE * ledger->profile->volume))
-            add_target(arena, ranking, &hotspots[i], false);
-    arena_release(&scratch);
+        if (lines[i].site != first.site)
+            add_target(arena, ranking, &search, &lines[i]);
+    arena_release(&search.scratch);
 }

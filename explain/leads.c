@@ -5,7 +5,7 @@
 enum { INSIGHTS_A_RESULT = 3 };
 
 struct lead_group {
-    const struct study *study;
+    const struct analysis *analysis;
     struct strings insights; /* emptied once a result has taken them */
 };
 
@@ -37,43 +37,46 @@ struct leads leads_of(struct arena *arena, const struct explanation *explanation
 {
     struct leads leads = { .arena = arena };
 
-    for (size_t i = 0; i < explanation->study_count; i++) {
-        const struct study *study = &explanation->studies[i];
+    for (size_t i = 0; i < explanation->analysis_count; i++) {
+        const struct analysis *analysis = &explanation->analyses[i];
 
-        if (!study->is_of_slowdown || !study->ranking.base.ledger.profile)
+        if (!analysis->is_of_slowdown || !analysis->ranking.sides[BASE].profile)
             continue;
 
-        struct lead_group *group =
-            group_of(&leads, study->row, profile_resource(study->ranking.head.ledger.profile));
+        struct lead_group *group = group_of(
+            &leads, analysis->row, profile_resource(analysis->ranking.sides[HEAD].profile));
 
-        if (!group->study)
-            group->study = study;
+        if (!group->analysis)
+            group->analysis = analysis;
     }
     for (size_t i = 0; i < explanation->insights.count; i++)
         add_insight(&leads, &explanation->insights.items[i]);
     return leads;
 }
 
-static void add_profile_lead(struct arena *arena, const struct ranking *ranking,
-                             struct strings *out)
+void leads_add_ranking(struct arena *arena, const struct ranking *ranking, struct strings *out)
 {
-    if (ranking->count == 0) {
-        strings_note(arena, out, "No line of the %s profile grew beyond sampling noise.",
-                     ranking->head.ledger.profile->kind);
-        return;
+    const char *finding = ranking_finding(arena, ranking);
+
+    if (!finding) {
+        strings_note(arena, out, "No line of the %s grew beyond sampling noise.",
+                     ranking_subject(arena, ranking));
+    } else if (ranking->recording_advice) {
+        strings_note(arena, out, "%s %s", finding, ranking->recording_advice);
+    } else {
+        strings_note(arena, out, "A lead, not proof of cause: %s", finding);
+        if (ranking->targets->path_depth > 1)
+            strings_note(arena, out, "Path: %s",
+                         target_path_text(arena, ranking, ranking->targets));
     }
-    strings_note(arena, out, "A lead, not proof of cause: %s",
-                 target_sentence(arena, ranking, ranking->targets));
-    if (ranking->targets->path_depth > 1)
-        strings_note(arena, out, "Path: %s", target_path_text(arena, ranking->targets));
 }
 
 void leads_take(struct leads *leads, const struct row *row, struct strings *out)
 {
     struct lead_group *group = group_of(leads, row, row_resource(row));
 
-    if (group->study)
-        add_profile_lead(leads->arena, &group->study->ranking, out);
+    if (group->analysis)
+        leads_add_ranking(leads->arena, &group->analysis->ranking, out);
     for (size_t i = 0; i < group->insights.count; i++)
         strings_add(leads->arena, out, group->insights.items[i]);
     group->insights.count = 0;

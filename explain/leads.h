@@ -20,4 +20,7 @@ struct leads leads_of(struct arena *arena, const struct explanation *explanation
  */
 void leads_take(struct leads *leads, const struct row *row, struct strings *out);
 
+/* Adds the call that grew between two profiles and the path to it, or why none is named. */
+void leads_add_ranking(struct arena *arena, const struct ranking *ranking, struct strings *out);
+
 #endif

@@ -7,6 +7,9 @@
 /* ORIGIN_OWN when nothing in the frame's module, file or name says otherwise. */
 enum origin known_origin(struct arena *scratch, const struct frame *frame);
 
+/* Whether the frame's module, which it must have, is the system's or a runtime's. */
+bool module_is_library(const struct frame *frame);
+
 /* Whether a process or thread starts in this function, before any code of the project. */
 bool is_entry_point(const char *function);
 

@@ -1,38 +1,42 @@
 /*
  * An edit keeps lines in order, so they are aligned as a diff aligns text, by how alike they cost.
  */
+#include "explain/line_matching.h"
+
 #include <math.h>
 #include <stdlib.h>
-
-#include "explain/targets.h"
 
 /* Alignment is quadratic. A function with more sampled lines is matched by line number alone. */
 enum { ALIGNED_LINE_LIMIT = 300 };
 
 static int compare_lines(const void *a, const void *b)
 {
-    const struct charged_line *left = a;
-    const struct charged_line *right = b;
+    const struct sampled_line *left = a;
+    const struct sampled_line *right = b;
 
     if (left->line != right->line)
         return left->line < right->line ? -1 : 1;
-    return (left->frame > right->frame) - (left->frame < right->frame);
+    return (left->id > right->id) - (left->id < right->id);
 }
 
 /* The cost that two lines have in common, discounted for each sign that they are not the same. */
-static double likeness(const struct charged_line *base, const struct charged_line *head)
+static double likeness(const struct sampled_line *base, const struct sampled_line *head)
 {
     double smaller = fmin(base->value, head->value);
 
-    if (smaller <= 0)
+    if (smaller <= 0 || !base->line != !head->line)
         return 0;
-    return smaller * (1 + smaller / fmax(base->value, head->value)) *
-           (text_equal(base->callee, head->callee) ? 1 : 0.25) *
+
+    double closeness = smaller / fmax(base->value, head->value);
+
+    if (base->callee != head->callee && base->line != head->line && closeness < 0.25)
+        return 0;
+    return smaller * (1 + closeness) * (base->callee == head->callee ? 1 : 0.25) *
            (base->line == head->line ? 1.25 : 1);
 }
 
-static void match_by_number(const struct charged_lines *base, const struct charged_lines *head,
-                            const struct charged_line **matches)
+static void match_by_number(const struct sampled_lines *base, const struct sampled_lines *head,
+                            const struct sampled_line **matches)
 {
     for (size_t b = 0, h = 0; b < base->count && h < head->count;) {
         if (base->items[b].line == head->items[h].line)
@@ -44,8 +48,8 @@ static void match_by_number(const struct charged_lines *base, const struct charg
     }
 }
 
-static void align(const struct charged_lines *base, const struct charged_lines *head,
-                  const struct charged_line **matches)
+static void align(const struct sampled_lines *base, const struct sampled_lines *head,
+                  const struct sampled_line **matches)
 {
     struct arena scratch = { 0 };
     size_t width = head->count + 1;
@@ -73,11 +77,11 @@ static void align(const struct charged_lines *base, const struct charged_lines *
     arena_release(&scratch);
 }
 
-const struct charged_line **match_lines(struct arena *arena, struct charged_lines *base,
-                                        struct charged_lines *head)
+const struct sampled_line **match_lines(struct arena *arena, struct sampled_lines *base,
+                                        struct sampled_lines *head)
 {
-    const struct charged_line **matches =
-        ARENA_ARRAY(arena, const struct charged_line *, head->count);
+    const struct sampled_line **matches =
+        ARENA_ARRAY(arena, const struct sampled_line *, head->count);
 
     if (base->count == 0 || head->count == 0)
         return matches;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/map.h"
 #include "explain/libraries.h"
 #include "explain/symbols.h"
 
@@ -45,23 +46,60 @@ static bool frame_matches(const struct strings *patterns, const struct frame *fr
     return false;
 }
 
-static bool is_script(const struct frame *frame)
-{
-    const char *ending = frame->file ? strrchr(frame->file, '.') : NULL;
-
-    return ending && words_include(".py .js .mjs .cjs .ts .rb", ending, strlen(ending));
-}
-
 /* Where the project is written in a scripting language, a frame with no file is a built-in. */
 static void exclude_built_ins(const struct profile *profile, enum origin *origins)
 {
     bool has_scripts = false;
 
     for (size_t i = 0; i < profile->frame_count; i++)
-        has_scripts |= origins[i] == ORIGIN_OWN && is_script(&profile->frames[i]);
+        has_scripts |= origins[i] == ORIGIN_OWN && frame_is_script(&profile->frames[i]);
     for (size_t i = 0; has_scripts && i < profile->frame_count; i++)
         if (origins[i] == ORIGIN_OWN && !profile->frames[i].file)
             origins[i] = ORIGIN_LIBRARY;
+}
+
+/* perf gives some inlined frames no module, but other frames show whose their file is. */
+static void exclude_library_files(const struct profile *profile, enum origin *origins)
+{
+    struct arena scratch = { 0 };
+    struct map files = { 0 };
+
+    for (size_t i = 0; i < profile->frame_count; i++)
+        if (profile->frames[i].file && profile->frames[i].module &&
+            module_is_library(&profile->frames[i]))
+            map_put(&scratch, &files, profile->frames[i].file, i);
+    for (size_t i = 0; i < profile->frame_count; i++)
+        if (origins[i] == ORIGIN_OWN && profile->frames[i].file && !profile->frames[i].module &&
+            map_get(&files, profile->frames[i].file, NULL))
+            origins[i] = ORIGIN_LIBRARY;
+    arena_release(&scratch);
+}
+
+/*
+ * A constructor or destructor that is all on one line was written by the compiler. The line
+ * to blame is the one that made the copy.
+ */
+static void exclude_generated_members(const struct profile *profile, enum origin *origins)
+{
+    struct arena scratch = { 0 };
+    struct map lines = { 0 };
+    struct map longer = { 0 };
+    size_t line;
+
+    for (size_t i = 0; i < profile->frame_count; i++) {
+        const struct frame *frame = &profile->frames[i];
+
+        if (!frame->line)
+            continue;
+        if (map_get(&lines, frame->function, &line) && line != (size_t)frame->line)
+            map_put(&scratch, &longer, frame->function, 0);
+        map_put(&scratch, &lines, frame->function, (size_t)frame->line);
+    }
+    for (size_t i = 0; i < profile->frame_count; i++)
+        if (origins[i] == ORIGIN_OWN && !map_get(&longer, profile->frames[i].function, NULL) &&
+            symbol_is_special_member(&scratch, profile->frames[i].function))
+            origins[i] = ORIGIN_LIBRARY;
+    arena_release(&scratch);
 }
 
 /* Stacks folded from perf begin with the name of the process, which is no function. */
@@ -115,6 +153,8 @@ enum origin *origins_of(struct arena *arena, const struct profile *profile,
     for (size_t i = 0; i < profile->frame_count; i++)
         origins[i] = known_origin(&scratch, &profile->frames[i]);
     arena_release(&scratch);
+    exclude_library_files(profile, origins);
+    exclude_generated_members(profile, origins);
     exclude_built_ins(profile, origins);
     exclude_process_names(profile, origins);
     exclude_go_dependencies(profile, origins);

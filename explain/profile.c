@@ -4,19 +4,7 @@
 
 #include "base/decode.h"
 #include "explain/readers/reader.h"
-
-static bool is_perf_data(const struct bytes *input)
-{
-    return text_starts_with(input->data, "PERFILE2");
-}
-
-static bool refuse_perf_data(struct builder *builder, const struct bytes *input, struct error *err)
-{
-    (void)builder;
-    (void)input;
-    error_record(err, ERROR_INPUT, "it is perf's binary recording, not its text");
-    return error_hint(err, "convert it with: perf script -F +srcline > FILE");
-}
+#include "explain/symbols.h"
 
 /* Binary formats come first, since decoding text would change their bytes. */
 static const struct reader {
@@ -25,9 +13,13 @@ static const struct reader {
     bool (*recognises)(const struct bytes *input);
     bool (*read)(struct builder *builder, const struct bytes *input, struct error *err);
 } readers[] = {
-    { "perf", false, is_perf_data, refuse_perf_data },
+    { NULL, false, unread_recognises, unread_refuse },
     { "pprof", false, pprof_recognises, pprof_read },
     { "speedscope", true, speedscope_recognises, speedscope_read },
+    { "cpuprofile", true, cpuprofile_recognises, cpuprofile_read },
+    { "callgrind", true, callgrind_recognises, callgrind_read },
+    { "cachegrind", true, cachegrind_recognises, cachegrind_read },
+    { "jfr", true, jfr_recognises, jfr_read },
     { "perf", true, perf_recognises, perf_read },
     { "folded", true, folded_recognises, folded_read },
 };
@@ -54,7 +46,8 @@ static bool find_reader(struct arena *scratch, struct bytes *input, const char *
             return true;
     }
     return error_set(err, ERROR_INPUT,
-                     "it is not pprof, folded stacks, perf script text or speedscope JSON");
+                     "it is not pprof, folded stacks, the text of perf script or jfr print, "
+                     "speedscope JSON, a V8 .cpuprofile, or the output of callgrind or cachegrind");
 }
 
 bool profile_recognises(const char *data, size_t size, const char *encoding)
@@ -87,6 +80,9 @@ static const char *kind_of(const struct profile *profile)
 {
     const char *type = profile->sample_type;
 
+    if (text_equal(type, "samples") &&
+        (text_equal(profile->format, "folded") || text_equal(profile->format, "speedscope")))
+        return UNLABELLED_KIND;
     if (text_equal(type, "samples") || text_equal(type, "time") || strstr(type, "cycles"))
         return "cpu";
     if (text_starts_with(type, "alloc") || text_equal(type, "bytes"))
@@ -132,7 +128,8 @@ bool profile_load(struct arena *arena, const char *path, const char *encoding,
 const char *profile_file_stem(struct arena *arena, const char *file_name)
 {
     static const char *const endings[] = {
-        ".pprof", ".prof", ".pb", ".folded", ".collapsed", ".perf", ".speedscope.json",
+        ".pprof",           ".prof",       ".pb",        ".folded",     ".collapsed", ".perf",
+        ".speedscope.json", ".cpuprofile", ".callgrind", ".cachegrind", ".jfr.txt",
     };
     size_t length = strlen(file_name) - (text_ends_with(file_name, ".gz") ? strlen(".gz") : 0);
     const char *plain = arena_strndup(arena, file_name, length);
@@ -141,6 +138,24 @@ const char *profile_file_stem(struct arena *arena, const char *file_name)
         if (text_ends_with(plain, endings[i]))
             return arena_strndup(arena, plain, length - strlen(endings[i]));
     return NULL;
+}
+
+bool profile_is_exact(const struct profile *profile)
+{
+    return text_equal(profile->format, "callgrind") || text_equal(profile->format, "cachegrind");
+}
+
+bool profile_is_timed(const struct profile *profile)
+{
+    return !profile_is_exact(profile) && !text_equal(profile->unit, "bytes") &&
+           !words_include_prefix_of("allocs inuse instructions", profile->kind);
+}
+
+bool frame_is_script(const struct frame *frame)
+{
+    const char *ending = frame->file ? strrchr(frame->file, '.') : NULL;
+
+    return ending && words_include(".py .js .mjs .cjs .ts .rb", ending, strlen(ending));
 }
 
 const char *frame_label(struct arena *arena, const struct frame *frame)

@@ -14,6 +14,11 @@ enum { STACK_DEPTH_LIMIT = 2048 };
 #define SMALLEST_COST 1e-30
 #define LARGEST_COST 1e30
 
+/* The kind of a profile that does not say what it counts, as folded stacks do not. */
+#define UNLABELLED_KIND "unlabelled"
+/* The root of a stack that the profiler says it cut short. */
+#define TRUNCATED_FRAME "[truncated]"
+
 struct frame {
     const char *function;
     const char *file;   /* NULL when unknown */
@@ -31,7 +36,7 @@ struct stack {
 /* Frames and stacks are each distinct. */
 struct profile {
     const char *name;        /* for people: the file, or where it is stored */
-    const char *format;      /* "pprof", "folded", "perf" or "speedscope" */
+    const char *format;      /* that of its reader, such as "pprof" */
     const char *sample_type; /* what the values measure: "cpu", "alloc_space", "delay"... */
     const char *kind;        /* "cpu", "allocs", "block" or "mutex"; else the sample type */
     const char *unit;        /* "ns", "bytes", "samples" or "count" */
@@ -62,6 +67,14 @@ bool profile_recognises(const char *data, size_t size, const char *encoding);
 
 /* A file name without the ending that profiles usually have; NULL when it has no such ending. */
 const char *profile_file_stem(struct arena *arena, const char *file_name);
+
+/* Whether every event was counted, as by Valgrind, so that the same run gives the same profile. */
+bool profile_is_exact(const struct profile *profile);
+/* Whether the values may depend on the speed of the machine. */
+bool profile_is_timed(const struct profile *profile);
+
+/* Whether the frame's file is of a language that is run from its source. */
+bool frame_is_script(const struct frame *frame);
 
 /* "function at file:line", with as much as is known; the file without its folder. */
 const char *frame_label(struct arena *arena, const struct frame *frame);

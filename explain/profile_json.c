@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/json_writer.h"
-#include "explain/ledger.h"
+#include "explain/attribution.h"
 #include "explain/readers/reader.h"
 #include "stats/descriptive.h"
 
@@ -25,7 +25,7 @@ static double whole_stack_threshold(struct arena *scratch, const struct profile 
 static void condense(struct builder *builder, const struct profile *profile,
                      const struct ownership *ownership)
 {
-    struct ledger ledger = ledger_of(&builder->scratch, profile, ownership);
+    struct attribution attribution = attribution_of(&builder->scratch, profile, ownership);
     double threshold = whole_stack_threshold(&builder->scratch, profile);
     uint32_t *successors = ARENA_ARRAY(&builder->scratch, uint32_t, profile->frame_count);
     uint32_t frames[STACK_DEPTH_LIMIT];
@@ -38,7 +38,7 @@ static void condense(struct builder *builder, const struct profile *profile,
             /* One more than the frame's new index, so that 0 means not yet copied. */
             uint32_t *successor = &successors[stack->frames[at]];
 
-            if (fabs(stack->value) <= threshold && at != 0 && at != ledger.blamed[i])
+            if (fabs(stack->value) <= threshold && at != 0 && at != attribution.charged[i])
                 continue;
             if (*successor == 0)
                 *successor = builder_frame(builder, &profile->frames[stack->frames[at]]) + 1;

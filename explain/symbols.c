@@ -17,7 +17,8 @@ static void cut_at(char *name, const char *mark)
 const char *symbol_stable(struct arena *arena, const char *function)
 {
     static const char *const suffixes[] = {
-        " [clone ", ".constprop.", ".isra.", ".part.", ".cold.", ".lto_priv.", ".llvm.", ".__uniq.",
+        " [clone ",   ".constprop.", ".isra.",   ".part.",  ".cold.",
+        ".lto_priv.", ".llvm.",      ".__uniq.", "__anon_",
     };
     char *name = arena_strdup(arena, function);
 
@@ -69,6 +70,19 @@ static const char *unwrap_method(struct arena *arena, const char *name, const ch
     return arena_printf(arena, "%.*s%s", (int)length, type, method);
 }
 
+/* The dot after Zig's type arguments, as in "List(u8).append"; NULL for a list of parameters. */
+static const char *after_type_arguments(const char *bracket)
+{
+    size_t open = 0;
+
+    for (const char *at = bracket; *at; at++) {
+        open += *at == '(';
+        if (*at == ')' && --open == 0)
+            return at[1] == '.' ? at + 1 : NULL;
+    }
+    return NULL;
+}
+
 const char *symbol_bare(struct arena *arena, const char *function)
 {
     struct buf name = { 0 };
@@ -77,27 +91,45 @@ const char *symbol_bare(struct arena *arena, const char *function)
     function = symbol_stable(arena, function);
     if (function[0] == '<' && text_after(after_brackets(function), "::"))
         function = unwrap_method(arena, function, after_brackets(function));
-
-    const char *last_colon = strrchr(function, ':');
-
     for (const char *at = function; *at; at++) {
-        /* Go's "pkg.(*Type).Method" and C++'s "(anonymous namespace)" are no parameter lists. */
-        bool is_parameters = *at == '(' && at > function && !strchr(".: ", at[-1]);
+        /* Go's "pkg.(*Type).Method", Java's "Type.<init>" and "(anonymous namespace)" are names. */
+        bool opens_name = at == function || strchr(".: ", at[-1]);
 
-        if (nesting == 0 && (is_parameters || text_starts_with(at, "::operator")))
+        if (nesting == 0 && *at == '(' && !opens_name && !(at = after_type_arguments(at)))
             break;
-        if (*at == '<' || *at == '[')
+        if (nesting == 0 && text_starts_with(at, "::operator")) {
+            size_t length = strlen("::operator");
+
+            buf_add_bytes(&name, at, length + (at[length] ? 1 + strcspn(at + length + 1, "(") : 0));
+            break;
+        }
+        if ((*at == '<' && (at == function || at[-1] != '.')) || *at == '[')
             nesting++;
         else if (nesting)
             nesting -= *at == '>' || *at == ']';
-        else if (*at == ' ' && last_colon && at < last_colon)
+        else if (*at == ' ' && strstr(at, "::") && !text_starts_with(at, " namespace)"))
             buf_set_length(&name, 0);
-        else
+        else if (*at != ':' || !text_ends_with(buf_text(&name), "::"))
             buf_add_char(&name, *at);
     }
     if (text_ends_with(buf_text(&name), "::"))
         buf_set_length(&name, name.length - strlen("::"));
     return text_or(buf_finish(&name, arena), function);
+}
+
+bool symbol_is_special_member(struct arena *scratch, const char *function)
+{
+    char *type = arena_strdup(scratch, symbol_bare(scratch, function));
+    char *last_colon = strrchr(type, ':');
+
+    if (!last_colon || last_colon == type)
+        return type[0] == '~' || text_equal(type, "operator=");
+
+    const char *member = last_colon + 1;
+
+    last_colon[-1] = '\0';
+    return member[0] == '~' || text_equal(member, "operator=") ||
+           text_equal(member, strrchr(type, ':') ? strrchr(type, ':') + 1 : type);
 }
 
 bool symbol_is_unresolved(const char *function)

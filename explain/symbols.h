@@ -13,6 +13,9 @@ const char *symbol_stable(struct arena *arena, const char *function);
  */
 const char *symbol_bare(struct arena *arena, const char *function);
 
+/* Whether it copies, makes or destroys an object, as the functions that compilers write do. */
+bool symbol_is_special_member(struct arena *scratch, const char *function);
+
 /* Whether the profiler could not name the function: "[unknown]", "[libfoo.so]", "0x7f3a". */
 bool symbol_is_unresolved(const char *function);
 

@@ -1,13 +1,11 @@
 #include "report/explanation.h"
 
-#include "base/file.h"
-#include "base/utf8.h"
-
 /* The JSON has every insight of a kind. */
-enum { INSIGHTS_LISTED = 8, FUNCTION_COLUMNS = 60 };
+enum { INSIGHTS_LISTED = 8 };
 
-static void add_insights(struct node *parent, const struct insights *insights)
+static void add_insights(struct node *parent, const struct explanation *explanation)
 {
+    const struct insights *insights = &explanation->insights;
     struct arena *arena = parent->document->arena;
 
     for (size_t first = 0, end; first < insights->count; first = end) {
@@ -25,62 +23,54 @@ static void add_insights(struct node *parent, const struct insights *insights)
         }
         if (end - first > INSIGHTS_LISTED)
             add_sentence(list, "and %zu more", end - first - INSIGHTS_LISTED);
-        add_fact(section, "try", type->advice);
+        add_fact(section, "try", insight_advice(explanation, insights->items[first].kind));
     }
-}
-
-static const char *place_of(struct arena *arena, const struct frame *frame)
-{
-    const char *file = frame->file ? path_base_name(frame->file) : "";
-
-    return frame->line ? arena_printf(arena, "%s:%d", file, frame->line) : text_or(file, "-");
 }
 
 static void add_targets(struct node *parent, const struct ranking *ranking)
 {
     struct arena *arena = parent->document->arena;
-    bool is_growth = ranking->base.ledger.profile != NULL;
-    const char *sign = is_growth ? "+" : "";
+    bool is_growth = ranking->sides[BASE].profile != NULL;
     const struct table_column columns[] = {
         { "share", .is_number = true },
         { is_growth ? "growth" : "cost", .is_number = true },
-        { is_growth ? "on the line" : "self", .is_number = true },
+        { is_growth ? "was" : "self", .is_number = true },
         { "function", .names_row = true },
         { .heading = "line" },
-        { .heading = "theme" },
+        { .heading = "kind of work" },
         { "path", .detail = DETAIL_FULL },
     };
     struct node *table = add_table(parent, columns, COUNT_OF(columns));
 
     for (size_t i = 0; i < ranking->count; i++) {
         const struct target *target = &ranking->targets[i];
-        const double amounts[] = { target->head - target->base,
-                                   is_growth ? target->line_growth : target->self };
+        double amount = target->head - target->base;
         struct node *row = add_row(table);
 
-        add_cell(row, arena_printf(arena, "%.0f%%", 100 * target->share));
-        for (size_t k = 0; k < COUNT_OF(amounts); k++)
-            add_cell(row,
-                     arena_printf(arena, "%s%s", sign, ranking_amount(arena, ranking, amounts[k])));
-        add_cell(row, utf8_shorten(arena, target->frame->function, FUNCTION_COLUMNS));
-        add_cell(row, place_of(arena, target->frame));
-        add_cell(row, theme_name(target->theme));
-        add_cell(row, target_path_text(arena, target));
+        add_cell(row, arena_printf(arena, "%.0f%%", 100 * ranking_share(ranking, amount)));
+        add_cell(row, arena_printf(arena, "%s%s", is_growth ? "+" : "",
+                                   ranking_amount(arena, ranking, amount)));
+        add_cell(row, ranking_amount(arena, ranking, is_growth ? target->base : target->self));
+        add_cell(row, site_name(arena, target->site))->is_name = true;
+        add_cell(row, text_or(site_place(arena, target->site), "-"))->tone =
+            target->site->is_changed ? TONE_WARNING : TONE_PLAIN;
+        add_cell(row, text_or(target->category, PLAIN_CATEGORY));
+        add_cell(row, target_path_text(arena, ranking, target));
     }
 }
 
-static void add_study(struct node *parent, const struct study *study)
+static void add_analysis(struct node *parent, const struct analysis *analysis)
 {
     struct arena *arena = parent->document->arena;
-    const struct ranking *ranking = &study->ranking;
-    struct node *section = add_section(parent, study_title(arena, study));
+    const struct ranking *ranking = &analysis->ranking;
+    struct node *section = add_section(parent, analysis_title(arena, analysis));
 
-    add_fact(section, NULL, study_summary(arena, study));
-    add_targets(section, ranking);
+    add_fact(section, NULL, analysis_summary(arena, analysis));
     for (size_t i = 0; i < ranking->notes.count; i++)
         add_fact(section, NULL, ranking->notes.items[i])->tone = TONE_WARNING;
-    add_chart(section, ranking->base.ledger.profile ? "Differential flame graph" : "Flame graph",
+    add_chart(section, ranking->sides[BASE].profile ? "Differential flame graph" : "Flame graph",
               &(struct chart){ CHART_FLAME, .ranking = ranking });
+    add_targets(section, ranking);
 }
 
 struct node *explanation_document(struct arena *arena, const struct explanation *explanation)
@@ -97,14 +87,18 @@ struct node *explanation_document(struct arena *arena, const struct explanation 
 
     sides->tone = TONE_MUTED;
     sides->detail = DETAIL_PAGE;
-    if (headline.target)
-        add_fact(finding, "path", target_path_text(arena, headline.target));
+    if (headline.ranking)
+        add_fact(finding, "path",
+                 target_path_text(arena, headline.ranking, headline.ranking->targets));
     add_fact(finding, "try", headline.advice);
-    if (explanation->insights.count > 1 || headline.target)
-        add_insights(root, &explanation->insights);
-    for (size_t i = 0; i < explanation->study_count; i++)
-        add_study(root, &explanation->studies[i]);
-    if (headline.target && explanation->base)
+    /* What the headline is drawn from comes next. */
+    if (!headline.ranking && (explanation->insights.count > 1 || explanation->analysis_count))
+        add_insights(root, explanation);
+    for (size_t i = 0; i < explanation->analysis_count; i++)
+        add_analysis(root, &explanation->analyses[i]);
+    if (headline.ranking)
+        add_insights(root, explanation);
+    if (headline.ranking && explanation->base)
         add_sentence(root, "A line named here is a lead, not proof of cause.")->tone = TONE_MUTED;
     return root;
 }

@@ -20,6 +20,7 @@ struct explain_options {
     const char *out;
     const char *base;
     const char *sample_type;
+    const char *diff;
     double base_ops;
     double head_ops;
     struct ownership ownership;
@@ -34,6 +35,7 @@ static const struct option options[] = {
     TEXT_OPTION("out", OPTIONS, out, "DIR", "also write insights.md, .json and .html there"),
     TEXT_OPTION("base", OPTIONS, base, "REF", "the base of a stored commit"),
     TEXT_OPTION("sample-type", OPTIONS, sample_type, "TYPE", "which values of a profile to read"),
+    TEXT_OPTION("diff", OPTIONS, diff, "FILE", "mark the lines that this unified diff changes"),
     NUMBER_OPTION("base-ops", OPTIONS, base_ops, "N", FEWEST_OPERATIONS, MOST_OPERATIONS,
                   "operations in the base profile"),
     NUMBER_OPTION("head-ops", OPTIONS, head_ops, "N", FEWEST_OPERATIONS, MOST_OPERATIONS,
@@ -182,8 +184,19 @@ static bool choose_workload(const OPTIONS *given, bool has_base, struct workload
     if (!has_base && given->base_ops > 0)
         return error_set(err, ERROR_USAGE, "--base-ops needs a base");
     if (given->head_ops > 0)
-        *out = (struct workload){ BASIS_COUNTED, given->base_ops, given->head_ops, NULL };
+        *out = (struct workload){ BASIS_COUNTED, given->base_ops, given->head_ops, NULL, false };
     return true;
+}
+
+static bool read_diff(struct context *context, const char *path, struct changed_lines *out,
+                      struct error *err)
+{
+    struct bytes diff;
+
+    if (!file_read(context->arena, path, &diff, err))
+        return false;
+    return changed_lines_load(context->arena, &diff, context->shared.encoding, out, err) ||
+           error_wrap(err, "could not read diff \"%s\"", path);
 }
 
 static void render(struct arena *arena, const struct explanation *explanation, const char *format,
@@ -221,7 +234,7 @@ static bool run(struct context *context, const void *data, struct error *err)
 {
     const OPTIONS *given = data;
     const struct strings *operands = &context->operands;
-    struct evidence evidence = { .ownership = given->ownership };
+    struct evidence evidence = { .source.ownership = given->ownership };
     struct explanation sides = { 0 };
     bool is_stored =
         operands->count == 0 || is_commit(context->arena, operands->items[operands->count - 1]);
@@ -235,11 +248,13 @@ static bool run(struct context *context, const void *data, struct error *err)
         sides.head = operands->items[operands->count - 1];
     }
     if (!choose_workload(given, is_stored || sides.base, &evidence.workload, err) ||
-        !profiles_configure(context, &evidence.ownership, err))
+        !profiles_configure(context, &evidence.source.ownership, err))
         return false;
     if (!(is_stored    ? gather_stored(context, given, &evidence, &sides, err)
           : sides.base ? gather_two(context, given, &evidence, err)
                        : gather_one(context, given, &evidence, err)))
+        return false;
+    if (given->diff && !read_diff(context, given->diff, &evidence.source.changed, err))
         return false;
 
     struct explanation explanation = explain_evidence(context->arena, &evidence);
@@ -256,8 +271,9 @@ const struct command explain_command = {
     .usage = "PATH [OPTION...]\nBASE HEAD [OPTION...]\n[--sha SHA] [--base REF] [OPTION...]",
     .description =
         "Gives the one finding that matters first. A side is results, a profile (pprof,\n"
-        "folded stacks, perf script text, speedscope) or a folder with both. With no\n"
-        "PATH, it explains the stored results of the commit against their baseline.",
+        "perf script, V8, jfr print, callgrind, cachegrind, speedscope, folded stacks)\n"
+        "or a folder with both. With no PATH, it explains the stored results of the\n"
+        "commit against their baseline.",
     .examples = "benchgate explain results.json\n"
                 "benchgate explain before.pprof after.pprof --out report\n"
                 "perf script -F +srcline --full-source-path | benchgate explain -\n"

@@ -1,6 +1,7 @@
 /* The results and profiles behind a verdict. */
 #include "cli/profiles.h"
 
+#include "ci/git.h"
 #include "explain/profile_json.h"
 #include "gate/runs.h"
 #include "store/profiles.h"
@@ -142,5 +143,11 @@ bool gather_evidence(struct context *context, const struct judgement *judgement,
     struct requests wanted =
         requests_for(context->arena, judgement, head_paths->count == 0, evidence);
 
-    return read_stored(context, judgement->run.repo, &wanted, err);
+    if (!read_stored(context, judgement->run.repo, &wanted, err))
+        return false;
+    if (evidence->head.count && judgement->verdict.base.sha && judgement->run.sha)
+        evidence->source.changed = changed_lines_parse(
+            context->arena,
+            git_diff(context->arena, judgement->verdict.base.sha, judgement->run.sha));
+    return true;
 }

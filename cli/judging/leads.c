@@ -13,7 +13,7 @@ void leads_fill(struct context *context, struct judgement *judgement)
     if (verdict->by_status[STATUS_REGRESSED] + verdict->by_status[STATUS_SUSPECT] == 0)
         return;
     if (!gather_evidence(context, judgement, &context->operands, &evidence, &err) ||
-        !profiles_configure(context, &evidence.ownership, &err)) {
+        !profiles_configure(context, &evidence.source.ownership, &err)) {
         console_warning("the report goes without profiles: %s", err.message);
         error_clear(&err);
         evidence.head.count = 0;

@@ -162,8 +162,9 @@ bool folded_read(struct builder *builder, const struct bytes *input, struct erro
                      counts.lines - counts.weighted, text_plural(counts.lines - counts.weighted),
                      profile->name, first_skipped);
     profile->records = counts.weighted;
-    profile->sample_type = "samples";
-    profile->unit = "samples";
+    /* The file does not say what it counts, so whoever asks for a type is believed. */
+    profile->sample_type = text_or(builder->wanted_type, "samples");
+    profile->unit = text_equal(profile->sample_type, "bytes") ? "bytes" : "samples";
     builder_assume_sample_weight(builder, sample_weight(profile));
     return true;
 }

@@ -51,6 +51,7 @@ struct span span_unfinished_line(const struct bytes *input, size_t *number);
 bool span_next_line(const char **cursor, struct span *line);
 struct span span_trim(struct span span);
 bool span_is_empty(struct span span);
+bool span_equals(struct span span, const char *text);
 /* Takes the suffix off if the span has it. */
 bool span_drop_suffix(struct span *span, const char *suffix);
 /* Takes off ":123" and gives the number, or -1 if the span does not end so. */
@@ -75,5 +76,15 @@ bool perf_recognises(const struct bytes *input);
 bool perf_read(struct builder *builder, const struct bytes *input, struct error *err);
 bool folded_recognises(const struct bytes *input);
 bool folded_read(struct builder *builder, const struct bytes *input, struct error *err);
+bool cpuprofile_recognises(const struct bytes *input);
+bool cpuprofile_read(struct builder *builder, const struct bytes *input, struct error *err);
+bool callgrind_recognises(const struct bytes *input);
+bool callgrind_read(struct builder *builder, const struct bytes *input, struct error *err);
+bool cachegrind_recognises(const struct bytes *input);
+bool cachegrind_read(struct builder *builder, const struct bytes *input, struct error *err);
+bool jfr_recognises(const struct bytes *input);
+bool jfr_read(struct builder *builder, const struct bytes *input, struct error *err);
+bool unread_recognises(const struct bytes *input);
+bool unread_refuse(struct builder *builder, const struct bytes *input, struct error *err);
 
 #endif

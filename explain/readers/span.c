@@ -37,6 +37,11 @@ bool span_is_empty(struct span span)
     return span.start == span.end;
 }
 
+bool span_equals(struct span span, const char *text)
+{
+    return span_drop_suffix(&span, text) && span_is_empty(span);
+}
+
 bool span_drop_suffix(struct span *span, const char *suffix)
 {
     size_t length = strlen(suffix);

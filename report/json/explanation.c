@@ -37,31 +37,40 @@ static void put_frame(struct json_writer *json, const struct frame *frame)
         json_put_null(json, "line");
 }
 
+static void put_step(struct json_writer *json, const char *key, const struct ranking *ranking,
+                     const struct path_step *step)
+{
+    json_open_object(json, key);
+    put_frame(json, step->site->frame);
+    json_put_bool(json, "own", step->is_own);
+    json_put_bool(json, "changed", step->site->is_changed);
+    json_put_number(json, "share", ranking_share(ranking, step->value));
+    json_close_object(json);
+}
+
 static void put_target(struct arena *arena, struct json_writer *json, const struct ranking *ranking,
                        const struct target *target)
 {
     json_open_object(json, NULL);
-    put_frame(json, target->frame);
-    json_put_bool(json, "own", target->is_own);
-    json_put_string(json, "theme", theme_name(target->theme));
-    json_put_number(json, "share", target->share);
+    put_frame(json, target->site->frame);
+    json_put_bool(json, "own", target->site->is_own);
+    json_put_bool(json, "changed", target->site->is_changed);
+    json_put_string(json, "theme", text_or(target->category, PLAIN_CATEGORY));
+    json_put_number(json, "share", ranking_share(ranking, target->head - target->base));
     json_put_number(json, "cost", target->head);
     json_put_number(json, "self", target->self);
-    if (ranking->base.ledger.profile) {
+    if (ranking->sides[BASE].profile) {
         json_put_number(json, "base_cost", target->base);
         json_put_number(json, "growth", target->head - target->base);
-        json_put_number(json, "line_growth", target->line_growth);
+        json_put_number(json, "line_growth", target->head - target->base);
     }
     json_put_string(json, "summary", target_sentence(arena, ranking, target));
-    json_put_string(json, "advice", theme_advice(target->theme));
+    json_put_string(json, "advice", target->advice);
+    put_step(json, "spent_in", ranking, &target->path[target->spent_index]);
     json_put_integer(json, "path_count", (int64_t)target->path_count);
     json_open_array(json, "path");
-    for (size_t i = 0; i < target->path_depth; i++) {
-        json_open_object(json, NULL);
-        put_frame(json, target->path[i].frame);
-        json_put_bool(json, "own", target->path[i].is_own);
-        json_close_object(json);
-    }
+    for (size_t i = 0; i < target->path_depth; i++)
+        put_step(json, NULL, ranking, &target->path[i]);
     json_close_array(json);
     json_close_object(json);
 }
@@ -105,18 +114,19 @@ static void put_side(struct json_writer *json, const char *key, const struct pro
     json_close_object(json);
 }
 
-static void put_study(struct arena *arena, struct json_writer *json, const struct study *study)
+static void put_analysis(struct arena *arena, struct json_writer *json,
+                         const struct analysis *analysis)
 {
     static const char *const bases[] = {
         [BASIS_EQUAL_WORK] = "total",
         [BASIS_COUNTED] = "per-operation",
         [BASIS_MEASURED] = "measured",
     };
-    const struct ranking *ranking = &study->ranking;
+    const struct ranking *ranking = &analysis->ranking;
 
     json_open_object(json, NULL);
-    json_put_string(json, "kind", ranking->head.ledger.profile->kind);
-    put_benchmark(json, study->row);
+    json_put_string(json, "kind", ranking->sides[HEAD].profile->kind);
+    put_benchmark(json, analysis->row);
     json_put_string(json, "basis", bases[ranking->basis]);
     json_put_string(json, "unit", ranking->unit);
     json_open_array(json, "targets");
@@ -124,8 +134,8 @@ static void put_study(struct arena *arena, struct json_writer *json, const struc
         put_target(arena, json, ranking, &ranking->targets[i]);
     json_close_array(json);
     json_put_strings(json, "notes", &ranking->notes);
-    put_side(json, "base", ranking->base.ledger.profile);
-    put_side(json, "head", ranking->head.ledger.profile);
+    put_side(json, "base", ranking->sides[BASE].profile);
+    put_side(json, "head", ranking->sides[HEAD].profile);
     json_close_object(json);
 }
 
@@ -144,8 +154,8 @@ void explanation_json(struct arena *arena, const struct explanation *explanation
         put_insight(&json, &explanation->insights.items[i]);
     json_close_array(&json);
     json_open_array(&json, "profiles");
-    for (size_t i = 0; i < explanation->study_count; i++)
-        put_study(arena, &json, &explanation->studies[i]);
+    for (size_t i = 0; i < explanation->analysis_count; i++)
+        put_analysis(arena, &json, &explanation->analyses[i]);
     json_close_array(&json);
     json_close_report(&json);
 }

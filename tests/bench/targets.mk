@@ -1,4 +1,4 @@
-.PHONY: bench
+.PHONY: bench planted
 
 # BENCH=readers runs tests/bench/speed_readers.py alone.
 bench:
@@ -8,6 +8,10 @@ bench:
 		BENCHGATE_UNDER_TEST=$(abspath $(BUILD))/benchgate PYTHONPATH=tests \
 			/usr/bin/python3 -B $$script || exit; \
 	done
+
+# Needs perf, a C++ compiler, Rust, Go, Node and py-spy. Recordings are kept for the next run.
+planted: all
+	@BENCHGATE_UNDER_TEST=$(abspath $(BUILD))/benchgate tests/bench/accuracy_planted.py $(BUILD)/planted
 
 $(BUILD)/tests/bench/%: $(BUILD)/tests/bench/%.o $(LIBRARY)
 	$(Q)$(LINK) -o $@ $^ $(LIBRARY_LINKS)

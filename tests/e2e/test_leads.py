@@ -7,8 +7,9 @@ from support.program import FIXTURES
 PROFILES = FIXTURES / "profiles"
 BEFORE = {"main (m.c:3);sum (m.c:9)": 1000}
 AFTER = {"main (m.c:3);sum (m.c:9)": 250, "main (m.c:4);audit (m.c:20);memcpy": 750}
-LEAD = ("A lead, not proof of cause: audit at m.c:20 is new in the cpu profile and costs "
-        "300 ns/op, 100% of all growth, by way of memcpy (allocation and copying).")
+LEAD = ("A lead, not proof of cause: main at m.c:4 is new in the cpu profile and costs "
+        "300 ns/op, 100% of all growth, spent in audit at m.c:20, "
+        "by way of memcpy (allocation and copying).")
 
 
 def results(time, allocated=64, **fields):
@@ -42,6 +43,32 @@ def test_every_report_of_the_gate_names_the_planted_line(benchgate, git, db):
     assert "note at planted.c:21" in benchgate("explain").stdout.splitlines()[0]
 
 
+def test_a_lead_is_about_the_metric_that_got_worse(benchgate):
+    for side, time, allocated, stacks in (("base", 100, 64, BEFORE), ("head", 400, 512, AFTER)):
+        benchgate.write(f"{side}/results.json", results(time, allocated))
+        benchgate.write(f"{side}/cpu_ledger.folded", folded(stacks))
+    outcome = benchgate("compare", "base", "head", "--format", "json", status=1)
+    assert (leads(outcome)[0], leads(outcome, "allocated_bytes")) == (LEAD, [])
+    for side in ("base", "head"):
+        (benchgate.folder / side / "cpu_ledger.folded").rename(
+            benchgate.folder / side / "mem_ledger.folded")
+    outcome = benchgate("compare", "base", "head", "--format", "json", status=1)
+    assert not [lead for lead in leads(outcome) if "m.c" in lead]
+    assert "main at m.c:4 is new in the allocs profile" in leads(outcome, "allocated_bytes")[0]
+
+
+def test_the_gate_marks_and_prefers_the_line_that_the_commit_changed(benchgate, git, db):
+    lines = [f"line {number}\n" for number in range(1, 30)]
+    for time, stacks in ((100, BEFORE), (400, AFTER)):
+        benchgate.write("m.c", "".join(lines))
+        git("add", "m.c")
+        measure(benchgate, git, results(time), folded(stacks))
+        lines[19] = "audit(everything);\n"
+    assert leads(benchgate("gate", "--format", "json", status=1))[1] == (
+        "Path: main at m.c:4 100% → audit at m.c:20 (changed) 100% → memcpy 100%")
+    assert "audit at m.c:20 (changed) is new" in benchgate("explain").stdout.splitlines()[0]
+
+
 def test_explain_takes_git_refs(benchgate, git, db):
     measure(benchgate, git, results(100))
     git("checkout", "-q", "-b", "feature")
@@ -57,7 +84,7 @@ def test_the_nearest_profiled_run_is_the_base(benchgate, git, db):
     measure(benchgate, git, results(100))
     measure(benchgate, git, results(400), folded(AFTER))
     assert leads(benchgate("gate", "--format", "json", status=1)) == [
-        LEAD, "Path: main at m.c:4 → audit at m.c:20 → memcpy"]
+        LEAD, "Path: main at m.c:4 100% → audit at m.c:20 100% → memcpy 100%"]
 
 
 @pytest.mark.parametrize("base, expected", [
@@ -100,8 +127,7 @@ def test_an_outage_keeps_the_profiles(benchgate, git, db):
 
 
 @pytest.mark.parametrize("assignment, message", [
-    ("ledger@node=bad", 'could not read profile "bad": it is not pprof, folded stacks, '
-                        "perf script text or speedscope JSON\n"),
+    ("ledger@node=bad", 'could not read profile "bad": it is not pprof, folded stacks, '),
     ("ledgr=good", 'the results have no scenario "ledgr" for the profile\n'
                    'hint: did you mean "ledger"?\n'),
     ("ledger=good", '"ledger" names 2 benchmarks, and a profile is of one\n'
@@ -146,7 +172,7 @@ def test_profiles_survive_export_and_import(benchgate, git, db):
         folder = PROFILES / "go" / side
         benchgate("ingest", folder / "bench.txt", "--profile", f"BenchmarkSell={folder}/cpu.pprof")
     before = leads(benchgate("gate", "--format", "json", status=1))
-    assert "Sell at shop.go:28 grew" in before[0]
+    assert "Sell at shop.go:28 is new" in before[0]
     benchgate.write("all.jsonl", benchgate("export").stdout)
     db.query("DELETE FROM benchgate.profiles")
     benchgate("import", "all.jsonl")

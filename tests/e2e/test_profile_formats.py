@@ -209,7 +209,8 @@ def damaged_pprof(*fields):
     (b"", "it is empty\nhint: the program may have died while it was being profiled"),
     (b"PERFILE2\x68\0\0\0", "it is perf's binary recording, not its text\n"
                             "hint: convert it with: perf script -F +srcline > FILE"),
-    ("hello\n", "it is not pprof, folded stacks, perf script text or speedscope JSON"),
+    ("hello\n", "it is not pprof, folded stacks, the text of perf script or jfr print, "
+                "speedscope JSON, a V8 .cpuprofile, or the output of callgrind or cachegrind"),
     (pprof(STACKS, compressed=False)[:20], "byte 12: a field is cut short"),
     (damaged_pprof((2, message((1, 5), (2, 1), (2, 1)))),
      "sample 2: there is no location with the id 5"),
