@@ -92,7 +92,9 @@ BEGIN
                                 upload.benchmark_version, upload.run_url);
     IF NOT FOUND THEN
         upload.id := coalesce(max(id), 0) + 1 FROM benchgate.uploads WHERE repo_id = repo_key;
-        INSERT INTO benchgate.uploads VALUES (upload.*);
+        INSERT INTO benchgate.uploads
+        VALUES (repo_key, upload.id, upload.run_key, upload.host_id, upload.variant,
+                upload.runtime_version, upload.benchmark_version, upload.run_url, upload.run_at);
         UPDATE benchgate.runs SET run_at = upload.run_at
         WHERE repo_id = repo_key AND id = upload.run_key AND run_at > upload.run_at;
     END IF;

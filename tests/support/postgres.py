@@ -63,13 +63,13 @@ class Database:
     def as_user(self, user):
         return Database(self.cluster, self.name, user)
 
-    def query(self, statement, *parameters):
+    def query(self, statement, *parameters, **named):
         """The rows as dictionaries, on a connection of its own."""
         connection = psycopg2.connect(self.url, cursor_factory=psycopg2.extras.RealDictCursor)
         connection.autocommit = True
         try:
             cursor = connection.cursor()
-            cursor.execute(statement, parameters or None)
+            cursor.execute(statement, parameters or named or None)
             return [dict(row) for row in cursor] if cursor.description else []
         finally:
             connection.close()
