@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/words.h"
 
@@ -166,21 +167,34 @@ static bool was_written_since(const char *path, struct timespec since)
                                                   : status.st_ctim.tv_nsec >= since.tv_nsec);
 }
 
+/* A log that both the build and the run write to does no harm. */
+static bool is_program(const char *file, const char *word_before)
+{
+    return access(file, X_OK) == 0 ||
+           words_contain(".jar|.dll|.so|.js|.mjs|.py|.rb|.sh|.wasm",
+                         text_or(strrchr(file, '.'), "-")) ||
+           words_contain("sh|bash|python|python3|node|ruby|perl|cat|.", word_before);
+}
+
 bool isolation_check_command(struct arena *arena, const struct shell *shell, const char *checkout,
                              const char *command, struct timespec build_start, struct error *err)
 {
+    const char *before = "-";
+
     for (const char *at = command; *at; at += strspn(at, WORD_ENDS)) {
         const char *word = arena_strndup(arena, at, strcspn(at, WORD_ENDS));
         const char *file = file_named(arena, shell, expanded(arena, shell, word));
 
         at += strlen(word);
-        if (file && !below(file, checkout) && was_written_since(file, build_start)) {
+        if (file && !below(file, checkout) && is_program(file, before) &&
+            was_written_since(file, build_start)) {
             error_record(err, ERROR_CONFIG,
                          "cannot compare: both sides would run \"%s\", which each build writes",
                          file);
             return error_hint(err,
                               "build into the checkout, and run the program by a relative path");
         }
+        before = text_or(word, before);
     }
     return true;
 }

@@ -14,8 +14,8 @@ void isolation_apply(struct arena *arena, const char *top, const char *checkout,
                      struct shell *shell);
 
 /*
- * Refuses, as an ERROR_CONFIG, a command that names a file outside the checkout which was written
- * after `build_start`: the other side's build writes that file too.
+ * Refuses, as an ERROR_CONFIG, a command that names a program outside the checkout which was
+ * written after `build_start`: the other side's build writes that file too.
  */
 bool isolation_check_command(struct arena *arena, const struct shell *shell, const char *checkout,
                              const char *command, struct timespec build_start, struct error *err);

@@ -122,10 +122,14 @@ static bool run_in_turns(struct state *state, const struct round_judge *judge, s
     };
     result->is_paired = turns_run(state->arena, &result->turns, judge,
                                   state->job->workshop->progress, &result->rounds, err);
-    if (result->is_paired)
-        return true;
 
     size_t side = result->rounds.failed_side;
+
+    if (result->is_paired && result->rounds.has_hung)
+        result->is_paired = error_set(err, ERROR_INPUT, "the %s command hung in round %zu",
+                                      side_name(side), result->rounds.rounds + 1);
+    if (result->is_paired)
+        return true;
 
     /* Commands that have worked for some rounds are the right ones, and no others are tried. */
     return give_up_attempt(state, side, result->turns.commands[side].last_lines,

@@ -11,7 +11,11 @@ enum {
     /* A look reads every round, so looks thin out: one for each such share of the rounds so far. */
     LOOKS_PER_DOUBLING = 20,
     /* The environment lies above the stack, so this tries every place in a page for the stack. */
-    PADDING_BYTES = 4096
+    PADDING_BYTES = 4096,
+    /* No load makes one command take this many times as long as a round did, and these seconds
+       more. */
+    HANG_FACTOR = 5,
+    HANG_SECONDS = 3
 };
 
 struct state {
@@ -24,6 +28,7 @@ struct state {
     bool seeks_results; /* nobody asked for the commands to be timed */
     double started;
     double round_seconds; /* of the last one */
+    double longest_round;
     int warmups_done;
     struct arena look;                 /* holds `undecided` */
     struct rows undecided;             /* at the last look */
@@ -132,6 +137,9 @@ static bool run_both(struct state *state, struct arena *arena, const struct rows
         if (given.rows.count == 0) {
             state->result->end = TURNS_OUT_OF_TIME;
             state->cut_short = run.seconds > 0 ? side_name(side) : NULL;
+            state->result->has_hung =
+                state->result->rounds > 0 &&
+                run.seconds > HANG_FACTOR * state->longest_round + HANG_SECONDS;
             return true;
         }
         if (asked && !check_selected(state, side, asked, &given.rows, err))
@@ -189,6 +197,7 @@ static bool run_round(struct state *state, struct error *err)
     bool is_needed = !ok; /* for the failed command's last lines */
 
     state->round_seconds = monotonic_seconds() - started;
+    state->longest_round = fmax(state->longest_round, state->round_seconds);
     if (!ok && asked && err->kind == ERROR_INPUT) {
         stop_narrowing(state, err);
         ok = true;
@@ -223,7 +232,9 @@ static void show_progress(const struct state *state)
         left = fmin(left, state->round_seconds * (double)(turns->round_limit - rounds));
     }
     buf_printf(&line, ", at most %s left", duration_text(&scratch, fmax(left, 0)));
-    (turns->title && rounds < 2 ? state->progress->step : state->progress->update)("%s", line.data);
+    (turns->title && rounds + (size_t)state->warmups_done < 2
+         ? state->progress->step
+         : state->progress->update)("%s", line.data);
     buf_release(&line);
     arena_release(&scratch);
 }
@@ -290,7 +301,7 @@ static void add_notes(const struct state *state)
                  monotonic_seconds() - state->started, endings[result->end]);
     if (result->rounds > 0 && what_was_measured(state))
         strings_add(state->arena, &result->notes, what_was_measured(state));
-    if (state->cut_short && result->rounds == 0)
+    if (state->cut_short && (result->rounds == 0 || result->has_hung))
         strings_note(state->arena, &result->notes,
                      "the %s command, or a process that it left behind, was still running",
                      state->cut_short);

@@ -47,7 +47,8 @@ struct turns_result {
     size_t rounds;      /* that counted */
     struct round *kept; /* all of them, if that was asked for */
     enum turns_end end;
-    size_t failed_side;   /* after an ERROR_INPUT */
+    bool has_hung;      /* the time limit ended a command that had run far longer than any round */
+    size_t failed_side; /* after that, or an ERROR_INPUT */
     struct strings notes; /* what was measured and how long it took, for the report */
 };
 

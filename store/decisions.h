@@ -4,6 +4,9 @@
 
 #include "store/store.h"
 
+/* False for a reader, and on a standby. */
+bool store_can_write(const struct store *store, const char *repo);
+
 /*
  * Keeps a verdict: the gate's JSON report, which lists the runs behind it, and the policy's text
  * (may be NULL). The same verdict again changes nothing. A reader or a standby cannot keep one,

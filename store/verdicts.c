@@ -3,11 +3,16 @@
 #include "store/connection.h"
 #include "store/request.h"
 
+bool store_can_write(const struct store *store, const char *repo)
+{
+    return !store->status.read_only && status_covers(&store->status.writes, repo);
+}
+
 bool store_keep_verdict(struct store *store, const char *repo, const char *context,
                         const char *report, const char *policy, bool *kept, struct error *err)
 {
     *kept = false;
-    if (store->status.read_only || !status_covers(&store->status.writes, repo))
+    if (!store_can_write(store, repo))
         return true;
 
     struct arena scratch = { 0 };

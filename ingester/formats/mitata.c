@@ -197,7 +197,11 @@ static bool read_runs(struct reader *reader, const cJSON *benchmark, const char 
 
         const char *name =
             begin_in_group(reader, group, name_of_run(reader->scratch, alias, arguments));
+        const char *written = text_or(json_string(benchmark, "alias"), alias);
 
+        /* mitata's filter sees only this. */
+        if (!text_ends_with(name, written))
+            json_put_string(reader->meta, "alias", written);
         JSON_EACH (argument, arguments)
             reader_parameter(reader, argument->string, argument_text(reader->scratch, argument));
         if (!isnan(noop_ns(context, run)))

@@ -3,7 +3,7 @@
 const char *const record_kinds[] = {
     [RECORD_SERIES] = "series",   [RECORD_COMMIT] = "commit",         [RECORD_RUN] = "run",
     [RECORD_ROW] = "row",         [RECORD_ACCEPTANCE] = "acceptance", [RECORD_VERDICT] = "verdict",
-    [RECORD_PROFILE] = "profile",
+    [RECORD_PROFILE] = "profile", [RECORD_ROUND] = "round",
 };
 
 const char *records_in_words(struct arena *arena, const size_t *counts)

@@ -22,6 +22,7 @@ enum record_kind {
     RECORD_ACCEPTANCE,
     RECORD_VERDICT,
     RECORD_PROFILE,
+    RECORD_ROUND,
     RECORD_KIND_COUNT
 };
 
