@@ -16,13 +16,17 @@ extern const struct command export_command;
 extern const struct command import_command;
 extern const struct command prune_command;
 extern const struct command set_aside_command;
+extern const struct command restore_command;
 extern const struct command db_command;
 extern const struct command formats_command;
 extern const struct command doctor_command;
 
 const struct command *const commands[] = {
-    &check_command,     &ingest_command,  &gate_command,    &compare_command, &ab_command,
-    &accept_command,    &explain_command, &report_command,  &history_command, &changes_command,
-    &backtest_command,  &query_command,   &export_command,  &import_command,  &prune_command,
-    &set_aside_command, &db_command,      &formats_command, &doctor_command,  NULL,
+    &check_command,     &ingest_command,   &gate_command,
+    &compare_command,   &ab_command,       &accept_command,
+    &explain_command,   &report_command,   &history_command,
+    &changes_command,   &backtest_command, &query_command,
+    &export_command,    &import_command,   &prune_command,
+    &set_aside_command, &restore_command,  &db_command,
+    &formats_command,   &doctor_command,   NULL,
 };

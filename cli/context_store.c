@@ -11,7 +11,9 @@ bool context_store(struct context *context, struct store **out, struct error *er
         if (!context_environment(context, &environment, err))
             return false;
 
-        struct store_options options = { .db = context->shared.db, .in_ci = environment->in_ci };
+        struct store_options options = { .db = context->shared.db,
+                                         .note = console_note,
+                                         .in_ci = environment->in_ci };
 
         if (!store_open(context->arena, &options, &store, err))
             return false;

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/row_json.h"
 #include "base/sha256.h"
+#include "base/watchdog.h"
 #include "cli/console.h"
 
 /* Rows that an earlier call saved there stay. Any other content makes it the wrong place. */
@@ -48,7 +49,7 @@ static const char *write_unsent(struct arena *arena, const char *wanted, const s
     return NULL;
 }
 
-void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload)
+static void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload)
 {
     const struct profile_uploads *profiles = &upload->profiles;
     struct buf text = { 0 };
@@ -71,4 +72,38 @@ void save_unsent(struct arena *arena, const char *wanted, const struct upload *u
         console_warning("the rows are not saved: %s", err.message);
     error_clear(&err);
     buf_release(&text);
+}
+
+struct unsent {
+    const char *wanted;
+    const struct upload *upload;
+};
+
+static void save_before_ending(void *data)
+{
+    const struct unsent *unsent = data;
+    struct arena arena = { 0 };
+
+    save_unsent(&arena, unsent->wanted, unsent->upload);
+    arena_release(&arena);
+}
+
+bool upload_or_save(struct context *context, const char *wanted, const struct upload *upload,
+                    struct upload_outcome *outcome, struct error *err)
+{
+    struct unsent unsent = { wanted, upload };
+    struct watchdog watchdog = { .before_ending = save_before_ending, .data = &unsent };
+    struct store *store;
+
+    watchdog_start(&watchdog);
+
+    bool ok = context_store(context, &store, err) &&
+              store_upload(store, context->arena, upload, outcome, err);
+
+    watchdog_stop(&watchdog);
+    console_progress_done();
+    console_warnings(&outcome->warnings);
+    if (!ok && (err->kind == ERROR_OUTAGE || err->kind == ERROR_SERVICE))
+        save_unsent(context->arena, wanted, upload);
+    return ok;
 }

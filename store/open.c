@@ -68,7 +68,10 @@ bool store_open_unchecked(struct arena *arena, const struct store_options *optio
                           struct store **out, struct error *err)
 {
     *out = ARENA_NEW(arena, struct store);
-    return choose_transport(arena, options, *out, err);
+    if (!choose_transport(arena, options, *out, err))
+        return false;
+    (*out)->transport->note = options->note;
+    return true;
 }
 
 bool store_open(struct arena *arena, const struct store_options *options, struct store **out,

@@ -7,7 +7,9 @@
 
 struct store_options {
     const char *db; /* --db: a URL, "local" or NULL */
-    bool in_ci;     /* the private server must then be asked for */
+    /* Says what a slow call waits for, perhaps from another thread. May be NULL. */
+    void (*note)(const char *format, ...) PRINTF_LIKE(1, 2);
+    bool in_ci; /* the private server must then be asked for */
 };
 
 /*

@@ -32,10 +32,13 @@ static void clear_result(void *result)
     PQclear(result);
 }
 
-static void ignore_notice(void *unused, const char *message)
+static void receive_notice(void *handle, const PGresult *notice)
 {
-    (void)unused;
-    (void)message;
+    const struct transport *transport = handle;
+
+    if (transport->note &&
+        text_equal(PQresultErrorField(notice, PG_DIAG_SQLSTATE), SQLSTATE_WAITING))
+        transport->note("%s", PQresultErrorField(notice, PG_DIAG_MESSAGE_PRIMARY));
 }
 
 /* libpq's first line, without its preamble of the address, which the caller words better. */
@@ -111,7 +114,7 @@ static bool connect_to_server(struct postgres *postgres, struct arena *arena, st
     if (PQstatus(postgres->connection) != CONNECTION_OK ||
         PQsetnonblocking(postgres->connection, 1) != 0)
         return refuse_connection(postgres, arena, err);
-    PQsetNoticeProcessor(postgres->connection, ignore_notice, NULL);
+    PQsetNoticeReceiver(postgres->connection, receive_notice, &postgres->transport);
     return true;
 }
 
@@ -180,7 +183,7 @@ static bool fail(struct postgres *postgres, struct arena *arena, const PGresult 
                      postgres->transport.description,
                      connection_trouble(arena, postgres->connection));
     /* The server's own hints are sentences about its settings; the schema's are for the user. */
-    if (hint && hint[0] >= 'a' && hint[0] <= 'z')
+    if (hint && (hint[0] == '"' || (hint[0] >= 'a' && hint[0] <= 'z')))
         error_advise(err, "%s", hint);
     disconnect(postgres);
     return false;

@@ -13,12 +13,15 @@ static bool call_pruning(struct store *store, struct arena *arena, const char *f
     json_put_string(request, "before", timestamp_text(arena, pruning->before));
     json_put_bool(request, "samples", pruning->samples);
     json_put_bool(request, "pull_requests", pruning->pull_requests);
+    json_put_bool(request, "verdicts", pruning->verdicts);
     if (!request_send(store, arena, function, request, "runs", &reply, err))
         return false;
     total->runs += json_integer(reply, "runs", 0);
     total->rows += json_integer(reply, "rows", 0);
     total->thinned_runs += json_integer(reply, "thinned_runs", 0);
     total->sample_bytes += json_integer(reply, "sample_bytes", 0);
+    total->verdicts += json_integer(reply, "verdicts", 0);
+    total->verdict_bytes += json_integer(reply, "verdict_bytes", 0);
     return true;
 }
 
@@ -37,11 +40,11 @@ bool store_prune(struct store *store, struct arena *arena, const struct pruning 
 
     *out = (struct pruned){ 0 };
     do {
-        done = out->runs + out->thinned_runs;
+        done = out->runs + out->thinned_runs + out->verdicts;
         pruning->progress(done);
         if (!call_pruning(store, arena, "prune", pruning, out, err))
             return false;
-    } while (out->runs + out->thinned_runs > done);
+    } while (out->runs + out->thinned_runs + out->verdicts > done);
     return !out->runs || request_send(store, arena, "prune_metas",
                                       request_start(arena, pruning->repo), "pruned", &reply, err);
 }

@@ -6,10 +6,11 @@
 
 struct pruning {
     const char *repo;
-    int64_t before; /* only runs older than this are touched */
+    int64_t before; /* only what is older than this is touched */
     bool samples;
     bool pull_requests; /* except those with an acceptance */
-    void (*progress)(int64_t runs_done);
+    bool verdicts;
+    void (*progress)(int64_t done);
 };
 
 struct pruned {
@@ -17,6 +18,8 @@ struct pruned {
     int64_t rows;
     int64_t thinned_runs; /* kept without their samples */
     int64_t sample_bytes;
+    int64_t verdicts;
+    int64_t verdict_bytes;
 };
 
 /* Only counts. A repository with nothing stored is an ERROR_INPUT. */

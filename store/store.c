@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/retry.h"
 #include "base/timestamp.h"
+#include "base/watchdog.h"
 #include "store/connection.h"
 
 struct refusal {
@@ -41,16 +42,33 @@ struct tries {
     struct retry retry;
     int failures;
     double began; /* the current try */
+    const struct transport *transport;
+    const char *subject;
+    struct watchdog watchdog;
 };
 
-static struct tries tries_start(const struct store *store)
+static void remind(void *data, int seconds)
 {
-    struct tries tries = { .retry = retry_start(), .began = monotonic_seconds() };
+    const struct tries *tries = data;
+
+    if (tries->transport->note)
+        tries->transport->note("still waiting for %s to answer %s (%d s)",
+                               tries->transport->description, tries->subject, seconds);
+}
+
+/* End them with watchdog_stop. */
+static void tries_start(struct tries *tries, const struct store *store, const char *subject)
+{
+    *tries = (struct tries){ .retry = retry_start(),
+                             .began = monotonic_seconds(),
+                             .transport = store->transport,
+                             .subject = subject,
+                             .watchdog = { .remind = remind, .data = tries } };
 
     /* A failure ends the transaction, so another try would go on without what came before. */
     if (store->postgres && postgres_in_transaction(store->postgres))
-        tries.retry.tries_left = 0;
-    return tries;
+        tries->retry.tries_left = 0;
+    watchdog_start(&tries->watchdog);
 }
 
 /* Gives the error its kind and hint, and says how often such a fault is worth retrying. */
@@ -87,18 +105,20 @@ bool store_try_call(struct store *store, struct arena *arena, const char *functi
                     const char **sqlstate, struct error *err)
 {
     struct transport *transport = store->transport;
-    struct tries tries = tries_start(store);
-    struct fault fault = { 0 };
+    struct tries tries;
+    struct fault fault;
     struct bytes text;
+    bool ok;
 
-    *sqlstate = NULL;
-    while (!transport->call(transport, arena, function, arguments, &text, &fault, err)) {
-        if (!try_again(&tries, &fault, err)) {
-            *sqlstate = fault.sqlstate;
-            return false;
-        }
+    tries_start(&tries, store, arena_printf(arena, "the %s call", function));
+    do {
         fault = (struct fault){ 0 };
-    }
+        ok = transport->call(transport, arena, function, arguments, &text, &fault, err);
+    } while (!ok && try_again(&tries, &fault, err));
+    watchdog_stop(&tries.watchdog);
+    *sqlstate = fault.sqlstate;
+    if (!ok)
+        return false;
     if (!json_parse(arena, text.data, text.size, reply, err)) {
         err->kind = ERROR_SERVICE;
         return error_wrap(err, "could not read the reply of %s", transport->description);
@@ -140,15 +160,17 @@ bool store_run_sql(struct store *store, struct arena *arena, const char *sql,
     if (!store_need_postgres(store, err))
         return false;
 
-    struct tries tries = tries_start(store);
-    struct fault fault = { 0 };
+    struct tries tries;
+    struct fault fault;
+    bool ok;
 
-    while (!postgres_run(store->postgres, arena, sql, parameters, result, &fault, err)) {
-        if (!try_again(&tries, &fault, err))
-            return false;
+    tries_start(&tries, store, "a statement");
+    do {
         fault = (struct fault){ 0 };
-    }
-    return true;
+        ok = postgres_run(store->postgres, arena, sql, parameters, result, &fault, err);
+    } while (!ok && try_again(&tries, &fault, err));
+    watchdog_stop(&tries.watchdog);
+    return ok;
 }
 
 const char *store_description(const struct store *store)

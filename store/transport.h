@@ -15,6 +15,8 @@ struct fault {
 struct transport {
     const char *description; /* for people; never holds a secret */
     size_t part_bytes;       /* an upload is sent in parts of about this size */
+    /* For what the database says while it works. May be NULL. */
+    void (*note)(const char *format, ...) PRINTF_LIKE(1, 2);
     /*
      * One try at benchgate.FUNCTION(arguments), connecting first if need be. On failure `err` has
      * the server's own message and hint. Without a SQLSTATE, only an ERROR_OUTAGE is tried again.
@@ -26,5 +28,7 @@ struct transport {
 
 /* The SQLSTATE with which the schema's functions refuse their input. */
 #define SQLSTATE_BAD_INPUT "BG400"
+/* That of the notice with which they say what they wait for. */
+#define SQLSTATE_WAITING "BG102"
 
 #endif

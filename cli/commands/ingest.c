@@ -162,19 +162,12 @@ static bool store_rows(struct context *context, const OPTIONS *chosen, const str
                              .profiles = *profiles,
                              .progress = show_progress };
     struct upload_outcome outcome = { 0 };
-    struct store *store;
-    bool ok = context_store(context, &store, err) &&
-              store_upload(store, context->arena, &upload, &outcome, err);
 
-    console_progress_done();
-    console_warnings(&outcome.warnings);
-    if (ok) {
-        report_outcome(context, &input->rows, &outcome);
-        note_limited_use(context->arena, last_run);
-    } else if (err->kind == ERROR_OUTAGE || err->kind == ERROR_SERVICE) {
-        save_unsent(context->arena, chosen->unsent, &upload);
-    }
-    return ok;
+    if (!upload_or_save(context, chosen->unsent, &upload, &outcome, err))
+        return false;
+    report_outcome(context, &input->rows, &outcome);
+    note_limited_use(context->arena, last_run);
+    return true;
 }
 
 static bool run(struct context *context, const void *given, struct error *err)

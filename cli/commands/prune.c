@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "store/prune.h"
 
+#define CHOICES "--samples, --pull-requests or --verdicts"
 #define DEFAULT_AGE "90d"
 #define MICROSECONDS_PER_DAY (MICROSECONDS_PER_SECOND * 24 * 60 * 60)
 
@@ -16,6 +17,7 @@ enum { MOST_DAYS = 36500 };
 struct prune_options {
     bool samples;
     bool pull_requests;
+    bool verdicts;
     const char *older_than;
     bool yes;
 };
@@ -45,9 +47,9 @@ static bool read_age(struct arena *arena, const char *text, int64_t *before, str
     return error_hint(err, "write it as 90d, 12w, 1y or 2024-05-01");
 }
 
-static void show_progress(int64_t runs_done)
+static void show_progress(int64_t done)
 {
-    console_progress("pruned %" PRId64 " runs", runs_done);
+    console_progress("pruned %" PRId64 " runs and verdicts", done);
 }
 
 static void report(struct context *context, const struct pruning *pruning,
@@ -65,6 +67,10 @@ static void report(struct context *context, const struct pruning *pruning,
         buf_printf(out, "  %s the samples of %" PRId64 " run%s (%s)\n", verb, pruned->thinned_runs,
                    text_plural((size_t)pruned->thinned_runs),
                    number_with_unit(context->arena, (double)pruned->sample_bytes, "bytes"));
+    if (pruning->verdicts)
+        buf_printf(out, "  %s %" PRId64 " verdict%s (%s)\n", verb, pruned->verdicts,
+                   text_plural((size_t)pruned->verdicts),
+                   number_with_unit(context->arena, (double)pruned->verdict_bytes, "bytes"));
 }
 
 static bool run(struct context *context, const void *given, struct error *err)
@@ -72,15 +78,17 @@ static bool run(struct context *context, const void *given, struct error *err)
     const struct prune_options *options = given;
     struct pruning pruning = { .samples = options->samples,
                                .pull_requests = options->pull_requests,
+                               .verdicts = options->verdicts,
                                .progress = show_progress };
     struct environment *environment;
     struct store *store;
     struct pruned pruned;
+    bool is_chosen = options->samples || options->pull_requests || options->verdicts;
 
-    if (!pruning.samples && !pruning.pull_requests) {
+    if (!is_chosen) {
         if (options->yes)
-            return error_set(err, ERROR_USAGE, "--yes needs --samples, --pull-requests or both");
-        pruning.samples = pruning.pull_requests = true;
+            return error_set(err, ERROR_USAGE, "--yes needs " CHOICES);
+        pruning.samples = pruning.pull_requests = pruning.verdicts = true;
     }
     if (!read_age(context->arena, options->older_than, &pruning.before, err) ||
         !context_environment(context, &environment, err) || !context_store(context, &store, err))
@@ -92,9 +100,7 @@ static bool run(struct context *context, const void *given, struct error *err)
     report(context, &pruning, &pruned, options->yes ? "removed" : "would remove");
     if (!options->yes)
         buf_printf(&context->out, "nothing was removed; to do it, add --yes%s\n",
-                   options->samples || options->pull_requests
-                       ? ""
-                       : " with --samples, --pull-requests or both");
+                   is_chosen ? "" : " with " CHOICES);
     return true;
 }
 
@@ -103,6 +109,7 @@ static bool run(struct context *context, const void *given, struct error *err)
 static const struct option options[] = {
     FLAG_OPTION("samples", OPTIONS, samples, "drop raw samples; value, n and stddev stay"),
     FLAG_OPTION("pull-requests", OPTIONS, pull_requests, "drop the runs of pull requests"),
+    FLAG_OPTION("verdicts", OPTIONS, verdicts, "drop the stored verdicts"),
     TEXT_OPTION("older-than", OPTIONS, older_than, "AGE",
                 "30d, 12w, 1y or a date (default: " DEFAULT_AGE ")"),
     FLAG_OPTION("yes", OPTIONS, yes, "remove them, instead of only reporting"),
@@ -113,14 +120,14 @@ static const OPTIONS defaults = { .older_than = DEFAULT_AGE };
 
 const struct command prune_command = {
     .name = "prune",
-    .summary = "drop old samples or pull-request runs",
-    .usage = "[--samples] [--pull-requests] [--older-than AGE] [--yes]",
+    .summary = "drop old samples, pull-request runs or verdicts",
+    .usage = "[--samples] [--pull-requests] [--verdicts] [--older-than AGE] [--yes]",
     .description = "Makes room in one repository, and only reports until it is given --yes.\n"
-                   "No value of a baseline is ever removed, nor are verdicts, acceptances or\n"
+                   "No value of a baseline is ever removed, nor are acceptances or\n"
                    "the runs of a pull request that has an acceptance.",
     .examples = "benchgate prune\n"
                 "benchgate prune --pull-requests --older-than 30d --yes\n"
-                "benchgate prune --samples --older-than 2024-01-01 --yes",
+                "benchgate prune --samples --verdicts --older-than 2024-01-01 --yes",
     .takes = TAKES_DB,
     .options = options,
     .defaults = &defaults,

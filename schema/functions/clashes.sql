@@ -94,8 +94,7 @@ BEGIN
     IF NOT replacing THEN
         PERFORM benchgate.refuse_clash(repo_key, run, series, difference);
     END IF;
-    DELETE FROM benchgate.measurements
-    WHERE repo_id = repo_key AND run_key = run AND series_id = series;
+    PERFORM benchgate.remove_row(repo_key, run, series);
 END $$;
 COMMENT ON FUNCTION benchgate.give_way IS
     'Removes a stored row that an upload contradicts, or refuses an upload that may not replace.';

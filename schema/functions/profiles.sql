@@ -52,6 +52,10 @@ BEGIN
         RAISE 'run "%" already has another % profile of benchmark "%"',
             given ->> 'run_id', given ->> 'kind', given ->> 'name'
         USING ERRCODE = 'BG400', HINT = 'pass --replace to overwrite it';
+    ELSIF FOUND THEN
+        PERFORM benchgate.keep_replaced((
+            repo_key, stored.run_key, NULL, stored.series_id, stored.kind, now(),
+            benchgate.caller(), NULL, stored.content::json));
     END IF;
 
     INSERT INTO benchgate.profiles

@@ -1,9 +1,15 @@
 #include "store/transfer/records.h"
 
 const char *const record_kinds[] = {
-    [RECORD_SERIES] = "series",   [RECORD_COMMIT] = "commit",         [RECORD_RUN] = "run",
-    [RECORD_ROW] = "row",         [RECORD_ACCEPTANCE] = "acceptance", [RECORD_VERDICT] = "verdict",
-    [RECORD_PROFILE] = "profile", [RECORD_ROUND] = "round",
+    [RECORD_SERIES] = "series",
+    [RECORD_COMMIT] = "commit",
+    [RECORD_RUN] = "run",
+    [RECORD_ROW] = "row",
+    [RECORD_ACCEPTANCE] = "acceptance",
+    [RECORD_VERDICT] = "verdict",
+    [RECORD_PROFILE] = "profile",
+    [RECORD_ROUND] = "round",
+    [RECORD_REPLACEMENT] = "replacement",
 };
 
 const char *records_in_words(struct arena *arena, const size_t *counts)

@@ -23,6 +23,7 @@ enum record_kind {
     RECORD_VERDICT,
     RECORD_PROFILE,
     RECORD_ROUND,
+    RECORD_REPLACEMENT,
     RECORD_KIND_COUNT
 };
 

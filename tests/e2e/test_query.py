@@ -103,7 +103,7 @@ def test_the_answer_here_and_in_psql(site, words, columns, expected):
 
 def test_the_list_has_every_query_and_each_is_tested(benchgate):
     names = {query["name"] for query in benchgate("query", "--format", "json").json}
-    assert names == {words.split()[0] for words, _, _ in ANSWERS}
+    assert names - {"replaced"} == {words.split()[0] for words, _, _ in ANSWERS}  # test_replaced
     assert "\n    base=... head=... [scenario=*]" in benchgate("query").stdout
 
 
@@ -138,7 +138,8 @@ def test_the_base_branch_is_read_unless_another_is_named(benchgate, git, db):
 
 def test_every_query_of_baseline_runs_follows_the_base_branch(benchgate):
     assert {query["name"] for query in benchgate("query", "--format", "json").json
-            if "[branch=BASE]" not in query["parameters"]} == {"compare", "provenance", "runs"}
+            if "[branch=BASE]" not in query["parameters"]} == {
+        "compare", "provenance", "replaced", "runs"}
 
 
 def test_a_commit_may_be_a_git_ref(benchgate, git, db):

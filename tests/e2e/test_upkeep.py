@@ -26,7 +26,8 @@ def test_prune_only_reports_until_told(benchgate, db, aged):
         "in acme/app, before 2021-01-01:\n"
         "  would remove 60 pull-request runs with 60 rows\n"
         "  would remove the samples of 2 runs (90 B)\n"
-        "nothing was removed; to do it, add --yes with --samples, --pull-requests or both\n")
+        "  would remove 0 verdicts (0 B)\n"
+        "nothing was removed; to do it, add --yes with --samples, --pull-requests or --verdicts\n")
     assert contents(db) == before
 
 
@@ -46,8 +47,20 @@ def test_prune_removes_what_was_named_and_no_more(benchgate, db, aged):
     assert kept() == {**whole, "old-main": (None, 3), "accepted-pr": (None, 3)}
 
 
+def test_prune_drops_the_old_verdicts_of_one_repository(benchgate, db, aged):
+    db.query("""INSERT INTO benchgate.verdicts (repo_id, id, decided_at, report, results)
+                SELECT id, days, now() - days * interval '1 day', '{}', '[]'
+                FROM benchgate.repos, generate_series(1, 200) days""")
+    results = contents(db)["results"]
+    outcome = benchgate("prune", "--repo", "acme/app", "--verdicts", "--yes")
+    assert "  removed 111 verdicts (" in outcome.stdout
+    assert [row["count"] for row in db.query(
+        "SELECT count(*) FROM benchgate.perf_verdicts GROUP BY repo ORDER BY 1")] == [89, 200]
+    assert contents(db)["results"] == results
+
+
 @pytest.mark.parametrize("words, message", [
-    (["prune", "--yes"], "--yes needs --samples, --pull-requests or both"),
+    (["prune", "--yes"], "--yes needs --samples, --pull-requests or --verdicts"),
     (["prune", "--older-than", "3m"], '--older-than "3m" is neither an age nor a date'),
     (["set-aside", "7"], "give either --reason TEXT or --undo"),
     (["set-aside", "7", "--reason", "x", "--undo"], "give either --reason TEXT or --undo"),

@@ -5,7 +5,8 @@ import struct
 
 from support.made_up import json_lines
 
-VIEWS = ("results", "runs", "hosts", "series", "commits", "verdicts", "acceptances", "profiles")
+VIEWS = ("results", "runs", "hosts", "series", "commits", "verdicts", "acceptances", "profiles",
+         "replaced")
 # Several share a slug, and several would be markup or a formula somewhere.
 NAMES = ("a + b", "a - b", "a-b", "A B", "日本語", "中文", "=SUM(A1)", "'quoted'", 'say "x", then; y',
          "line\nbreak", "back\\slash", " padded ", "🙂" * 300, "NULL", "{1,2}")
