@@ -11,6 +11,7 @@
 #define METRIC_RATE "ops_per_second"
 #define METRIC_INSTRUCTIONS "instructions"
 #define METRIC_ALLOCATED_BYTES "allocated_bytes"
+#define METRIC_ALLOCATIONS "allocations"
 
 /*
  * A benchmark's central time or throughput is the metric of lowest rank that it has: a median

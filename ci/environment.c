@@ -37,6 +37,14 @@ static void read_queue_branch(struct arena *arena, struct environment *environme
     environment->base_branch = arena_strndup(arena, base, (size_t)(slash - base));
 }
 
+bool environment_is_ci(void)
+{
+    for (size_t i = 0; i < COUNT_OF(services); i++)
+        if (env_is_true(services[i].variable))
+            return true;
+    return env_is_true("CI");
+}
+
 static void read_service(struct reading *reading)
 {
     struct environment *environment = reading->environment;
@@ -48,7 +56,7 @@ static void read_service(struct reading *reading)
             read_queue_branch(reading->arena, environment);
         }
     }
-    environment->in_ci = environment->service || env_is_true("CI");
+    environment->in_ci = environment_is_ci();
     if (environment->forge == FORGE_NONE)
         environment->forge = env_text("GITHUB_API_URL")  ? FORGE_GITHUB
                              : env_text("CI_API_V4_URL") ? FORGE_GITLAB

@@ -41,6 +41,9 @@ struct environment {
     struct strings notes;
 };
 
+/* What `in_ci` will be, from the variables alone. */
+bool environment_is_ci(void);
+
 bool environment_detect(struct arena *arena, const struct overrides *overrides,
                         struct environment *out, struct error *err);
 

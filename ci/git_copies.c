@@ -1,9 +1,10 @@
 /* Finding the commit that a squash or a rebase made of another. */
-#include "ci/git.h"
+#include "ci/git_copies.h"
 
 #include <string.h>
 
 #include "base/buf.h"
+#include "ci/git.h"
 #include "ci/git_command.h"
 
 /* The added and removed lines of a patch, and its files' names, without their places. */
@@ -60,4 +61,29 @@ const char *git_copy_of(struct arena *arena, const char *sha, const char *tip)
                   range, "--"));
 
     return naming ? naming : commit_with_changes(arena, fork, sha, range);
+}
+
+static const char *changed_files(struct arena *arena, const char *from, const char *to)
+{
+    return git_answer(arena, ARGUMENTS("diff-tree", "-r", "--name-only", from, to, "--"));
+}
+
+bool git_may_have_merged(struct arena *arena, const char *sha, const struct strings *tips)
+{
+    const char *parent = git_resolve(arena, arena_printf(arena, "%s^", sha));
+    struct strings touched =
+        text_split(arena, parent ? text_or(changed_files(arena, parent, sha), "") : "", '\n');
+    bool is_known = false;
+
+    for (size_t i = 0; parent && i < tips->count; i++) {
+        const char *fork = git_merge_base(arena, tips->items[i], parent);
+        const char *changed = fork ? changed_files(arena, fork, tips->items[i]) : NULL;
+        struct strings files = text_split(arena, text_or(changed, ""), '\n');
+
+        is_known |= changed != NULL;
+        for (size_t j = 0; changed && j < files.count; j++)
+            if (strings_contain(&touched, files.items[j]))
+                return true;
+    }
+    return !is_known;
 }

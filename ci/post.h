@@ -35,6 +35,7 @@ bool post_to_runner(const struct environment *environment, const struct post *po
  * A missing token, and a fork's read-only one, is a note and not an error.
  */
 bool post_to_forge(struct arena *arena, const struct environment *environment,
-                   const struct post *post, struct strings *notes, struct error *err);
+                   const struct post *post, bool *has_posted_status, struct strings *notes,
+                   struct error *err);
 
 #endif

@@ -178,12 +178,14 @@ static bool excuse(const struct api *api, struct strings *notes, struct error *e
 }
 
 bool post_to_forge(struct arena *arena, const struct environment *environment,
-                   const struct post *post, struct strings *notes, struct error *err)
+                   const struct post *post, bool *has_posted_status, struct strings *notes,
+                   struct error *err)
 {
     struct api api = api_open(arena, environment);
     struct post fitted = *post;
     struct error later = { 0 };
 
+    *has_posted_status = false;
     if (environment->forge == FORGE_NONE) {
         error_record(err, ERROR_CONFIG, "cannot post outside GitHub Actions and GitLab CI");
         return error_hint(err, "set GITHUB_API_URL and GITHUB_TOKEN, or CI_API_V4_URL and "
@@ -197,8 +199,9 @@ bool post_to_forge(struct arena *arena, const struct environment *environment,
     if (post->as_check_run && environment->forge == FORGE_GITLAB)
         strings_note(arena, notes, "GitLab has no check runs, so a status is posted instead");
     fitted.context = short_line(arena, post->context, FIELD_LIMIT);
+    *has_posted_status = post_status(&api, &fitted, err);
 
-    bool has_status = post_status(&api, &fitted, err) || excuse(&api, notes, err);
+    bool has_status = *has_posted_status || excuse(&api, notes, err);
     struct error *comment_err = has_status ? err : &later;
     bool has_comment = post_comment(&api, &fitted, comment_err) || excuse(&api, notes, comment_err);
 

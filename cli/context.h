@@ -34,10 +34,13 @@ struct context {
     struct buf out; /* results, which main writes to stdout, also after an error */
     /* Set it for a verdict. EXIT_VERDICT_FAIL stands even if the command then returns an error. */
     enum exit_status status;
+    bool status_is_pending; /* one that this job posted holds the change, so the exit need not */
     /* Filled on first use by the functions below. */
     struct environment *environment;
     struct config *config;
     struct store *store;
+    const struct policy *policy_in_force;
+    struct strings policy_notes;
 };
 
 bool context_environment(struct context *context, struct environment **out, struct error *err);

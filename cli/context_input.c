@@ -1,6 +1,6 @@
 #include "base/decode.h"
 #include "cli/console.h"
-#include "cli/context.h"
+#include "cli/sources.h"
 
 bool context_ingest_options(struct context *context, struct ingest_options *out, struct error *err)
 {
@@ -14,7 +14,7 @@ bool context_ingest_options(struct context *context, struct ingest_options *out,
         .variant = shared->overrides.variant,
     };
     better_parse(shared->better, &out->better);
-    return encoding_check(out->encoding, err) && context_config(context, &out->config, err);
+    return encoding_check(out->encoding, err) && context_naming(context, &out->config, err);
 }
 
 bool context_read(struct context *context, const struct strings *paths, struct ingested *out,

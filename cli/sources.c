@@ -5,7 +5,9 @@
 #include "base/file.h"
 #include "ci/forge.h"
 #include "ci/git.h"
+#include "ci/git_copies.h"
 #include "cli/console.h"
+#include "gate/baseline/baseline.h"
 #include "gate/baseline/branch_history.h"
 #include "store/acceptances.h"
 
@@ -14,6 +16,7 @@ static const struct git_source git = {
     .branch_tip = git_branch_tip,
     .merge_base = git_merge_base,
     .copy_of = git_copy_of,
+    .may_have_merged = git_may_have_merged,
     .file_at = git_file_at,
     .ancestors = git_ancestors,
     .is_shallow = git_is_shallow,
@@ -190,9 +193,8 @@ bool context_sources(struct context *context, struct sources *out, struct error 
 }
 
 /* NULL for a path outside the repository. */
-static const char *path_from_top(struct arena *arena, const char *path)
+static const char *path_from_top(struct arena *arena, const char *top, const char *path)
 {
-    const char *top = git_top_folder(arena);
     char *folder = realpath(path_folder(arena, path), NULL);
 
     arena_defer(arena, free, folder);
@@ -206,8 +208,50 @@ bool context_policy_file(struct context *context, struct policy_file *out, struc
     const char *named = context->shared.config;
 
     out->is_named = named != NULL;
-    out->path = path_from_top(context->arena, text_or(named, CONFIG_FILE_NAME));
+    out->top = git_top_folder(context->arena);
+    out->path = path_from_top(context->arena, out->top, text_or(named, CONFIG_FILE_NAME));
     return context_config(context, &out->config, err);
+}
+
+/* Without asking git, which most commands that read files have no other use for. */
+static bool may_be_pull_request(const struct context *context)
+{
+    return environment_is_ci() || context->shared.overrides.pr;
+}
+
+bool context_policy_in_force(struct context *context, struct policy *out, struct strings *notes,
+                             struct error *err)
+{
+    struct policy_file own;
+    struct sources sources;
+
+    if (!may_be_pull_request(context))
+        return context_policy(context, out, err);
+    if (!context->policy_in_force) {
+        if (!context_policy_file(context, &own, err) || !context_sources(context, &sources, err) ||
+            !policy_in_force(&sources, &own, out, &context->policy_notes, err))
+            return false;
+        context->policy_in_force = arena_copy(context->arena, out, 1, sizeof *out);
+    }
+    *out = *context->policy_in_force;
+    *notes = context->policy_notes;
+    return true;
+}
+
+bool context_naming(struct context *context, const struct config **out, struct error *err)
+{
+    struct policy policy;
+    struct strings notes = { 0 };
+    struct error left_to_the_gate = { 0 };
+
+    if (!context_config(context, out, err))
+        return false;
+    /* A fault in the rules must not cost the measurements. */
+    if (may_be_pull_request(context) &&
+        context_policy_in_force(context, &policy, &notes, &left_to_the_gate))
+        *out = policy.config;
+    error_clear(&left_to_the_gate);
+    return true;
 }
 
 bool context_read_history(struct context *context, const struct history_query *query,

@@ -14,39 +14,47 @@ static bool names_commit(const struct acceptance *acceptance, const char *sha)
     return acceptance->sha && text_starts_with(sha, acceptance->sha);
 }
 
-/* A squash or rebase whose message names no pull request still has the tree that was measured. */
-static size_t find_commit(const struct acceptance *acceptance, const struct commits *lineage)
+bool acceptance_has_commit(const struct acceptance *acceptance, const struct commit *commit)
 {
+    return names_commit(acceptance, commit->sha) ||
+           strings_contain(&acceptance->commits, commit->sha) ||
+           (commit->tree && strings_contain(&acceptance->trees, commit->tree));
+}
+
+/*
+ * A squash or rebase that is not known to have merged the request still has the tree that was
+ * measured. A request is merged once, so of several commits that name it the oldest counts.
+ */
+static size_t find_commit(const struct acceptance *acceptance, const struct commits *commits)
+{
+    size_t merge = NOWHERE;
     size_t nearest = NOWHERE;
 
-    for (size_t i = 0; i < lineage->count; i++) {
-        const struct commit *commit = &lineage->items[i];
+    for (size_t i = 0; i < commits->count; i++) {
+        const struct commit *commit = &commits->items[i];
 
         if (acceptance->pr && commit->merged_pr == acceptance->pr)
-            return i;
-        if (nearest == NOWHERE &&
-            (names_commit(acceptance, commit->sha) ||
-             strings_contain(&acceptance->commits, commit->sha) ||
-             (commit->tree && strings_contain(&acceptance->trees, commit->tree))))
+            merge = i;
+        if (nearest == NOWHERE && acceptance_has_commit(acceptance, commit))
             nearest = i;
     }
-    return nearest;
+    return merge != NOWHERE ? merge : nearest;
 }
 
 /*
  * For each commit, the one with which the base branch gained it. A merged branch's commits are
  * older than their merge, and the runs of the base branch in between did not have them.
  */
-static size_t *find_arrivals(struct arena *arena, const struct commits *lineage,
+static size_t *find_arrivals(struct arena *arena, const struct commits *commits,
                              const struct map *distances, const char *base_sha)
 {
-    size_t *arrivals = ARENA_ARRAY(arena, size_t, lineage->count);
-    size_t *merged_by = ARENA_ARRAY(arena, size_t, lineage->count); /* an index plus one, or 0 */
+    size_t *arrivals = ARENA_ARRAY(arena, size_t, commits->count);
+    size_t *merged_by = ARENA_ARRAY(arena, size_t, commits->count); /* an index plus one, or 0 */
     const char *next_on_branch = base_sha;
 
-    for (size_t i = 0; i < lineage->count; i++) {
-        const struct strings *parents = &lineage->items[i].parents;
-        bool is_on_branch = text_equal(lineage->items[i].sha, next_on_branch);
+    for (size_t i = 0; i < commits->count; i++) {
+        const struct strings *parents = &commits->items[i].parents;
+        bool is_on_branch = text_equal(commits->items[i].sha, next_on_branch);
         size_t parent;
 
         arrivals[i] = is_on_branch || !merged_by[i] ? i : merged_by[i] - 1;
@@ -61,20 +69,20 @@ static size_t *find_arrivals(struct arena *arena, const struct commits *lineage,
 
 struct placed_acceptances acceptances_place(struct arena *arena, const struct acceptances *all,
                                             const struct provenance *head, const char *base_sha,
-                                            const struct commits *lineage)
+                                            const struct commits *commits)
 {
     struct placed_acceptances placed = { 0 };
 
-    for (size_t i = 0; i < lineage->count; i++)
-        map_put(arena, &placed.distances, lineage->items[i].sha, i);
+    for (size_t i = 0; i < commits->count; i++)
+        map_put(arena, &placed.distances, commits->items[i].sha, i);
 
-    const size_t *arrivals = find_arrivals(arena, lineage, &placed.distances, base_sha);
+    const size_t *arrivals = find_arrivals(arena, commits, &placed.distances, base_sha);
 
     for (size_t i = 0; i < all->count; i++) {
         const struct acceptance *acceptance = &all->items[i];
         bool is_own = (acceptance->pr && acceptance->pr == head->pr) ||
                       names_commit(acceptance, head->head_sha);
-        size_t commit = is_own ? NOWHERE : find_commit(acceptance, lineage);
+        size_t commit = is_own ? NOWHERE : find_commit(acceptance, commits);
 
         if (is_own || commit != NOWHERE)
             *ARENA_PUSH(arena, placed.items, placed.count) =
@@ -96,14 +104,19 @@ static bool covers(const struct acceptance *acceptance, const struct row *row)
     return selector_matches(&selector, row);
 }
 
+static bool is_of_slowdown(const struct acceptance *acceptance, const struct row *row)
+{
+    return acceptance->max_ratio != RATIO_OF_ABSENCE && covers(acceptance, row);
+}
+
 /* A later acceptance of the same change replaces an earlier one; it does not add to it. */
 static bool applies(const struct placed_acceptances *placed, size_t index, const struct row *row)
 {
-    if (!covers(placed->items[index].acceptance, row))
+    if (!is_of_slowdown(placed->items[index].acceptance, row))
         return false;
     for (size_t later = index + 1; later < placed->count; later++)
         if (placed->items[later].distance == placed->items[index].distance &&
-            covers(placed->items[later].acceptance, row))
+            is_of_slowdown(placed->items[later].acceptance, row))
             return false;
     return true;
 }
@@ -115,6 +128,19 @@ static bool has_change(const struct placed_acceptances *placed, size_t index,
 
     return run->sha && map_get(&placed->distances, run->sha, &distance) &&
            distance <= placed->items[index].distance;
+}
+
+const struct acceptance *acceptances_of_absence(const struct placed_acceptances *placed,
+                                                const struct row *row)
+{
+    for (size_t i = placed->count; i-- > 0;) {
+        const struct acceptance *acceptance = placed->items[i].acceptance;
+
+        if (acceptance->max_ratio == RATIO_OF_ABSENCE && covers(acceptance, row) &&
+            !has_change(placed, i, row->run))
+            return acceptance;
+    }
+    return NULL;
 }
 
 static const struct row *scaled_row(struct arena *arena, const struct row *row, double factor)

@@ -5,6 +5,9 @@
 #include "base/acceptance.h"
 #include "gate/verdict.h"
 
+/* An acceptance with this ratio allows no slowdown: it accepts that a series is not compared. */
+#define RATIO_OF_ABSENCE 1.0
+
 struct placed_acceptance {
     const struct acceptance *acceptance;
     size_t distance; /* of the commit that brought the slowdown in */
@@ -18,13 +21,16 @@ struct placed_acceptances {
 
 struct selector acceptance_selector(const struct acceptance *acceptance);
 
+/* Whether the commit is one that the acceptance was made for, or has the tree of one. */
+bool acceptance_has_commit(const struct acceptance *acceptance, const struct commit *commit);
+
 /*
- * Keeps the acceptances that belong to the run under test or to one of `lineage`, which is that
+ * Keeps the acceptances that belong to the run under test or to one of `commits`, which is that
  * run's commit and its ancestors, nearest first.
  */
 struct placed_acceptances acceptances_place(struct arena *arena, const struct acceptances *all,
                                             const struct provenance *head, const char *base_sha,
-                                            const struct commits *lineage);
+                                            const struct commits *commits);
 
 /*
  * Before judging: where the baseline has measured an accepted slowdown, raises the runs before it
@@ -33,6 +39,10 @@ struct placed_acceptances acceptances_place(struct arena *arena, const struct ac
  */
 bool acceptances_rebase(struct arena *arena, const struct placed_acceptances *placed,
                         const struct suite *suite, size_t index, const struct row *series);
+
+/* What accepts that a row of the baseline has no successor, or NULL. */
+const struct acceptance *acceptances_of_absence(const struct placed_acceptances *placed,
+                                                const struct row *row);
 
 /* A slowdown that is accepted, and that the baseline has not measured yet. */
 struct allowance {

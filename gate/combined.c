@@ -23,6 +23,7 @@ static void add_part(struct arena *arena, struct verdict *whole, const struct ve
     for (size_t i = 0; i < part->aside_count; i++)
         *ARENA_PUSH(arena, whole->asides, whole->aside_count) = part->asides[i];
     add_texts(arena, &whole->absent_jobs, &part->absent_jobs);
+    add_texts(arena, &whole->nothing_to_gate, &part->nothing_to_gate);
     add_texts(arena, &whole->notes, &part->notes);
     if (whole->head.round_count && part->head.round_count > whole->head.round_count)
         whole->base.round_count = whole->head.round_count = part->head.round_count;
@@ -59,7 +60,7 @@ struct verdict verdict_combine(struct arena *arena, const struct verdict *parts,
     whole.results = NULL;
     whole.asides = NULL;
     whole.count = whole.aside_count = 0;
-    whole.absent_jobs = whole.notes = (struct strings){ 0 };
+    whole.absent_jobs = whole.nothing_to_gate = whole.notes = (struct strings){ 0 };
     for (size_t i = 0; i < count; i++)
         add_part(arena, &whole, &parts[i]);
     whole.warnings = common_warnings(arena, parts, count);
@@ -76,8 +77,12 @@ void verdict_require_base(struct arena *arena, struct verdict *verdict,
 
     if (verdict->outcome != OUTCOME_NO_BASELINE)
         return;
-    for (size_t i = 0; i < verdict->count && base->sha; i++)
-        is_accepted &= acceptances_allow(acceptances, verdict->results[i].row, base).ratio > 0;
+    for (size_t i = 0; i < verdict->count && base->sha; i++) {
+        struct row on_base = *verdict->results[i].row;
+
+        on_base.run = base;
+        is_accepted &= acceptances_of_absence(acceptances, &on_base) != NULL;
+    }
     if (!base->sha) {
         verdict->next_step = "commit a change, which is then compared with this first commit";
     } else if (is_accepted) {

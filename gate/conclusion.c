@@ -1,12 +1,15 @@
 #include "gate/conclusion.h"
 
-#include "gate/coverage.h"
+#include "gate/failures.h"
+#include "gate/missing.h"
 #include "gate/next_step.h"
 #include "gate/remarks.h"
+#include "gate/renames.h"
 
 struct series_set series_to_judge(struct arena *arena, const struct gate_input *input)
 {
-    struct series_set set = series_collect(arena, input->head);
+    struct map failed = failures_find(arena, input);
+    struct series_set set = series_collect_except(arena, input->head, &failed);
 
     series_find_past(arena, &set, input->base, input->policy);
     series_choose_gated(arena, &set, input->policy);
@@ -16,23 +19,40 @@ struct series_set series_to_judge(struct arena *arena, const struct gate_input *
 static void name_base(struct arena *arena, const struct gate_input *input, struct verdict *verdict)
 {
     const struct strings *ancestors = &input->ancestors;
+    /* A baseline that went by time may end at a commit that is not among them. */
+    size_t count =
+        strings_contain(ancestors, verdict->base.sha) ? ancestors->count : ancestors->count > 0;
 
-    if (input->base_sha && strings_contain(ancestors, verdict->base.sha))
-        for (size_t i = 0; !text_equal(ancestors->items[i], verdict->base.sha); i++)
-            strings_add(arena, &verdict->unmeasured, ancestors->items[i]);
+    for (size_t i = 0; input->base_sha && verdict->base.sha && i < count &&
+                       !text_equal(ancestors->items[i], verdict->base.sha);
+         i++)
+        strings_add(arena, &verdict->unmeasured, ancestors->items[i]);
     verdict->base.sha = text_or(input->base_sha, verdict->base.sha);
     for (size_t i = 0; i < input->notes.count; i++)
         strings_add(arena, &verdict->notes, input->notes.items[i]);
+}
+
+/* No series in common, no likely rename, and not even as many series. */
+static bool looks_like_another_suite(const struct verdict *verdict)
+{
+    size_t gone = verdict_counting(verdict, STATUS_MISSING);
+    size_t added = verdict_counting(verdict, STATUS_NEW);
+
+    return verdict->absent_jobs.count && !verdict->aliases && added && gone != added &&
+           gone + added == verdict->count;
 }
 
 void verdict_conclude(struct arena *arena, const struct gate_input *input,
                       const struct series_set *set, struct verdict *verdict)
 {
     name_base(arena, input, verdict);
-    coverage_add_failures(arena, input, verdict);
-    coverage_add_missing(arena, input, verdict);
+    failures_add(arena, input, verdict);
+    missing_add(arena, input, set, verdict);
+    verdict->aliases = renames_suggest(arena, verdict);
+    verdict->is_unrelated = input->is_of_files && looks_like_another_suite(verdict);
     verdict_finish(verdict);
-    verdict->next_step = next_step_for(arena, verdict, input->is_stored);
+    verdict->nothing_to_gate = series_with_nothing_to_gate(arena, set, input->policy);
+    verdict->next_step = next_step_for(arena, input, verdict);
     remarks_add(arena, set, input->policy, verdict);
     policy_check_use(arena, input->policy, input->base, input->head, &verdict->warnings);
 }

@@ -1,4 +1,4 @@
-#include "gate/coverage.h"
+#include "gate/failures.h"
 
 #include "gate/runs.h"
 
@@ -116,6 +116,7 @@ static void add_failure(struct arena *arena, const struct gate_input *input,
         .finding = finding_without_numbers(STATUS_FAILED, reason),
         .rule = treatment.rule,
         .warn_only = treatment.action == ACTION_WARN || failed_before || is_unknown,
+        .is_inherited = failed_before,
     };
 
     result.finding.head_runs = record->runs;
@@ -123,23 +124,29 @@ static void add_failure(struct arena *arena, const struct gate_input *input,
         *ARENA_PUSH(arena, verdict->results, verdict->count) = result;
 }
 
-void coverage_add_failures(struct arena *arena, const struct gate_input *input,
-                           struct verdict *verdict)
+struct map failures_find(struct arena *arena, const struct gate_input *input)
+{
+    struct records records = { 0 };
+    struct map failed = { 0 };
+
+    read_records(arena, input, &records);
+    for (size_t i = 0; i < records.count; i++)
+        if (has_failed(&records.items[i]))
+            map_intern(arena, &failed,
+                       row_key(&records.key, records.items[i].failure, KEY_MACHINE));
+    buf_release(&records.key);
+    return failed;
+}
+
+void failures_add(struct arena *arena, const struct gate_input *input, struct verdict *verdict)
 {
     struct records records = { 0 };
     bool has_baseline = false;
-    size_t kept = 0;
 
     read_records(arena, input, &records);
     find_known_runtimes(arena, input, &records);
-    for (size_t i = 0; i < verdict->count; i++) {
-        const struct record *record = find_record(&records, verdict->results[i].row);
-
+    for (size_t i = 0; i < verdict->count; i++)
         has_baseline |= verdict->results[i].past.count > 0;
-        if (!record || !has_failed(record))
-            verdict->results[kept++] = verdict->results[i];
-    }
-    verdict->count = kept;
     for (size_t i = 0; i < records.count; i++) {
         const struct record *record = &records.items[i];
 

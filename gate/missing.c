@@ -1,232 +1,315 @@
-#include "gate/coverage.h"
+#include "gate/missing.h"
 
 #include "base/metric.h"
-#include "gate/runs.h"
+#include "gate/expected.h"
+#include "gate/remarks.h"
 
 struct job {
-    const char *name;
     bool ran;
-    size_t series;
-    size_t missing;
+    size_t expected;
+    size_t compared;
+    size_t absent; /* measured in no form, and not excused */
+    /* For each recent commit: the commits that lack something which it and the head both have. */
+    unsigned partial[RECENT_COMMITS];
 };
 
-struct census {
+struct check {
     struct arena *arena;
+    const struct gate_input *input;
+    const struct series_set *set;
+    struct verdict *verdict;
+    struct map indexes; /* of `results`, by benchmark and metric */
+    struct result_list {
+        size_t *items;
+        size_t count;
+    } * results;
     struct job *jobs;
-    size_t job_count;
-    struct map job_indexes;
-    struct map seen; /* each benchmark and each metric of the head, with its job */
     struct buf key;
 };
 
-struct strings workflows_of(struct arena *arena, const struct rows *rows)
+static void index_results(struct check *check)
 {
-    struct strings workflows = { 0 };
+    const struct verdict *verdict = check->verdict;
 
-    for (size_t i = 0; i < rows->count; i++) {
-        const char *workflow = text_or(rows->items[i].run->workflow, "");
+    check->results = ARENA_ARRAY(check->arena, struct result_list, verdict->count);
+    for (size_t i = 0; i < verdict->count; i++) {
+        struct result_list *list =
+            &check->results[map_intern(check->arena, &check->indexes,
+                                       row_key(&check->key, verdict->results[i].row, KEY_METRIC))];
 
-        if (!strings_contain(&workflows, workflow))
-            strings_add(arena, &workflows, workflow);
-    }
-    return workflows;
-}
-
-/* The rows of the newest commit that the workflow measured. */
-static void add_latest(struct arena *arena, const struct rows *base, const char *workflow,
-                       struct rows *expected)
-{
-    const struct provenance *latest = NULL;
-
-    for (size_t i = base->count; i-- > 0;) {
-        const struct provenance *run = base->items[i].run;
-
-        if (!text_equal(text_or(run->workflow, ""), workflow))
-            continue;
-        latest = latest ? latest : run;
-        if (latest->sha ? !text_equal(run->sha, latest->sha) : !runs_are_same(run, latest))
-            return;
-        rows_add(arena, expected, &base->items[i]);
+        *ARENA_PUSH(check->arena, list->items, list->count) = i;
     }
 }
 
-/* Pull requests often have a workflow of their own; then the base's workflows stand in. */
-static struct rows expected_rows(struct arena *arena, const struct gate_input *input)
+static struct result_list results_named(struct check *check, const struct row *row)
 {
-    const struct rows *sides[] = { input->head, input->base };
-    struct rows expected = { 0 };
+    size_t index;
 
-    for (size_t side = 0; side < COUNT_OF(sides) && expected.count == 0; side++) {
-        struct strings workflows = workflows_of(arena, sides[side]);
-
-        for (size_t i = 0; i < workflows.count; i++)
-            add_latest(arena, input->base, workflows.items[i], &expected);
-    }
-    return expected;
+    return map_get(&check->indexes, row_key(&check->key, row, KEY_METRIC), &index)
+               ? check->results[index]
+               : (struct result_list){ 0 };
 }
 
-static struct job *job_of(struct census *census, const struct row *row)
+/* The series under test that has the row's name, or has taken it over through an alias. */
+static const struct series *successor_of(struct check *check, const struct row *row)
 {
-    const struct host *host = row->host;
-    struct buf *name = &census->key;
-
-    buf_set_length(name, 0);
-    if (host->os_platform)
-        buf_printf(name, "%s %s", host->os_platform, text_or(host->os_arch, ""));
-    else
-        buf_add(name, text_or(host->label, "unknown host"));
-    if (row->run->variant)
-        buf_printf(name, ", variant %s", row->run->variant);
-
-    size_t index = map_intern(census->arena, &census->job_indexes, name->data);
-
-    if (index == census->job_count)
-        ARENA_PUSH(census->arena, census->jobs, census->job_count)->name =
-            arena_strdup(census->arena, name->data);
-    return &census->jobs[index];
+    return series_named(check->set, row_key(&check->key, row, KEY_METRIC));
 }
 
-static const char *key_in_job(struct census *census, const struct job *job, const struct row *row,
-                              unsigned fields)
+static bool stands_for(const struct result *result, const struct row *row, bool is_same_metric)
 {
-    row_key(&census->key, row, fields);
-    return key_add_text(&census->key, job->name);
+    const struct row *head = result->row;
+
+    return result->finding.status != STATUS_NEW &&
+           (rows_share_machine(head, row) || rows_share_job(head, row)) &&
+           text_equal(text_or(head->benchmark_version, ""), text_or(row->benchmark_version, "")) &&
+           (!is_same_metric || text_equal(text_or(head->unit, ""), text_or(row->unit, "")));
 }
 
-static void count_head(struct census *census, const struct rows *head)
+/* Adds the rows of the results that compared one metric of the expected benchmark. */
+static void find_compared(struct check *check, const struct row *row, const char *metric,
+                          struct series_rows *found)
 {
-    for (size_t i = 0; i < head->count; i++) {
-        const struct row *row = &head->items[i];
-        struct job *job = job_of(census, row);
+    struct row probe = *row;
 
-        job->ran = true;
-        map_intern(census->arena, &census->seen, key_in_job(census, job, row, KEY_METRIC));
-        if (metric_central_rank(row->metric) >= 0)
-            map_intern(census->arena, &census->seen, key_in_job(census, job, row, KEY_BENCHMARK));
+    probe.metric = metric;
+
+    const struct series *series = successor_of(check, &probe);
+    struct result_list list =
+        series ? results_named(check, series->row) : (struct result_list){ 0 };
+
+    for (size_t i = 0; i < list.count; i++) {
+        const struct result *result = &check->verdict->results[list.items[i]];
+
+        if (stands_for(result, row, text_equal(metric, row->metric)))
+            *ARENA_PUSH(check->arena, found->items, found->count) = result->row;
     }
 }
 
-/* Any central metric stands in for another, and a failure is reported as itself. */
-static bool is_seen(struct census *census, const struct job *job, const struct row *row)
+/* A failure is reported as itself, unless it is a warning from a machine with no history. */
+static void find_failed(struct check *check, const struct row *row, struct series_rows *found)
 {
-    struct row failure = *row;
-    unsigned fields = metric_central_rank(row->metric) >= 0 ? KEY_BENCHMARK : KEY_METRIC;
+    struct row probe = *row;
 
-    failure.metric = METRIC_ERROR;
-    return map_get(&census->seen, key_in_job(census, job, row, fields), NULL) ||
-           map_get(&census->seen, key_in_job(census, job, &failure, KEY_METRIC), NULL);
+    probe.metric = METRIC_ERROR;
+
+    struct result_list list = results_named(check, &probe);
+
+    for (size_t i = 0; i < list.count; i++) {
+        const struct result *result = &check->verdict->results[list.items[i]];
+
+        if (rows_share_machine(result->row, row) ||
+            (!result->warn_only && rows_share_job(result->row, row)))
+            *ARENA_PUSH(check->arena, found->items, found->count) = result->row;
+    }
 }
 
-static bool is_seen_renamed(struct census *census, const struct job *job, const struct row *row,
-                            const struct policy *policy)
+/* One central metric stands in for another, unless a rule asks for this one. */
+static struct series_rows accounted_for_by(struct check *check, const struct row *row)
 {
-    struct row renamed = *row;
-    bool seen = is_seen(census, job, row);
+    struct series_rows found = { 0 };
 
-    for (size_t i = 0; !seen && i < policy->alias_count; i++)
-        seen = alias_forward(census->arena, &policy->aliases[i], &renamed) &&
-               is_seen(census, job, &renamed);
-    return seen;
+    find_failed(check, row, &found);
+    find_compared(check, row, row->metric, &found);
+    if (found.count || metric_central_rank(row->metric) < 0 ||
+        policy_treatment(check->arena, check->input->policy, row, false).action != ACTION_IGNORE)
+        return found;
+    for (size_t rank = 0; !found.count && metric_central_at(rank); rank++)
+        find_compared(check, row, metric_central_at(rank), &found);
+    return found;
 }
 
-static void add_missing(struct arena *arena, const struct series *series, const struct job *job,
-                        struct verdict *verdict)
+/* The series that went uncompared, or NULL. */
+static const struct series *find_uncompared(struct check *check, const struct expected *expected)
 {
-    const char *reason = job->ran ? "the baseline's latest run has it, and this commit does not"
-                                  : arena_printf(arena, "the job on %s has no results", job->name);
-    struct result *result = ARENA_PUSH(arena, verdict->results, verdict->count);
+    struct series_rows found = accounted_for_by(check, expected->newest->row);
+
+    if (found.count == 0)
+        return expected->newest;
+    if (check->input->is_one_job || found.count >= expected->machines)
+        return NULL;
+    for (size_t i = 0; i < expected->member_count; i++) {
+        bool is_found = false;
+
+        for (size_t j = 0; j < found.count; j++)
+            is_found |= rows_share_machine(found.items[j], expected->members[i]->row);
+        if (!is_found)
+            return expected->members[i];
+    }
+    return NULL;
+}
+
+static void find_jobs_that_ran(struct check *check, const struct expectations *all)
+{
+    const struct rows *head = check->input->head;
+    bool *is_done = ARENA_ARRAY(check->arena, bool, all->jobs.count);
+
+    for (size_t i = 0; i < all->count; i++) {
+        const struct expected *expected = &all->items[i];
+        struct job *job = &check->jobs[expected->job];
+
+        for (size_t j = 0; !is_done[expected->job] && !job->ran && j < head->count; j++)
+            job->ran = rows_share_job(&head->items[j], expected->newest->row);
+        is_done[expected->job] = true;
+    }
+}
+
+static bool is_in_scope(struct check *check, const struct expected *expected)
+{
+    const struct run_selection *given = &check->input->selection;
+    struct run_selection suite = { .source = given->source, .runtime = given->runtime };
+    const struct row *row = expected->newest->row;
+
+    return (check->jobs[expected->job].ran || !check->input->is_one_job) &&
+           (row_is_selected(row, &suite) || successor_of(check, row));
+}
+
+/* A check that shares nothing with the base may be the same one under other names. */
+static void narrow_to_scope(struct check *check, struct expectations *all)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < all->count; i++)
+        if (is_in_scope(check, &all->items[i]))
+            all->items[kept++] = all->items[i];
+    if (kept)
+        all->count = kept;
+}
+
+/* A later commit of the base lacks it, and not because its run was cut short and this one is not.
+ */
+static bool is_inherited(const struct check *check, const struct expected *expected)
+{
+    unsigned age = 0;
+
+    while (!(expected->commits >> age & 1))
+        age++;
+    return ((1U << age) - 1) & ~check->jobs[expected->job].partial[age];
+}
+
+/* The row under test that has the name, but could not be compared. */
+static const struct row *incomparable_row(struct check *check, const struct row *row)
+{
+    for (const struct series *series = successor_of(check, row); series;
+         series = series_next_namesake(check->set, series))
+        if (!series->past.count || series->treatment.action == ACTION_IGNORE ||
+            rows_share_machine(series->row, row))
+            return series->row;
+    return NULL;
+}
+
+static const char *why_uncompared(struct check *check, const struct row *row, const struct job *job,
+                                  const char *job_name, bool *is_absent)
+{
+    const struct row *other = incomparable_row(check, row);
+
+    *is_absent = !other;
+    if (other)
+        return remark_on_mismatch(check->arena, row, other);
+    if (!job->ran)
+        return arena_printf(check->arena, "the job on %s has no results", job_name);
+    if (successor_of(check, row))
+        return arena_printf(check->arena, "host %s has no result for it", row->host->label);
+    return "the base has it, and this commit does not";
+}
+
+static void add_uncompared(struct check *check, const struct expected *expected,
+                           const struct series *series, const char *job_name)
+{
+    const struct row *row = series->row;
+    const struct acceptance *acceptance = acceptances_of_absence(&check->input->acceptances, row);
+    struct job *job = &check->jobs[expected->job];
+    bool inherited = series == expected->newest && is_inherited(check, expected);
+    bool is_absent;
+    const char *reason = why_uncompared(check, row, job, job_name, &is_absent);
+
+    if (acceptance && inherited)
+        return;
+    if (acceptance)
+        reason = arena_printf(check->arena, "not compared, as accepted by %s: %s", acceptance->who,
+                              acceptance->reason);
+    else if (inherited)
+        reason = "already absent on the base";
+
+    struct result *result =
+        ARENA_PUSH(check->arena, check->verdict->results, check->verdict->count);
 
     *result = (struct result){
-        .row = series->row,
+        .row = row,
         .better = series->treatment.better,
-        .finding = finding_without_numbers(STATUS_MISSING, reason),
+        .finding = finding_without_numbers(acceptance ? STATUS_ACCEPTED : STATUS_MISSING, reason),
         .rule = series->treatment.rule,
-        .warn_only = series->treatment.action == ACTION_WARN,
-        .is_required = series->treatment.missing_fails,
+        .warn_only = inherited || series->treatment.action == ACTION_WARN,
+        .is_inherited = inherited,
+        .is_required = series->treatment.missing_fails && !inherited && !acceptance,
         .past = series->head,
     };
-    result->finding.base = series->row->value;
+    result->finding.base = row->value;
     result->finding.base_runs = series->head.count;
+    job->absent += is_absent && result_is_uncompared(result);
+    job->expected -= inherited;
 }
 
-/* Series that are new only in their host were measured, so they are not missing as well. */
-static struct map series_without_past(struct census *census, const struct verdict *verdict)
+/* The results from `first` on are the job's uncompared ones. */
+static void name_absent_job(struct check *check, const struct job *job, const char *name,
+                            size_t first)
 {
-    struct map keys = { 0 };
+    struct verdict *verdict = check->verdict;
 
-    for (size_t i = 0; i < verdict->count; i++)
-        if (verdict->results[i].finding.status == STATUS_NEW)
-            map_intern(census->arena, &keys,
-                       row_key(&census->key, verdict->results[i].row, KEY_METRIC));
-    return keys;
-}
+    if (job->absent * 2 <= job->expected)
+        return;
 
-static void name_absent_jobs(const struct census *census, const struct policy *policy,
-                             struct verdict *verdict)
-{
-    struct strings absent = { 0 };
+    const char *text = arena_printf(check->arena, "%s: %zu of %zu series have no result", name,
+                                    job->absent, job->expected);
 
-    for (size_t i = 0; i < census->job_count; i++) {
-        const struct job *job = &census->jobs[i];
-
-        if (job->missing * 2 <= job->series)
-            continue;
-        strings_note(census->arena, &absent, "%s: %zu of %zu series have no result", job->name,
-                     job->missing, job->series);
-        verdict->has_silent_job |= !job->ran && !policy->allow_partial;
+    /* A job that ran and compared nothing is renamed or broken, not partial. */
+    if (!check->input->policy->allow_partial || (job->ran && !job->compared)) {
+        strings_add(check->arena, &verdict->absent_jobs, text);
+        return;
     }
-    strings_sort(&absent);
-    if (!policy->allow_partial)
-        verdict->absent_jobs = absent;
-    for (size_t i = 0; policy->allow_partial && i < absent.count; i++)
-        strings_note(census->arena, &verdict->notes, "the policy allows a partial run; %s",
-                     absent.items[i]);
+    strings_note(check->arena, &verdict->notes, "the policy allows a partial run; %s", text);
+    for (size_t i = first; i < verdict->count; i++)
+        verdict->results[i].warn_only |=
+            !verdict->results[i].is_required && !incomparable_row(check, verdict->results[i].row);
 }
 
-/* Such a job was removed, or has crashed on both sides: the results cannot say which. */
-static void name_lapsed_jobs(struct census *census, const struct rows *earlier,
-                             struct verdict *verdict)
+void missing_add(struct arena *arena, const struct gate_input *input, const struct series_set *set,
+                 struct verdict *verdict)
 {
-    for (size_t i = 0; i < earlier->count; i++) {
-        const struct row *row = &earlier->items[i];
-        size_t known = census->job_count;
-        const struct job *job = job_of(census, row);
+    struct expectations all = expectations_of(arena, input);
+    struct check check = { .arena = arena,
+                           .input = input,
+                           .set = set,
+                           .verdict = verdict,
+                           .jobs = ARENA_ARRAY(arena, struct job, all.jobs.count) };
+    const struct series **uncompared = ARENA_ARRAY(arena, const struct series *, all.count);
 
-        if (census->job_count > known)
-            strings_note(census->arena, &verdict->notes,
-                         "the job on %s was not compared: it has results at %.10s, but none here "
-                         "or in the baseline's latest run",
-                         job->name, row->run->sha);
+    index_results(&check);
+    find_jobs_that_ran(&check, &all);
+    narrow_to_scope(&check, &all);
+    for (size_t i = 0; i < all.count; i++) {
+        const struct expected *expected = &all.items[i];
+        struct job *job = &check.jobs[expected->job];
+
+        uncompared[i] = find_uncompared(&check, expected);
+        job->expected++;
+        job->compared += !uncompared[i];
+
+        /* A crash on both sides may take the rest of both runs with it. */
+        bool is_measured = !uncompared[i] && successor_of(&check, expected->newest->row);
+
+        for (unsigned age = 0; is_measured && age < RECENT_COMMITS; age++)
+            if (expected->commits >> age & 1)
+                job->partial[age] |= ~expected->commits;
     }
-}
+    for (size_t job = 0; job < all.jobs.count; job++) {
+        size_t first = verdict->count;
 
-void coverage_add_missing(struct arena *arena, const struct gate_input *input,
-                          struct verdict *verdict)
-{
-    struct rows expected = expected_rows(arena, input);
-    struct series_set set = series_collect(arena, &expected);
-    struct census census = { .arena = arena };
-    struct map counted = { 0 };
-    struct map moved = series_without_past(&census, verdict);
-
-    series_choose_gated(arena, &set, input->policy);
-    count_head(&census, input->head);
-    for (size_t i = 0; i < set.count; i++) {
-        const struct series *series = &set.items[i];
-        struct job *job = job_of(&census, series->row);
-        size_t known = counted.count;
-
-        if (series->treatment.action == ACTION_IGNORE || (input->is_one_job && !job->ran) ||
-            map_get(&moved, row_key(&census.key, series->row, KEY_METRIC), NULL) ||
-            map_intern(arena, &counted, key_in_job(&census, job, series->row, KEY_METRIC)) < known)
-            continue;
-        job->series++;
-        if (!is_seen_renamed(&census, job, series->row, input->policy)) {
-            job->missing++;
-            add_missing(arena, series, job, verdict);
-        }
+        for (size_t i = 0; i < all.count; i++)
+            if (uncompared[i] && all.items[i].job == job)
+                add_uncompared(&check, &all.items[i], uncompared[i], all.jobs.items[job]);
+        name_absent_job(&check, &check.jobs[job], all.jobs.items[job], first);
     }
-    name_absent_jobs(&census, input->policy, verdict);
-    name_lapsed_jobs(&census, &input->earlier, verdict);
-    buf_release(&census.key);
+    strings_sort(&verdict->absent_jobs);
+    buf_release(&check.key);
 }

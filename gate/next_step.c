@@ -1,26 +1,55 @@
 #include "gate/next_step.h"
 
-static const struct result *worst_counting(const struct verdict *verdict, enum status status)
+#define ACCEPT "run \"benchgate accept --reason TEXT\""
+
+/* A pull request cannot relax the rules that judge it. */
+static const char *where_rules_are(const struct gate_input *input)
 {
-    for (size_t i = 0; i < verdict->count; i++)
-        if (verdict->results[i].finding.status == status && !verdict->results[i].warn_only)
-            return &verdict->results[i];
-    return NULL;
+    return input->policy->is_of_base ? " on the base branch" : "";
 }
 
-static const char *after_fail(const struct verdict *verdict, bool is_stored)
+static const char *for_uncompared(struct arena *arena, const struct gate_input *input,
+                                  const struct verdict *verdict)
 {
-    const struct result *regressed = worst_counting(verdict, STATUS_REGRESSED);
+    const char *restore =
+        verdict->absent_jobs.count && !verdict->aliases
+            ? "run what is absent and judge again"
+            : "measure what is missing as the base did (same name, unit and host) and judge again";
+    const char *allow =
+        input->is_stored || input->reads_comments
+            ? "if a removal or a change of host is intended, " ACCEPT
+            : arena_printf(arena,
+                           "if a removal is intended, give it a [rule] with action = ignore%s",
+                           where_rules_are(input));
+
+    if (!input->is_stored && input->reads_comments)
+        allow = "if a removal or a change of host is intended, accept it in a comment";
+    if (verdict->aliases)
+        return arena_printf(arena,
+                            "if it was renamed, add the [alias] to benchgate.ini; else %s; %s",
+                            restore, allow);
+    return arena_printf(arena, "%s, or give a new name an [alias]; %s", restore, allow);
+}
+
+static const char *after_fail(struct arena *arena, const struct gate_input *input,
+                              const struct verdict *verdict)
+{
+    const struct result *regressed = verdict_worst(verdict, STATUS_REGRESSED);
 
     if (verdict_counting(verdict, STATUS_FAILED))
         return "mend the benchmark that failed, and run it again";
     if (!regressed)
-        return "restore the missing benchmark, or give its new name an [alias]";
+        return for_uncompared(arena, input, verdict);
     if (text_equal(regressed->finding.method, "budget"))
-        return "get back within the budget, or change it in benchgate.ini";
-    if (!is_stored)
-        return "mend the slowdown or, if it is intended, allow it with a [rule]";
-    return "mend the slowdown or, if it is intended, run \"benchgate accept --reason TEXT\"; "
+        return arena_printf(arena, "get back within the budget, or change it in benchgate.ini%s",
+                            where_rules_are(input));
+    if (!input->is_stored && input->reads_comments)
+        return "mend the slowdown or, if it is intended, accept it in a comment";
+    if (!input->is_stored)
+        return arena_printf(arena,
+                            "mend the slowdown or, if it is intended, allow it with a [rule]%s",
+                            where_rules_are(input));
+    return "mend the slowdown or, if it is intended, " ACCEPT "; "
            "if the runner was at fault, clean re-runs outvote it";
 }
 
@@ -34,7 +63,7 @@ static const struct result *awaiting_parent(const struct verdict *verdict)
             !result->finding.awaits_parent)
             return NULL;
     }
-    return worst_counting(verdict, STATUS_SUSPECT);
+    return verdict_worst(verdict, STATUS_SUSPECT);
 }
 
 /* That commit is the newest that measured the series, and may be older than the base. */
@@ -54,13 +83,10 @@ static const char *measure_parent(struct arena *arena, const struct result *resu
         sha);
 }
 
-static const char *after_inconclusive(struct arena *arena, const struct verdict *verdict,
-                                      bool is_stored)
+static const char *for_suspects(struct arena *arena, const struct verdict *verdict, bool is_stored)
 {
     const struct result *awaiting = awaiting_parent(verdict);
 
-    if (verdict_counting(verdict, STATUS_SUSPECT) == 0)
-        return "run what is absent and judge again, or set allow_partial = true under [gate]";
     if (awaiting)
         return arena_printf(arena,
                             "%s: more runs of the head cannot show whether that commit strayed",
@@ -72,29 +98,57 @@ static const char *after_inconclusive(struct arena *arena, const struct verdict 
            "and gate again: that confirms or clears each suspect";
 }
 
-const char *next_step_for(struct arena *arena, const struct verdict *verdict, bool is_stored)
+static const char *after_inconclusive(struct arena *arena, const struct gate_input *input,
+                                      const struct verdict *verdict)
 {
-    if (verdict->outcome == OUTCOME_FAIL)
-        return after_fail(verdict, is_stored);
-    if (verdict->outcome == OUTCOME_INCONCLUSIVE)
-        return after_inconclusive(arena, verdict, is_stored);
-    if (verdict->outcome == OUTCOME_PASS)
-        return NULL;
+    if (!verdict_counting(verdict, STATUS_SUSPECT))
+        return for_uncompared(arena, input, verdict);
+    if (!verdict_counting(verdict, STATUS_MISSING))
+        return for_suspects(arena, verdict, input->is_stored);
+    return arena_printf(arena, "%s. Besides, %s", for_suspects(arena, verdict, input->is_stored),
+                        for_uncompared(arena, input, verdict));
+}
+
+static const char *without_baseline(const struct gate_input *input, const struct verdict *verdict)
+{
     if (verdict->count == 0)
         return "no metric is gated: give one a direction, with its unit, --better or a [rule], and "
                "check that the policy does not ignore them all";
-    return is_stored
+    return input->is_stored
                ? "ingest the same benchmarks on the base branch, with no tracked file edited, "
                  "on the same kind of host"
                : "measure the base with the same benchmarks on the same kind of host";
+}
+
+const char *next_step_for(struct arena *arena, const struct gate_input *input,
+                          const struct verdict *verdict)
+{
+    if (verdict->outcome == OUTCOME_PASS)
+        return NULL;
+    if (verdict->outcome == OUTCOME_NO_BASELINE)
+        return without_baseline(input, verdict);
+
+    const char *step = verdict->outcome == OUTCOME_FAIL ? after_fail(arena, input, verdict)
+                                                        : after_inconclusive(arena, input, verdict);
+
+    if (!verdict_may_blame_base(verdict))
+        return step;
+    return arena_printf(arena,
+                        "the base, %.10s, was not measured: measure it and gate again to see "
+                        "whether this change is the cause; if it is, %s",
+                        verdict->base.sha, step);
 }
 
 const char *next_step_in_brief(struct arena *arena, const struct verdict *verdict)
 {
     if (verdict->outcome != OUTCOME_INCONCLUSIVE)
         return "";
+    if (verdict->aliases)
+        return "add an alias or accept to settle: ";
     if (verdict->absent_jobs.count)
         return "run the absent job to settle: ";
+    if (verdict_counting(verdict, STATUS_MISSING))
+        return "measure or accept to settle: ";
 
     const struct result *awaiting = awaiting_parent(verdict);
     const char *parent = awaiting ? parent_of(awaiting) : NULL;

@@ -2,10 +2,11 @@
 #ifndef GATE_NEXT_STEP_H
 #define GATE_NEXT_STEP_H
 
-#include "gate/verdict.h"
+#include "gate/input.h"
 
-/* NULL for a pass. `is_stored` says whether commands that need the database are any help. */
-const char *next_step_for(struct arena *arena, const struct verdict *verdict, bool is_stored);
+/* NULL for a pass. */
+const char *next_step_for(struct arena *arena, const struct gate_input *input,
+                          const struct verdict *verdict);
 
 /* The few words on what will end the wait that a pending status has room for; else "". */
 const char *next_step_in_brief(struct arena *arena, const struct verdict *verdict);

@@ -168,8 +168,6 @@ static bool read_alias(struct arena *arena, const struct config_section *section
                        struct policy *policy, struct error *err)
 {
     static const char *const keys[] = { "from", "to", "field", NULL };
-    static const size_t offsets[] = { offsetof(struct row, name), offsetof(struct row, runtime),
-                                      offsetof(struct row, source), offsetof(struct row, metric) };
     struct alias alias = { .name = section_title(arena, section), .line = section->line };
     int field = 0;
 
@@ -189,7 +187,7 @@ static bool read_alias(struct arena *arena, const struct config_section *section
         error_record(err, ERROR_CONFIG, "an alias needs both \"from\" and \"to\"");
         return config_blame(policy->config, section->line, err);
     }
-    alias.field_offset = offsets[field];
+    alias.field = (enum alias_field)field;
     alias.has_wildcard = star_count(alias.from) == 1 && star_count(alias.to) == 1;
     *ARENA_PUSH(arena, policy->aliases, policy->alias_count) = alias;
     return true;
@@ -213,4 +211,30 @@ bool policy_read(struct arena *arena, const struct config *config, struct policy
         }
     }
     return true;
+}
+
+static bool has_alias(const struct policy *policy, const struct alias *alias)
+{
+    for (size_t i = 0; i < policy->alias_count; i++) {
+        const struct alias *other = &policy->aliases[i];
+
+        if (other->field == alias->field && text_equal(other->from, alias->from) &&
+            text_equal(other->to, alias->to))
+            return true;
+    }
+    return false;
+}
+
+void policy_propose(struct arena *arena, struct policy *policy, const struct policy *proposed)
+{
+    policy->proposed = proposed;
+    policy->assumed_noise = fmin(policy->assumed_noise, proposed->assumed_noise);
+    policy->allow_partial &= proposed->allow_partial;
+    for (size_t i = 0; i < proposed->alias_count; i++) {
+        struct alias alias = proposed->aliases[i];
+
+        alias.is_proposed = true;
+        if (!has_alias(policy, &alias))
+            *ARENA_PUSH(arena, policy->aliases, policy->alias_count) = alias;
+    }
 }

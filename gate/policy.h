@@ -51,14 +51,17 @@ struct rule {
     struct quantity min;
 };
 
+enum alias_field { ALIAS_NAME, ALIAS_RUNTIME, ALIAS_SOURCE, ALIAS_METRIC, ALIAS_FIELD_COUNT };
+
 /* A rename of one field of a row. */
 struct alias {
     const char *name;
     int line;
-    size_t field_offset;
+    enum alias_field field;
     const char *from;
     const char *to;
     bool has_wildcard; /* each has one "*", which stands for the same text in both */
+    bool is_proposed;  /* by the pull request under test */
 };
 
 struct policy {
@@ -70,14 +73,27 @@ struct policy {
     size_t rule_count;
     struct alias *aliases;
     size_t alias_count;
+    bool is_of_base;               /* it judges a pull request, and comes from the base branch */
+    const struct policy *proposed; /* the request's own, which counts where it is stricter */
 };
 
 bool policy_read(struct arena *arena, const struct config *config, struct policy *out,
                  struct error *err);
 
+/* Adds a pull request's own policy to the base's: its new aliases, and whatever is stricter. */
+void policy_propose(struct arena *arena, struct policy *policy, const struct policy *proposed);
+
 /* `by_default` says whether the series is gated when no rule speaks of it. */
 struct treatment policy_treatment(struct arena *arena, const struct policy *policy,
                                   const struct row *row, bool by_default);
+
+/* The same for a series that the base's rules know under another name. */
+struct treatment policy_treatment_renamed(struct arena *arena, const struct policy *policy,
+                                          const struct row *on_base, const struct row *row,
+                                          bool by_default);
+
+const char *alias_field_name(enum alias_field field);
+const char *alias_field_of(const struct row *row, enum alias_field field);
 
 /* Each renames the row in place, old to new or new to old, and says whether the alias applied. */
 bool alias_forward(struct arena *arena, const struct alias *alias, struct row *row);

@@ -11,26 +11,29 @@
 /* Notes that name a series are cut off here, so that a large suite cannot bury the rest. */
 enum { MOST_NOTES = 20 };
 
-const char *remark_on_new(struct arena *arena, const struct series *series)
+const char *remark_on_mismatch(struct arena *arena, const struct row *base, const struct row *head)
 {
-    const struct row *row = series->row;
-    const struct row *other = series->near_miss;
-
-    if (!other)
-        return "the baseline does not have it";
-    if (!text_equal(other->unit, row->unit))
+    if (!text_equal(base->unit, head->unit))
         return arena_printf(arena, "the baseline has it in another unit, %s",
-                            text_or(other->unit, "none"));
-    if (!text_equal(other->benchmark_version, row->benchmark_version))
+                            text_or(base->unit, "none"));
+    if (!text_equal(base->benchmark_version, head->benchmark_version))
         return arena_printf(arena, "the baseline has it under another benchmark version, %s",
-                            text_or(other->benchmark_version, "none"));
-    if (!text_equal(other->host->label, row->host->label))
+                            text_or(base->benchmark_version, "none"));
+    if (!text_equal(base->host->label, head->host->label))
         return arena_printf(arena, "the baseline has it only on another host, %s",
-                            text_or(other->host->label, "unknown"));
+                            text_or(base->host->label, "unknown"));
+    if (text_equal(base->runtime_version, head->runtime_version))
+        return "this commit has it, but not in a form that is gated";
     return arena_printf(arena,
                         "the baseline ran %s %s, and a release or manual run is compared with "
                         "others only on the same version",
-                        other->runtime, text_or(other->runtime_version, "of unknown version"));
+                        base->runtime, text_or(base->runtime_version, "of unknown version"));
+}
+
+const char *remark_on_new(struct arena *arena, const struct series *series)
+{
+    return series->near_miss ? remark_on_mismatch(arena, series->near_miss, series->row)
+                             : "the baseline does not have it";
 }
 
 static void note_environment(struct arena *arena, const struct row *base, const struct row *head,
@@ -80,10 +83,6 @@ static void note_oddities(struct arena *arena, const struct result *result, stru
         strings_note(arena, notes,
                      "%s is byte for byte the base's report; were the benchmarks run again?",
                      head->file->name);
-    if (is_same_file(result->head.items[0], head))
-        strings_note(arena, notes,
-                     "two runs under test are the same file, %s, which is no new evidence",
-                     head->file->name);
     if (result->finding.status == STATUS_IMPROVED && unit_lookup(head->unit).kind == UNIT_TIME &&
         result->finding.ratio < IMPLAUSIBLE_RATIO)
         strings_note(arena, notes,
@@ -129,12 +128,23 @@ static void note_hosts(struct arena *arena, const struct series_set *set, struct
     }
 }
 
+/* Only a reviewer can tell that the new name is the same benchmark. */
+static void note_proposed_aliases(struct arena *arena, const struct policy *policy,
+                                  struct strings *notes)
+{
+    for (size_t i = 0; i < policy->alias_count && notes->count < MOST_NOTES; i++)
+        if (policy->aliases[i].is_proposed)
+            strings_note(arena, notes, "this pull request says that \"%s\" is now called \"%s\"",
+                         policy->aliases[i].from, policy->aliases[i].to);
+}
+
 void remarks_add(struct arena *arena, const struct series_set *set, const struct policy *policy,
                  struct verdict *verdict)
 {
     struct strings notes = { 0 };
     size_t assumed = 0;
 
+    note_proposed_aliases(arena, policy, &notes);
     note_hosts(arena, set, &notes);
     for (size_t i = 0; i < verdict->count; i++) {
         const struct result *result = &verdict->results[i];

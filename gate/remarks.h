@@ -4,6 +4,9 @@
 
 #include "gate/verdict.h"
 
+/* Why two rows of one name cannot be compared. */
+const char *remark_on_mismatch(struct arena *arena, const struct row *base, const struct row *head);
+
 /* Why a series has no past, as the reason of its result. */
 const char *remark_on_new(struct arena *arena, const struct series *series);
 

@@ -10,6 +10,16 @@ bool runs_are_same(const struct provenance *a, const struct provenance *b)
     return a->run_attempt == b->run_attempt && text_equal(a->run_id, b->run_id);
 }
 
+bool runs_share_commit(const struct provenance *a, const struct provenance *b)
+{
+    return a->sha ? text_equal(a->sha, b->sha) : runs_are_same(a, b);
+}
+
+bool run_is_occasional(const struct provenance *run)
+{
+    return text_equal(run->event, "release") || text_equal(run->event, "workflow_dispatch");
+}
+
 struct runs runs_of(struct arena *arena, const struct rows *rows)
 {
     struct runs runs = { .rows = rows, .of_row = ARENA_ARRAY(arena, size_t, rows->count) };
@@ -142,4 +152,15 @@ struct rows rows_filter(struct arena *arena, const struct rows *rows,
         if (keeps(&rows->items[i], data))
             rows_add(arena, &kept, &rows->items[i]);
     return kept;
+}
+
+bool row_is_selected(const struct row *row, const void *selection)
+{
+    const struct run_selection *flags = selection;
+    const char *after_runtime = text_after(row->runtime, text_or(flags->runtime, row->runtime));
+
+    return (!flags->source || text_equal(row->source, flags->source)) && after_runtime &&
+           (*after_runtime == '\0' || *after_runtime == '@') &&
+           (!flags->variant || text_equal(row->run->variant, flags->variant)) &&
+           (!flags->host || text_equal(row->host->label, flags->host));
 }

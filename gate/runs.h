@@ -18,6 +18,12 @@ size_t runs_index(const struct runs *runs, const struct row *row);
 
 bool runs_are_same(const struct provenance *a, const struct provenance *b);
 
+/* A run with no SHA is a commit of its own. */
+bool runs_share_commit(const struct provenance *a, const struct provenance *b);
+
+/* A release or a manual run, which often measures a published package and not its commit. */
+bool run_is_occasional(const struct provenance *run);
+
 /*
  * Puts rows in commit order, oldest first, the rows of a run staying together. `ancestors` is
  * nearest first; runs of other commits, or all when it is empty, go by time and then as given.
@@ -27,5 +33,16 @@ void rows_sort_by_commit(struct arena *arena, struct rows *rows, const struct st
 /* The rows that `keeps` accepts, in order. */
 struct rows rows_filter(struct arena *arena, const struct rows *rows,
                         bool (*keeps)(const struct row *row, const void *data), const void *data);
+
+/* --source, --runtime, --variant and --host; NULL selects all. */
+struct run_selection {
+    const char *source;
+    const char *runtime;
+    const char *variant;
+    const char *host;
+};
+
+/* Whether a row fits a struct run_selection. For rows_filter. */
+bool row_is_selected(const struct row *row, const void *selection);
 
 #endif

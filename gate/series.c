@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/metric.h"
+#include "gate/runs.h"
 
 /* A mean with an imported history serves better than a median that has yet to learn its noise. */
 enum { ENOUGH_RUNS_TO_PREFER = 20 };
@@ -23,7 +24,7 @@ static bool same_version(const struct row *a, const struct row *b)
     return same_text(a->unit, b->unit) && same_text(a->benchmark_version, b->benchmark_version);
 }
 
-static struct series *next_namesake(const struct series_set *set, const struct series *series)
+struct series *series_next_namesake(const struct series_set *set, const struct series *series)
 {
     return series->next_namesake ? &set->items[series->next_namesake - 1] : NULL;
 }
@@ -48,20 +49,27 @@ static struct series *add_series(struct arena *arena, struct series_set *set, co
 
 struct series_set series_collect(struct arena *arena, const struct rows *rows)
 {
+    return series_collect_except(arena, rows, &(struct map){ 0 });
+}
+
+struct series_set series_collect_except(struct arena *arena, const struct rows *rows,
+                                        const struct map *skipped)
+{
     struct series_set set = { 0 };
     struct buf key = { 0 };
 
     for (size_t i = 0; i < rows->count; i++) {
         const struct row *row = &rows->items[i];
 
-        if (text_equal(row->metric, METRIC_ERROR))
+        if (text_equal(row->metric, METRIC_ERROR) ||
+            (skipped->count && map_get(skipped, row_key(&key, row, KEY_MACHINE), NULL)))
             continue;
 
         struct series *series = first_namesake(&set, row_key(&key, row, KEY_METRIC));
 
         while (series && !(same_version(series->row, row) &&
                            text_equal(series->row->host->label, row->host->label)))
-            series = next_namesake(&set, series);
+            series = series_next_namesake(&set, series);
         if (!series)
             series = add_series(arena, &set, key.data);
         series->row = row;
@@ -71,30 +79,20 @@ struct series_set series_collect(struct arena *arena, const struct rows *rows)
     return set;
 }
 
-/* A name that the runs under test still use is never renamed away. */
-static struct series *find_through_aliases(struct arena *arena, const struct series_set *set,
-                                           const struct row *row, const struct policy *policy,
-                                           struct buf *key)
+struct series *series_named(const struct series_set *set, const char *key)
 {
-    struct series *series = first_namesake(set, row_key(key, row, KEY_METRIC));
-    struct row renamed = *row;
+    struct series *series = first_namesake(set, key);
+    size_t index;
 
-    for (size_t i = 0; !series && i < policy->alias_count; i++)
-        if (alias_forward(arena, &policy->aliases[i], &renamed))
-            series = first_namesake(set, row_key(key, &renamed, KEY_METRIC));
-    return series;
-}
-
-/* These often measure a published package rather than the commit that they ran on. */
-static bool is_occasional(const struct provenance *run)
-{
-    return text_equal(run->event, "release") || text_equal(run->event, "workflow_dispatch");
+    if (series || !map_get(&set->former_names.indexes, key, &index))
+        return series;
+    return &set->items[set->former_names.items[index].current];
 }
 
 static bool runs_may_join(const struct row *a, const struct row *b)
 {
     return text_equal(a->run->event, b->run->event) ||
-           (!is_occasional(a->run) && !is_occasional(b->run)) ||
+           (!run_is_occasional(a->run) && !run_is_occasional(b->run)) ||
            same_text(a->runtime_version, b->runtime_version);
 }
 
@@ -146,11 +144,19 @@ void series_find_past(struct arena *arena, struct series_set *set, const struct 
 {
     struct buf key = { 0 };
 
+    set->former_names = former_names_find(arena, &set->by_name, base, policy);
+    for (size_t i = set->former_names.count; i-- > 0;) {
+        const struct former_name *name = &set->former_names.items[i];
+
+        for (struct series *series = &set->items[name->current]; series;
+             series = series_next_namesake(set, series))
+            series->on_base = name->on_base;
+    }
     for (size_t i = 0; i < base->count; i++) {
         const struct row *row = &base->items[i];
-        struct series *series = find_through_aliases(arena, set, row, policy, &key);
+        struct series *series = series_named(set, row_key(&key, row, KEY_METRIC));
 
-        for (; series; series = next_namesake(set, series))
+        for (; series; series = series_next_namesake(set, series))
             offer_row(arena, series, row);
     }
     for (size_t i = 0; i < set->count; i++)
@@ -161,26 +167,41 @@ void series_find_past(struct arena *arena, struct series_set *set, const struct 
 bool row_is_always_gated(const struct row *row)
 {
     return source_is_free_form(row->source) || row_is_instruction_count(row) ||
-           text_equal(row->metric, METRIC_ALLOCATED_BYTES);
+           text_equal(row->metric, METRIC_ALLOCATED_BYTES) ||
+           text_equal(row->metric, METRIC_ALLOCATIONS);
 }
 
-bool row_cannot_state_direction(const struct row *row)
-{
-    return text_equal(row->source, ACTION_SOURCE);
-}
-
-/* A direction that the unit does not imply was stated by someone, and outranks a guess. */
+/*
+ * The baseline's, so that no change can turn its own slowdown into a gain. One format cannot state
+ * a direction, and there an older row that differs from the unit's guess was set by someone.
+ */
 static enum better direction_of(const struct series *series)
 {
     const struct row *row = series->row;
     enum better guess = unit_lookup(row->unit).better;
+    enum better newest = BETTER_NONE;
 
-    if (row->better != guess || !row_cannot_state_direction(row))
-        return row->better;
-    for (size_t i = series->past.count; i-- > 0;)
-        if (series->past.items[i]->better != guess && series->past.items[i]->better != BETTER_NONE)
-            return series->past.items[i]->better;
-    return guess;
+    for (size_t i = series->past.count; i-- > 0;) {
+        enum better better = series->past.items[i]->better;
+
+        if (better != BETTER_NONE && (better != guess || !text_equal(row->source, ACTION_SOURCE)))
+            return better;
+        newest = newest == BETTER_NONE ? better : newest;
+    }
+    return newest == BETTER_NONE ? row->better : newest;
+}
+
+/* The row under test, with the names that the base's rules select by. */
+static struct row named_as(struct row row, const struct row *on_base)
+{
+    if (on_base) {
+        row.source = on_base->source;
+        row.name = on_base->name;
+        row.scenario = on_base->scenario;
+        row.runtime = on_base->runtime;
+        row.metric = on_base->metric;
+    }
+    return row;
 }
 
 static size_t useful_runs(const struct series *series)
@@ -222,8 +243,40 @@ void series_choose_gated(struct arena *arena, struct series_set *set, const stru
             row_is_always_gated(&row) || (centre && text_equal(centre->row->metric, row.metric));
 
         row.better = direction_of(&set->items[i]);
-        set->items[i].treatment = policy_treatment(arena, policy, &row, by_default);
+
+        struct row on_base = named_as(row, set->items[i].on_base);
+
+        set->items[i].treatment =
+            policy_treatment_renamed(arena, policy, &on_base, &row, by_default);
     }
     buf_release(&key);
     arena_release(&scratch);
+}
+
+struct strings series_with_nothing_to_gate(struct arena *arena, const struct series_set *set,
+                                           const struct policy *policy)
+{
+    struct strings names = { 0 };
+    struct map settled = { 0 };
+    struct buf key = { 0 };
+
+    for (size_t i = 0; i < set->count; i++)
+        if (set->items[i].treatment.action != ACTION_IGNORE)
+            map_intern(arena, &settled, row_key(&key, set->items[i].row, KEY_BENCHMARK));
+    /* First those that a rule would leave out even with a direction, and then the rest. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < set->count; i++) {
+            struct row row = *set->items[i].row;
+
+            row.better = BETTER_LOWER;
+            if (map_get(&settled, row_key(&key, &row, KEY_BENCHMARK), NULL) ||
+                (pass == 0 && policy_treatment(arena, policy, &row, true).action != ACTION_IGNORE))
+                continue;
+            map_intern(arena, &settled, key.data);
+            if (pass == 1)
+                strings_add(arena, &names, row.name);
+        }
+    }
+    buf_release(&key);
+    return names;
 }

@@ -5,7 +5,7 @@
 #include "base/buf.h"
 #include "base/map.h"
 #include "base/row_key.h"
-#include "gate/policy.h"
+#include "gate/aliases.h"
 
 /* A baseline has this many runs at most, and borrows from other CPU models below this many. */
 enum { BASELINE_RUNS = 100, WIDEN_BELOW_RUNS = 5 };
@@ -24,6 +24,7 @@ struct series {
     struct series_rows other_cpus; /* baseline rows from the rest of its runner label */
     bool widened;                  /* `past` includes `other_cpus` */
     const struct row *near_miss;   /* the newest baseline row of this name that is not comparable */
+    const struct row *on_base;     /* its name there, if the pull request's own alias renames it */
     struct treatment treatment;
     size_t next_namesake; /* one more than the index of another series of this name, or 0 */
 };
@@ -32,10 +33,19 @@ struct series_set {
     struct series *items;
     size_t count;
     struct map by_name;
+    struct former_names former_names;
 };
 
 /* Groups the rows, failures apart, as the series' `head`. */
 struct series_set series_collect(struct arena *arena, const struct rows *rows);
+
+/* The same without the benchmarks in `skipped`, by row_key with KEY_MACHINE. */
+struct series_set series_collect_except(struct arena *arena, const struct rows *rows,
+                                        const struct map *skipped);
+
+/* The first series with a key of KEY_METRIC, or with that former name; NULL if there is none. */
+struct series *series_named(const struct series_set *set, const char *key);
+struct series *series_next_namesake(const struct series_set *set, const struct series *series);
 
 /* Gives each series its comparable rows of `base`, which is in commit order, through aliases. */
 void series_find_past(struct arena *arena, struct series_set *set, const struct rows *base,
@@ -44,8 +54,9 @@ void series_find_past(struct arena *arena, struct series_set *set, const struct 
 /* Sets each series' treatment. */
 void series_choose_gated(struct arena *arena, struct series_set *set, const struct policy *policy);
 
-/* Whether its format leaves the direction to a setting of the tool that it was written for. */
-bool row_cannot_state_direction(const struct row *row);
+/* The names of the benchmarks that have no gated series, though no rule ignores them. */
+struct strings series_with_nothing_to_gate(struct arena *arena, const struct series_set *set,
+                                           const struct policy *policy);
 
 /* Whether the metric is gated by default even when it is not its benchmark's central one. */
 bool row_is_always_gated(const struct row *row);

@@ -40,9 +40,11 @@ struct acceptances verdict_to_accept(struct arena *arena, const struct verdict *
 
     for (size_t i = 0; i < verdict->count; i++) {
         const struct result *result = &verdict->results[i];
+        bool is_slowdown = result_is_flagged(result) && wanted->max_ratio != RATIO_OF_ABSENCE &&
+                           !text_equal(result->finding.method, "budget");
 
-        if (!result_is_flagged(result) || !selector_matches(&selector, result->row) ||
-            text_equal(result->finding.method, "budget"))
+        if (!(is_slowdown || result_is_uncompared(result)) ||
+            !selector_matches(&selector, result->row))
             continue;
 
         struct acceptance *one = ARENA_PUSH(arena, made.items, made.count);
@@ -52,7 +54,10 @@ struct acceptances verdict_to_accept(struct arena *arena, const struct verdict *
         one->scenario = as_pattern(arena, result->row->name);
         one->runtime = as_pattern(arena, result->row->runtime);
         one->metric = as_pattern(arena, result->row->metric);
-        one->max_ratio = wanted->max_ratio > 0 ? wanted->max_ratio : ratio_with_headroom(result);
+        if (!is_slowdown)
+            one->max_ratio = RATIO_OF_ABSENCE;
+        else if (one->max_ratio == 0)
+            one->max_ratio = ratio_with_headroom(result);
     }
     return made;
 }

@@ -67,8 +67,8 @@ static double default_smallest_absolute(const struct unit *unit)
     return unit->kind == UNIT_SIZE ? DEFAULT_SMALLEST_BYTES / unit->scale : 0;
 }
 
-struct treatment policy_treatment(struct arena *arena, const struct policy *policy,
-                                  const struct row *row, bool by_default)
+static struct treatment apply_rules(struct arena *arena, const struct policy *policy,
+                                    const struct row *row, bool by_default)
 {
     struct unit unit = unit_lookup(row->unit);
     struct strings names = { 0 };
@@ -103,10 +103,76 @@ struct treatment policy_treatment(struct arena *arena, const struct policy *poli
     return treatment;
 }
 
+static bool is_tighter(const struct treatment *a, const struct treatment *b)
+{
+    return a->smallest_ratio < b->smallest_ratio || a->smallest_absolute < b->smallest_absolute ||
+           (!isnan(a->max) && !(a->max >= b->max)) || (!isnan(a->min) && !(a->min <= b->min)) ||
+           a->missing_fails > b->missing_fails;
+}
+
+/* A direction is neither strict nor lax, so the base's stands wherever it has one. */
+static struct treatment stricter(struct arena *arena, struct treatment base, struct treatment own)
+{
+    if (base.better != BETTER_NONE)
+        own.better = base.better;
+    if (own.action != base.action)
+        return own.action > base.action ? own : base;
+    base.better = own.better;
+    if (!is_tighter(&own, &base))
+        return base;
+    base.smallest_ratio = fmin(base.smallest_ratio, own.smallest_ratio);
+    base.smallest_absolute = fmin(base.smallest_absolute, own.smallest_absolute);
+    base.max = fmin(base.max, own.max);
+    base.min = fmax(base.min, own.min);
+    base.missing_fails |= own.missing_fails;
+    if (text_equal(base.rule, "default"))
+        base.rule = own.rule;
+    else if (!text_equal(base.rule, own.rule) && !text_equal(own.rule, "default"))
+        base.rule = arena_printf(arena, "%s, %s", base.rule, own.rule);
+    return base;
+}
+
+struct treatment policy_treatment_renamed(struct arena *arena, const struct policy *policy,
+                                          const struct row *on_base, const struct row *row,
+                                          bool by_default)
+{
+    struct treatment treatment = apply_rules(arena, policy, on_base, by_default);
+
+    if (!policy->proposed)
+        return treatment;
+    return stricter(arena, treatment, apply_rules(arena, policy->proposed, row, by_default));
+}
+
+struct treatment policy_treatment(struct arena *arena, const struct policy *policy,
+                                  const struct row *row, bool by_default)
+{
+    return policy_treatment_renamed(arena, policy, row, row, by_default);
+}
+
+static const struct {
+    const char *name;
+    size_t offset;
+} alias_fields[ALIAS_FIELD_COUNT] = {
+    [ALIAS_NAME] = { "name", offsetof(struct row, name) },
+    [ALIAS_RUNTIME] = { "runtime", offsetof(struct row, runtime) },
+    [ALIAS_SOURCE] = { "source", offsetof(struct row, source) },
+    [ALIAS_METRIC] = { "metric", offsetof(struct row, metric) },
+};
+
+const char *alias_field_name(enum alias_field field)
+{
+    return alias_fields[field].name;
+}
+
+const char *alias_field_of(const struct row *row, enum alias_field field)
+{
+    return *(const char *const *)(const void *)((const char *)row + alias_fields[field].offset);
+}
+
 static bool rename_field(struct arena *arena, const struct alias *alias, const char *from,
                          const char *to, struct row *row)
 {
-    const char **field = (const char **)(void *)((char *)row + alias->field_offset);
+    const char **field = (const char **)(void *)((char *)row + alias_fields[alias->field].offset);
 
     if (!alias->has_wildcard) {
         bool applies = text_equal(*field, from);
@@ -183,9 +249,10 @@ void policy_check_use(struct arena *arena, const struct policy *policy, const st
     }
     for (size_t i = 0; i < policy->alias_count; i++) {
         const struct alias *alias = &policy->aliases[i];
+        const struct config *config = (alias->is_proposed ? policy->proposed : policy)->config;
 
         if (base->count && !alias_takes_effect(arena, alias, base))
             strings_note(arena, warnings, "%s:%d: alias \"%s\" matches nothing in the baseline",
-                         policy->config->path, alias->line, alias->name);
+                         config->path, alias->line, alias->name);
     }
 }

@@ -3,10 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/utf8.h"
-
-enum { NAME_COLUMNS_IN_SENTENCE = 40 };
-
 const char *outcome_name(enum outcome outcome)
 {
     static const char *const names[] = { "pass", "fail", "inconclusive", "no-baseline" };
@@ -51,6 +47,17 @@ double result_worsening(const struct result *result)
 bool result_is_flagged(const struct result *result)
 {
     return result->finding.status == STATUS_REGRESSED || result->finding.status == STATUS_SUSPECT;
+}
+
+bool result_is_uncompared(const struct result *result)
+{
+    return result->finding.status == STATUS_MISSING && !result->warn_only;
+}
+
+bool result_fails(const struct result *result)
+{
+    return !result->warn_only &&
+           (result->finding.status <= STATUS_REGRESSED || result->is_required);
 }
 
 /* A change from zero has no ratio, and is the largest there is. */
@@ -98,20 +105,31 @@ size_t verdict_counting(const struct verdict *verdict, enum status status)
     return count;
 }
 
+const struct result *verdict_worst(const struct verdict *verdict, enum status status)
+{
+    for (size_t i = 0; i < verdict->count; i++)
+        if (verdict->results[i].finding.status == status && !verdict->results[i].warn_only)
+            return &verdict->results[i];
+    return NULL;
+}
+
+bool verdict_may_blame_base(const struct verdict *verdict)
+{
+    return verdict->unmeasured.count &&
+           (verdict->outcome == OUTCOME_FAIL || verdict->outcome == OUTCOME_INCONCLUSIVE);
+}
+
 static enum outcome outcome_of(const struct verdict *verdict)
 {
-    for (size_t i = 0; i < verdict->count; i++) {
-        const struct result *result = &verdict->results[i];
-
-        if (!result->warn_only &&
-            (result->finding.status <= STATUS_REGRESSED || result->is_required))
+    for (size_t i = 0; i < verdict->count; i++)
+        if (result_fails(&verdict->results[i]))
             return OUTCOME_FAIL;
-    }
-    if (verdict_counting(verdict, STATUS_SUSPECT) || verdict->has_silent_job)
-        return OUTCOME_INCONCLUSIVE;
-    if (verdict->compared == 0)
+    if (verdict->is_unrelated)
         return OUTCOME_NO_BASELINE;
-    return verdict->absent_jobs.count ? OUTCOME_INCONCLUSIVE : OUTCOME_PASS;
+    if (verdict_counting(verdict, STATUS_SUSPECT) || verdict_counting(verdict, STATUS_MISSING))
+        return OUTCOME_INCONCLUSIVE;
+    return verdict->compared || verdict->by_status[STATUS_ACCEPTED] ? OUTCOME_PASS
+                                                                    : OUTCOME_NO_BASELINE;
 }
 
 void verdict_finish(struct verdict *verdict)
@@ -128,52 +146,4 @@ void verdict_finish(struct verdict *verdict)
         verdict->compared += !isnan(finding->base) && !isnan(finding->head);
     }
     verdict->outcome = outcome_of(verdict);
-}
-
-/* The worst result of a status, as " (parse, ×1.52)". */
-static const char *example_of(struct arena *arena, const struct verdict *verdict,
-                              enum status status)
-{
-    const struct result *result = verdict->results;
-
-    while (result->finding.status != status)
-        result++;
-
-    const char *name = utf8_shorten(arena, result->row->name, NAME_COLUMNS_IN_SENTENCE);
-    const char *lead = verdict->by_status[status] > 1 ? "worst: " : "";
-
-    if (!isfinite(result->finding.ratio))
-        return arena_printf(arena, " (%s%s)", name, *lead ? ", …" : "");
-    return arena_printf(arena, " (%s%s, ×%.2f)", lead, name, result->finding.ratio);
-}
-
-const char *verdict_sentence(struct arena *arena, const struct verdict *verdict)
-{
-    struct strings parts = { 0 };
-    size_t warned = 0;
-
-    for (enum status status = 0; status < STATUS_UNCHANGED; status++) {
-        bool is_alarm = status <= STATUS_SUSPECT;
-        size_t count = is_alarm ? verdict_counting(verdict, status) : verdict->by_status[status];
-
-        warned += verdict->by_status[status] - count;
-        if (count)
-            strings_note(arena, &parts, "%zu %s%s", count, status_name(status),
-                         is_alarm && !parts.count ? example_of(arena, verdict, status) : "");
-        if (status == STATUS_SUSPECT && verdict->absent_jobs.count)
-            strings_note(arena, &parts, "%zu job%s absent", verdict->absent_jobs.count,
-                         text_plural(verdict->absent_jobs.count));
-    }
-    if (warned)
-        strings_note(arena, &parts, "%zu warning%s", warned, text_plural(warned));
-
-    bool is_empty = verdict->compared == 0 && verdict->outcome != OUTCOME_FAIL;
-    const char *opening = is_empty                           ? "nothing was compared"
-                          : verdict->outcome != OUTCOME_PASS ? ""
-                          : warned                           ? "nothing that fails"
-                                                             : "no regression";
-
-    return arena_printf(arena, "%s%s%s; compared %zu of %zu series", opening,
-                        *opening && parts.count ? ", " : "", strings_join(arena, &parts, ", "),
-                        verdict->compared, verdict->count);
 }

@@ -11,9 +11,10 @@ struct result {
     const struct row *row; /* names the series: its newest row under test, else in the baseline */
     enum better better;    /* after policy */
     struct finding finding;
-    const char *rule; /* the policy's rules that applied, or "default" */
-    bool warn_only;   /* its status does not count toward the outcome */
-    bool is_required; /* it is missing, and the policy says that this fails */
+    const char *rule;  /* the policy's rules that applied, or "default" */
+    bool warn_only;    /* its status does not count toward the outcome */
+    bool is_required;  /* it is missing, and the policy says that this fails */
+    bool is_inherited; /* the base shows it already; the summary names it */
     struct series_rows past;
     struct series_rows head;
     struct strings leads; /* where to look, as plain sentences; never proof of cause */
@@ -45,13 +46,15 @@ struct verdict {
     size_t aside_count;
     struct side base;
     struct side head;
+    bool is_unrelated; /* the sides are files of different suites */
     struct strings absent_jobs;
-    bool has_silent_job;       /* one of them uploaded nothing, so no renaming explains it */
-    struct strings unmeasured; /* commits after the newest measured one, up to the base */
-    struct strings notes;      /* what a reader should know beside the verdict */
-    struct strings warnings;   /* about the policy */
+    struct strings nothing_to_gate; /* benchmarks with no metric that could be judged */
+    struct strings unmeasured;      /* commits after the newest measured one, up to the base */
+    struct strings notes;           /* what a reader should know beside the verdict */
+    struct strings warnings;        /* about the policy */
     const char *policy_path;
     const char *next_step; /* what would settle or clear it; NULL for a pass */
+    const char *aliases;   /* [alias] sections to paste for what looks renamed, or NULL */
 };
 
 /* A finding with a status and a reason, and no numbers. */
@@ -63,11 +66,23 @@ double result_worsening(const struct result *result);
 /* Whether the result is regressed or suspect. */
 bool result_is_flagged(const struct result *result);
 
+/* Whether the base gates the series, it was not compared, and nothing excuses that. */
+bool result_is_uncompared(const struct result *result);
+
+/* Whether the result makes the verdict `fail`. */
+bool result_fails(const struct result *result);
+
 /* Orders and counts the results, and sets the outcome from them. */
 void verdict_finish(struct verdict *verdict);
 
 /* The results of a status that count toward the outcome. */
 size_t verdict_counting(const struct verdict *verdict, enum status status);
+
+/* The worst of those in a finished verdict, or NULL. */
+const struct result *verdict_worst(const struct verdict *verdict, enum status status);
+
+/* Whether what holds the verdict may lie in commits of the base that were not measured. */
+bool verdict_may_blame_base(const struct verdict *verdict);
 
 const char *outcome_name(enum outcome outcome);
 const char *status_name(enum status status);

@@ -29,8 +29,8 @@ static const char *status_text(struct arena *arena, const struct result *result)
 {
     const char *name = status_name(result->finding.status);
 
-    if (result->warn_only && result->finding.status <= STATUS_SUSPECT)
-        return arena_printf(arena, "%s (warning)", name);
+    if (result->warn_only && result->finding.status <= STATUS_MISSING)
+        return arena_printf(arena, "%s (%s)", name, result->is_inherited ? "inherited" : "warning");
     return result->is_required ? arena_printf(arena, "%s (required)", name) : name;
 }
 
@@ -285,6 +285,8 @@ static void add_next_step(struct node *parent, const struct verdict *verdict)
 
     steps->ends_text = true;
     add_fact(steps, "next", verdict->next_step);
+    if (verdict->aliases)
+        add_code(steps, verdict->aliases);
 }
 
 struct node *add_verdict(struct node *parent, const struct verdict *verdict, bool everything,

@@ -46,7 +46,7 @@ struct baseline_query {
  * - for each wanted series, its rows in the nearest `run_limit` candidate runs on its host, and,
  *   besides, in as many on any host with its runner_label.
  *   Meta, file and samples come only in the nearest three runs. Each row has its own unit;
- * - every row, whole, of each workflow's nearest candidate run (all its attempts and jobs), which
+ * - every row, whole, of each workflow's three nearest commits (all attempts and jobs), which
  *   shows what is missing or was failing already.
  */
 bool store_read_baseline(struct store *store, struct arena *arena,

@@ -92,5 +92,8 @@ bool store_check_schema(const struct store *store, const struct store_status *st
 
 bool status_covers(const struct strings *repos, const char *repo)
 {
-    return strings_contain(repos, "*") || strings_contain(repos, repo);
+    for (size_t i = 0; i < repos->count; i++)
+        if (text_equal(repos->items[i], "*") || text_equal_fold(repos->items[i], repo))
+            return true;
+    return false;
 }

@@ -40,7 +40,7 @@ struct rows history_filtered(struct arena *arena, const struct rows *rows,
 static bool renames_benchmarks(const struct policy *policy)
 {
     for (size_t i = 0; i < policy->alias_count; i++)
-        if (policy->aliases[i].field_offset == offsetof(struct row, name))
+        if (policy->aliases[i].field == ALIAS_NAME)
             return true;
     return false;
 }

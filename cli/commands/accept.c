@@ -67,7 +67,7 @@ static void print_acceptances(struct context *context, const struct acceptances 
             text_or(one->source, "*"),
             text_or(one->runtime, "*"),
             text_or(one->metric, "*"),
-            ratio_text(arena, one->max_ratio),
+            one->max_ratio == RATIO_OF_ABSENCE ? "not compared" : ratio_text(arena, one->max_ratio),
             one->who,
             arena_printf(arena, "%.10s", text_or(timestamp_text(arena, one->accepted_at), "")),
             one->reason,
@@ -95,6 +95,22 @@ static bool accept_as_measured(struct context *context, const struct acceptance 
                            "changed in benchgate.ini");
 }
 
+/* A ratio says nothing of a series that is gone, so those of the pattern are accepted by name. */
+static void accept_by_pattern(struct context *context, struct acceptance wanted,
+                              struct acceptances *out)
+{
+    struct acceptance absence = wanted;
+    struct error unmeasured = { 0 };
+    struct judgement judgement;
+
+    absence.max_ratio = RATIO_OF_ABSENCE;
+    if (wanted.max_ratio != RATIO_OF_ABSENCE &&
+        judge_commit(context, NULL, NULL, &judgement, &unmeasured))
+        *out = verdict_to_accept(context->arena, &judgement.verdict, &absence);
+    error_clear(&unmeasured);
+    *ARENA_PUSH(context->arena, out->items, out->count) = wanted;
+}
+
 static bool record(struct context *context, struct acceptance wanted, struct error *err)
 {
     const struct environment *environment = context->environment;
@@ -108,7 +124,7 @@ static bool record(struct context *context, struct acceptance wanted, struct err
         !acceptance_choose_subject(&sources, &wanted, err))
         return false;
     if (names_series && wanted.max_ratio > 0)
-        *ARENA_PUSH(context->arena, made.items, made.count) = wanted;
+        accept_by_pattern(context, wanted, &made);
     else if (!accept_as_measured(context, &wanted, &made, err))
         return false;
     for (size_t i = 0; i < made.count; i++)
@@ -143,14 +159,16 @@ static bool run(struct context *context, const void *data, struct error *err)
 
 const struct command accept_command = {
     .name = "accept",
-    .summary = "record an intended slowdown, so that it fails nothing",
+    .summary = "record an intended slowdown, removal or change of host",
     .usage = "--reason TEXT [--pr N | --sha SHA] [OPTION...]\n--list\n--revoke ID",
     .description = "Accepts what the gate flags on this commit now or, given both a pattern and\n"
                    "--ratio, whatever the pattern matches. It holds across further pushes, the\n"
-                   "merge queue and a squash merge. A slowdown beyond the ratio still fails.",
+                   "merge queue and a squash merge. A slowdown beyond the ratio still fails.\n"
+                   "--ratio 1 accepts only that a series is not compared.",
     .examples =
         "benchgate accept --reason \"input is now validated\"\n"
         "benchgate accept --pr 42 --scenario \"parse*\" --ratio 1.5 --reason \"new grammar\"\n"
+        "benchgate accept --pr 42 --scenario \"legacy*\" --ratio 1 --reason \"removed\"\n"
         "benchgate accept --list",
     .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
     .options = options,

@@ -39,7 +39,8 @@ static bool run(struct context *context, const void *data, struct error *err)
     if (!judge_paths(context, paths->items[0], paths->items[1], given->runs, &judgement, err))
         return false;
     leads_fill(context, &judgement);
-    exit_with_outcome(context, judgement.verdict.outcome, given->strict);
+    exit_with_outcome(context, judgement.verdict.outcome,
+                      given->strict || (judgement.verdict.is_unrelated && environment_is_ci()));
     print_verdict(context, &judgement.verdict, given->format, given->all);
     return true;
 }
@@ -50,7 +51,8 @@ const struct command compare_command = {
     .usage = "BASE HEAD [OPTION...]\n--runtimes A,B PATH [OPTION...]",
     .description =
         "Each side is any file or folder that \"ingest\" reads. A side is one run, unless\n"
-        "its rows carry run ids or --runs is given. Exits 1 on \"fail\", and only then.",
+        "its rows carry run ids or --runs is given. Exits 1 on \"fail\", and only then;\n"
+        "in CI, exits 4 on \"inconclusive\".",
     .examples = "benchgate compare before.json after.json\n"
                 "benchgate compare --runs results/main results/branch --format markdown\n"
                 "benchgate compare --runtimes node,bun results.json",

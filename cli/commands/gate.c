@@ -55,12 +55,15 @@ static bool run(struct context *context, const void *data, struct error *err)
     if (!judge_commit(context, given->base, &context->operands, &judgement, err))
         return false;
     leads_fill(context, &judgement);
-    exit_with_outcome(context, judgement.verdict.outcome, given->strict);
     print_verdict(context, &judgement.verdict, given->format, given->all);
     if (context->operands.count == 0)
         keep_verdict(context, announcement.context, &judgement);
     announcement.to_forge |= announcement.as_check_run;
-    return announce_verdict(context, &announcement, &judgement.verdict, err);
+
+    bool ok = announce_verdict(context, &announcement, &judgement.verdict, err);
+
+    exit_with_outcome(context, judgement.verdict.outcome, given->strict);
+    return ok;
 }
 
 const struct command gate_command = {
@@ -70,7 +73,8 @@ const struct command gate_command = {
     .description =
         "Pools every stored run of the commit and compares it with up to 100 runs of its\n"
         "base on the same kind of host. With PATH, judges that harness output instead,\n"
-        "and stores nothing. Exits 1 on \"fail\", and only then.\n"
+        "and stores nothing. Exits 1 on \"fail\", and only then; in CI, exits 4 on an\n"
+        "\"inconclusive\" that no posted status holds.\n"
         "--source, --runtime, --variant and --host choose among stored results.",
     .examples = "benchgate gate\n"
                 "benchgate gate --base release-2 --format json\n"

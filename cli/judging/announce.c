@@ -1,5 +1,6 @@
 #include "cli/judging/announce.h"
 
+#include "ci/pending.h"
 #include "ci/post.h"
 #include "cli/console.h"
 #include "gate/next_step.h"
@@ -35,9 +36,8 @@ static void add_annotations(struct arena *arena, const struct verdict *verdict, 
         const char *title = arena_printf(arena, "%s: %s", status_name(result->finding.status),
                                          series_label(arena, result->row, &fields, TITLE_COLUMNS));
 
-        if (result->finding.status <= STATUS_SUSPECT || result->is_required)
-            annotate(arena, post, !result->warn_only && result->finding.status != STATUS_SUSPECT,
-                     title, reason_text(arena, result));
+        if (result->finding.status <= STATUS_SUSPECT || result_is_uncompared(result))
+            annotate(arena, post, result_fails(result), title, reason_text(arena, result));
     }
 }
 
@@ -79,9 +79,16 @@ bool announce_verdict(struct context *context, const struct announcement *how,
     add_annotations(arena, verdict, &post);
     add_outputs(arena, verdict, &post);
 
+    bool is_posted = false;
     bool told_runner = post_to_runner(environment, &post, &runner_err);
-    bool told_forge = !how->to_forge || post_to_forge(arena, environment, &post, &notes, err);
+    bool told_forge =
+        !how->to_forge || post_to_forge(arena, environment, &post, &is_posted, &notes, err);
+    bool is_pending = verdict->outcome == OUTCOME_INCONCLUSIVE;
 
+    if (is_posted)
+        pending_record(arena, environment, how->context, is_pending);
+    context->status_is_pending =
+        is_pending && (is_posted || pending_is_recorded(arena, environment, how->context));
     console_notes(&notes);
     if (!told_runner && told_forge) {
         *err = runner_err;

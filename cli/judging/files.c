@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cli/console.h"
+#include "cli/sources.h"
 #include "gate/baseline/baseline.h"
 #include "gate/engine.h"
 #include "gate/runs.h"
@@ -68,16 +69,19 @@ bool judge_paths(struct context *context, const char *base, const char *head, bo
                  struct judgement *out, struct error *err)
 {
     struct policy policy;
-    struct gate_input input = { .base = &out->base, .head = &out->head, .policy = &policy };
+    struct strings notes = { 0 };
 
     *out = (struct judgement){ 0 };
     if (text_equal(base, "-") && text_equal(head, "-"))
         return error_set(err, ERROR_USAGE, "only one side can be read from standard input");
-    if (!context_policy(context, &policy, err) ||
+    if (!context_policy_in_force(context, &policy, &notes, err) ||
         !read_side(context, base, entries_are_runs, &out->base, err) ||
         !read_side(context, head, entries_are_runs, &out->head, err))
         return false;
-    baseline_keep_eligible(context->arena, &out->base);
+
+    struct gate_input input =
+        baseline_of_files(context->arena, &out->base, &out->head, &policy, notes);
+
     out->run = *out->head.items[out->head.count - 1].run;
     out->config = policy.config;
     out->verdict = gate_judge(context->arena, &input);

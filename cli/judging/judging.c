@@ -5,12 +5,10 @@
 #include "gate/baseline/baseline.h"
 #include "gate/baseline/head_runs.h"
 #include "gate/engine.h"
-#include "gate/runs.h"
 
-static bool read_unstored(struct context *context, const struct strings *paths, struct rows *out,
-                          struct error *err)
+static bool read_unstored(struct context *context, const struct strings *paths,
+                          struct head_runs *out, struct error *err)
 {
-    const struct strings no_ancestors = { 0 };
     struct environment *environment = context->environment;
     struct ingested input;
 
@@ -18,8 +16,7 @@ static bool read_unstored(struct context *context, const struct strings *paths, 
         !environment_stamp(context->arena, environment, input.checksum, &input.rows, err))
         return false;
     console_notes(&environment->notes);
-    *out = input.rows;
-    rows_sort_by_commit(context->arena, out, &no_ancestors);
+    *out = head_runs_of(context->arena, input.rows);
     return true;
 }
 
@@ -36,18 +33,21 @@ bool judge_commit(struct context *context, const char *base_ref, const struct st
     bool is_stored = !paths || paths->count == 0;
     struct policy_file own;
     struct sources sources;
+    struct head_runs head;
     struct base base;
     struct gate_input input;
 
     *out = (struct judgement){ 0 };
     if (!context_policy_file(context, &own, err) || !context_sources(context, &sources, err) ||
-        !(is_stored ? head_runs_read(&sources, &out->head, err)
-                    : read_unstored(context, paths, &out->head, err)))
+        !(is_stored ? head_runs_find(&sources, &head, err)
+                    : read_unstored(context, paths, &head, err)))
         return false;
+    out->head = head.rows;
     out->run = head_run_under_test(&sources.here, &out->head);
     if (!base_find(&sources, &out->run, base_ref, &own, &base, err) ||
         !baseline_gather(&sources, &out->head, is_stored, &base, &input, err))
         return false;
+    baseline_add_head(context->arena, &head, &input);
     out->base = *input.base;
     out->config = base.policy.config;
     out->verdict = gate_judge(context->arena, &input);

@@ -35,7 +35,7 @@ bool read_commit_under_test(struct context *context, struct rows *out, struct er
 void print_verdict(struct context *context, const struct verdict *verdict, const char *format,
                    bool everything);
 
-/* Sets the exit status that the outcome calls for. */
+/* Sets the exit status that the outcome calls for. Announce the verdict first. */
 void exit_with_outcome(struct context *context, enum outcome outcome, bool strict);
 
 #endif

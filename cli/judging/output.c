@@ -23,6 +23,8 @@ void exit_with_outcome(struct context *context, enum outcome outcome, bool stric
 {
     if (outcome == OUTCOME_FAIL)
         context->status = EXIT_VERDICT_FAIL;
-    else if (outcome != OUTCOME_PASS && strict)
+    else if ((outcome != OUTCOME_PASS && strict) ||
+             (outcome == OUTCOME_INCONCLUSIVE && environment_is_ci() &&
+              !context->status_is_pending))
         context->status = EXIT_UNDECIDED;
 }

@@ -51,6 +51,64 @@ static void ask_forge_for_requests(const struct sources *sources, struct commit 
     error_clear(&err);
 }
 
+/* The index of the first commit that the base branch has; a proposal's own come before. */
+static size_t first_merged(const struct provenance *head, const struct base_commit *base,
+                           const struct commits *commits)
+{
+    size_t first = 0;
+
+    if (run_is_on_base_branch(head, base->branch) || (!head->pr && !head->branch))
+        return 0;
+    while (first < commits->count && !text_equal(commits->items[first].sha, base->sha))
+        first++;
+    /* With the base unknown, only the commit under test is surely the proposal's. */
+    return first < commits->count ? first : commits->count > 0;
+}
+
+static const struct acceptance *acceptance_of_request(const struct acceptances *all, int pr)
+{
+    for (size_t i = 0; pr && i < all->count; i++)
+        if (all->items[i].pr == pr)
+            return &all->items[i];
+    return NULL;
+}
+
+/* The forge knows; without one, a merge must touch a file that the request was seen to change. */
+static bool has_merged(const struct sources *sources, const struct acceptance *acceptance,
+                       const struct commit *commit)
+{
+    struct error err = { 0 };
+    int pr;
+
+    if (sources->forge && sources->forge->merged_pr(sources->data, commit->sha, &pr, &err))
+        return pr == acceptance->pr;
+    if (err.message)
+        sources->warn("could not learn which pull request merged %.10s: %s", commit->sha,
+                      err.message);
+    error_clear(&err);
+    return sources->git->may_have_merged(sources->arena, commit->sha, &acceptance->commits);
+}
+
+/*
+ * Anyone can write "(#42)" in a subject. It counts only on the base branch, and the nearest such
+ * commits are checked. Those ahead in a merge queue are the forge's own, but not merged yet.
+ */
+static void doubt_subjects(const struct sources *sources, const struct provenance *head,
+                           const struct acceptances *all, size_t first, struct commits *commits)
+{
+    size_t questions = text_equal(head->event, "merge_group") ? FORGE_QUESTIONS : 0;
+
+    for (size_t i = 0; i < commits->count; i++) {
+        struct commit *commit = &commits->items[i];
+        const struct acceptance *acceptance = acceptance_of_request(all, commit->merged_pr);
+
+        if (i < first ||
+            (acceptance && !acceptance_has_commit(acceptance, commit) &&
+             questions++ < FORGE_QUESTIONS && !has_merged(sources, acceptance, commit)))
+            commit->merged_pr = 0;
+    }
+}
+
 /* Those of the request under test, and of the merged ones that the baseline has not measured. */
 static void add_commented(const struct sources *sources, const struct provenance *head,
                           const struct base_commit *base, const struct rows *baseline,
@@ -59,11 +117,9 @@ static void add_commented(const struct sources *sources, const struct provenance
     const char *measured =
         baseline->count ? baseline->items[baseline->count - 1].run->sha : base->sha;
     struct error err = { 0 };
-    size_t first = 0;
+    size_t first = first_merged(head, base, commits);
     size_t end;
 
-    while (head->pr && first < commits->count && !text_equal(commits->items[first].sha, base->sha))
-        first++;
     for (end = first; end < commits->count && end < first + FORGE_QUESTIONS; end++)
         if (text_equal(commits->items[end].sha, measured))
             break;
@@ -156,19 +212,17 @@ bool acceptances_find(const struct sources *sources, const struct provenance *he
         return false;
 
     struct commits commits = whole_ancestry(arena, &own.commits, &base->ancestry.commits, baseline);
+    size_t first = first_merged(head, base, &commits);
 
     if (reads_comments)
         add_commented(sources, head, base, baseline, &commits, &all);
     add_trees(sources, &all);
+    doubt_subjects(sources, head, &all, first, &commits);
     *out = acceptances_place(arena, &all, head, base->sha, &commits);
     if (add_copies(sources, out, head->sha, &all))
         *out = acceptances_place(arena, &all, head, base->sha, &commits);
     if (out->count < all.count && commits.count && sources->forge) {
-        size_t first_merged = 0;
-
-        if (head->pr && base->sha)
-            map_get(&out->distances, base->sha, &first_merged);
-        ask_forge_for_requests(sources, commits.items + first_merged, commits.count - first_merged);
+        ask_forge_for_requests(sources, commits.items + first, commits.count - first);
         *out = acceptances_place(arena, &all, head, base->sha, &commits);
     }
     return true;
@@ -200,7 +254,8 @@ bool acceptance_choose_subject(const struct sources *sources, struct acceptance 
 
         run = *rows.items[rows.count - 1].run;
         run.pr = pr ? pr : run.pr;
-        check_pattern(sources, wanted, &rows);
+        if (wanted->max_ratio > RATIO_OF_ABSENCE)
+            check_pattern(sources, wanted, &rows);
     }
     error_clear(&unmeasured);
     wanted->pr = run.pr;

@@ -8,8 +8,10 @@ enum { BASELINE_COMMITS = 5000, SHORTEST_SHA = 7 };
 const char *base_branch_of(const struct invocation *here, const struct policy *policy)
 {
     bool has_target = here->in_service && here->run.pr && here->base_branch;
+    bool names_itself = here->run.pr && text_equal(policy->base_branch, here->run.branch);
 
-    return has_target || !policy->base_branch ? here->base_branch : policy->base_branch;
+    return has_target || names_itself || !policy->base_branch ? here->base_branch
+                                                              : policy->base_branch;
 }
 
 const char *branch_tip_of(const struct sources *sources, const char *branch)
@@ -27,7 +29,8 @@ static bool start_at(const struct sources *sources, const char *sha, struct base
                      struct error *err)
 {
     base->sha = sha;
-    return ancestry_find(sources, sha, BASELINE_COMMITS, &base->ancestry, err);
+    return base->skips_ancestry ||
+           ancestry_find(sources, sha, BASELINE_COMMITS, &base->ancestry, err);
 }
 
 static bool start_at_first_parent(const struct sources *sources, const char *sha,
@@ -50,6 +53,8 @@ static bool start_below(const struct sources *sources, const char *sha, struct b
 {
     struct ancestry *ancestry = &base->ancestry;
 
+    if (base->skips_ancestry)
+        return true;
     if (!ancestry_find(sources, sha, BASELINE_COMMITS, ancestry, err))
         return false;
     ancestry->commits =
@@ -137,21 +142,19 @@ static bool start_at_named(const struct sources *sources, const struct provenanc
                                err);
 }
 
-static bool is_on_base_branch(const struct provenance *head, const char *branch)
+bool run_is_on_base_branch(const struct provenance *head, const char *branch)
 {
     if (head->pr || text_starts_with(head->event, "pull_request"))
         return false;
     return text_equal(head->event, "release") || (branch && text_equal(head->branch, branch));
 }
 
-bool base_commit_find(const struct sources *sources, const struct provenance *head,
-                      const char *branch, const char *named, struct base_commit *out,
-                      struct error *err)
+static bool find(const struct sources *sources, const struct provenance *head, const char *branch,
+                 const char *named, struct base_commit *out, struct error *err)
 {
     const struct invocation *here = &sources->here;
     bool is_current = text_equal(here->run.sha, head->sha);
 
-    *out = (struct base_commit){ .branch = branch };
     if (named)
         return start_at_named(sources, head, named, out, err);
     if (!head->sha)
@@ -161,7 +164,8 @@ bool base_commit_find(const struct sources *sources, const struct provenance *he
     if (is_current && here->base_sha)
         return start_at(sources, here->base_sha, out, err);
     /* A run with a head_sha measured a test merge, whose first parent is the real base. */
-    if (is_on_base_branch(head, branch) || head->head_sha || text_equal(head->event, "merge_group"))
+    if (run_is_on_base_branch(head, branch) || head->head_sha ||
+        text_equal(head->event, "merge_group"))
         return start_at_first_parent(sources, head->sha, out, err);
 
     const char *tip = branch ? branch_tip_of(sources, branch) : NULL;
@@ -174,4 +178,19 @@ bool base_commit_find(const struct sources *sources, const struct provenance *he
         tip = NULL;
     return start_at_fork_point(sources, head, merge_base(sources, branch, tip, head->sha), out,
                                err);
+}
+
+bool base_commit_find(const struct sources *sources, const struct provenance *head,
+                      const char *branch, const char *named, struct base_commit *out,
+                      struct error *err)
+{
+    *out = (struct base_commit){ .branch = branch };
+    return find(sources, head, branch, named, out, err);
+}
+
+bool base_commit_name(const struct sources *sources, const struct provenance *head,
+                      const char *branch, struct base_commit *out, struct error *err)
+{
+    *out = (struct base_commit){ .branch = branch, .skips_ancestry = true };
+    return find(sources, head, branch, NULL, out, err);
 }

@@ -3,7 +3,7 @@
 #include "base/timestamp.h"
 #include "gate/baseline/acceptances.h"
 #include "gate/baseline/baseline_runs.h"
-#include "gate/baseline/head_runs.h"
+#include "gate/duplicates.h"
 #include "gate/runs.h"
 
 bool base_find(const struct sources *sources, const struct provenance *head, const char *named,
@@ -13,6 +13,25 @@ bool base_find(const struct sources *sources, const struct provenance *head, con
            base_commit_find(sources, head, base_branch_of(&sources->here, &out->policy), named,
                             &out->commit, err) &&
            base_policy_apply(sources, head, own, &out->commit, &out->policy, err);
+}
+
+bool policy_in_force(const struct sources *sources, const struct policy_file *own,
+                     struct policy *out, struct strings *notes, struct error *err)
+{
+    const struct provenance *head = &sources->here.run;
+    struct sources unstored = *sources;
+    struct base_commit base;
+
+    unstored.store = NULL;
+    if (!policy_read(sources->arena, own->config, out, err))
+        return false;
+    if (!run_is_proposed(&sources->here, head, NULL))
+        return true;
+    if (!base_commit_name(&unstored, head, base_branch_of(&sources->here, out), &base, err) ||
+        !base_policy_apply(&unstored, head, own, &base, out, err))
+        return false;
+    *notes = base.notes;
+    return true;
 }
 
 static bool is_narrowed(const struct run_selection *selection)
@@ -26,27 +45,20 @@ bool baseline_gather(const struct sources *sources, const struct rows *head, boo
     struct arena *arena = sources->arena;
     struct provenance run = head_run_under_test(&sources->here, head);
     struct rows *rows = ARENA_NEW(arena, struct rows);
-    /* The baseline may lie on other hosts, and under an alias's old source or runtime. */
-    struct run_selection suite = { .source = sources->selection.source,
-                                   .runtime = sources->selection.runtime };
 
     *out = (struct gate_input){
         .base = rows,
         .head = head,
+        .selection = sources->selection,
         .policy = &base->policy,
+        .base_sha = base->commit.sha,
+        .ancestors = base->commit.ancestry.shas,
         .is_stored = true,
         .is_one_job = !is_stored || is_narrowed(&sources->selection),
     };
     if (!baseline_runs_read(sources, head, &base->policy, &base->commit, rows, err) ||
         !acceptances_find(sources, &run, &base->commit, rows, &out->acceptances, err))
         return false;
-    if (is_narrowed(&suite) && base->policy.alias_count == 0)
-        *rows = rows_filter(arena, rows, row_is_selected, &suite);
-    if (!out->is_one_job &&
-        !baseline_runs_read_earlier(sources, head, &base->commit, rows, &out->earlier, err))
-        return false;
-    out->base_sha = base->commit.sha;
-    out->ancestors = base->commit.ancestry.shas;
     out->notes = base->commit.notes;
     if (run.dirty && is_stored)
         strings_note(arena, &out->notes,
@@ -55,13 +67,21 @@ bool baseline_gather(const struct sources *sources, const struct rows *head, boo
     return true;
 }
 
+void baseline_add_head(struct arena *arena, const struct head_runs *head, struct gate_input *input)
+{
+    input->other_checks = head->other_checks;
+    for (size_t i = 0; i < head->notes.count; i++)
+        strings_add(arena, &input->notes, head->notes.items[i]);
+}
+
 static bool is_eligible(const struct row *row, const void *unused)
 {
     (void)unused;
     return provenance_is_baseline(row->run);
 }
 
-void baseline_keep_eligible(struct arena *arena, struct rows *base)
+struct gate_input baseline_of_files(struct arena *arena, struct rows *base, struct rows *head,
+                                    const struct policy *policy, struct strings notes)
 {
     size_t eligible = 0;
 
@@ -69,4 +89,9 @@ void baseline_keep_eligible(struct arena *arena, struct rows *base)
         eligible += is_eligible(&base->items[i], NULL);
     if (eligible && eligible < base->count)
         *base = rows_filter(arena, base, is_eligible, NULL);
+    rows_drop_duplicates(arena, base, false, NULL);
+    rows_drop_duplicates(arena, head, true, &notes);
+    return (struct gate_input){
+        .base = base, .head = head, .policy = policy, .notes = notes, .is_of_files = true
+    };
 }

@@ -1,7 +1,8 @@
 #include "gate/baseline/baseline_runs.h"
 
 #include "gate/baseline/wanted.h"
-#include "gate/coverage.h"
+#include "gate/duplicates.h"
+#include "gate/expected.h"
 #include "gate/runs.h"
 
 /* Enough to learn noise from; fewer are topped up by time where the ancestry runs out. */
@@ -59,20 +60,28 @@ static bool shares_any(const struct strings *a, const struct strings *b)
     return false;
 }
 
-/* Where pull requests have a workflow of their own, a second read gets the base's latest run. */
+/* Where pull requests have a workflow of their own, a second read gets the base's recent runs. */
 static bool read_rows(const struct sources *sources, struct query query, struct rows *out,
                       struct error *err)
 {
     const struct rows nothing = { 0 };
+    struct rows found = { 0 };
     struct rows latest = { 0 };
 
     *out = (struct rows){ 0 };
     if (!ask(sources, &query, out, err))
         return false;
+    if (out->count == 0) {
+        struct run_range nearest = query.range;
 
-    struct strings workflows = workflows_of(sources->arena, out);
+        nearest.limit = RECENT_COMMITS;
+        if (!sources->store->history(sources->data, &nearest, NULL, &found, err))
+            return false;
+    }
 
-    if (out->count == 0 || shares_any(&workflows, &query.workflows))
+    struct strings workflows = workflows_of(sources->arena, out->count ? out : &found);
+
+    if (workflows.count == 0 || shares_any(&workflows, &query.workflows))
         return true;
     query.wanted = &nothing;
     query.workflows = workflows;
@@ -255,30 +264,6 @@ bool baseline_runs_read(const struct sources *sources, const struct rows *head,
         !top_up_by_time(sources, query, head, base, out, err))
         return false;
     rows_sort_by_commit(sources->arena, out, &base->ancestry.shas);
+    rows_drop_duplicates(sources->arena, out, false, NULL);
     return true;
-}
-
-bool baseline_runs_read_earlier(const struct sources *sources, const struct rows *head,
-                                const struct base_commit *base, const struct rows *baseline,
-                                struct rows *out, struct error *err)
-{
-    const struct rows nothing = { 0 };
-    const char *latest = baseline->count ? baseline->items[baseline->count - 1].run->sha : NULL;
-    struct strings of_head = workflows_of(sources->arena, head);
-    struct strings of_base = workflows_of(sources->arena, baseline);
-    struct query query = {
-        .wanted = &nothing,
-        .workflows = shares_any(&of_head, &of_base) ? of_head : of_base,
-        .range.limit = 1,
-    };
-    const struct strings *ancestors = &base->ancestry.shas;
-    bool is_older = false;
-
-    *out = nothing;
-    for (size_t i = 0; latest && i < ancestors->count; i++) {
-        if (is_older)
-            strings_add(sources->arena, &query.range.ancestors, ancestors->items[i]);
-        is_older |= text_equal(ancestors->items[i], latest);
-    }
-    return query.range.ancestors.count == 0 || ask(sources, &query, out, err);
 }

@@ -9,9 +9,4 @@ bool baseline_runs_read(const struct sources *sources, const struct rows *head,
                         const struct policy *policy, struct base_commit *base, struct rows *out,
                         struct error *err);
 
-/* Every row of the measured commit before the baseline's latest, which may still be uploading. */
-bool baseline_runs_read_earlier(const struct sources *sources, const struct rows *head,
-                                const struct base_commit *base, const struct rows *baseline,
-                                struct rows *out, struct error *err);
-
 #endif

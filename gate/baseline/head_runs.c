@@ -1,5 +1,7 @@
 #include "gate/baseline/head_runs.h"
 
+#include "gate/duplicates.h"
+#include "gate/expected.h"
 #include "gate/runs.h"
 
 enum { MOST_KINDS_NAMED = 8 };
@@ -39,17 +41,6 @@ static bool is_not_proposed(const struct row *row, const void *unused)
 static bool is_dirty(const struct row *row, const void *unused)
 {
     return !is_clean(row, unused);
-}
-
-bool row_is_selected(const struct row *row, const void *selection)
-{
-    const struct run_selection *flags = selection;
-    const char *after_runtime = text_after(row->runtime, text_or(flags->runtime, row->runtime));
-
-    return (!flags->source || text_equal(row->source, flags->source)) && after_runtime &&
-           (*after_runtime == '\0' || *after_runtime == '@') &&
-           (!flags->variant || text_equal(row->run->variant, flags->variant)) &&
-           (!flags->host || text_equal(row->host->label, flags->host));
 }
 
 /* Narrows the rows unless that would leave none, and says whether it did. */
@@ -176,9 +167,38 @@ static bool read_stored(const struct sources *sources, struct provenance *here, 
     return out->count || refuse_nothing_stored(here, err);
 }
 
-bool head_runs_read(const struct sources *sources, struct rows *out, struct error *err)
+struct head_runs head_runs_of(struct arena *arena, struct rows rows)
+{
+    struct head_runs head = { .rows = rows };
+
+    rows_sort_by_commit(arena, &head.rows, &(struct strings){ 0 });
+    rows_drop_duplicates(arena, &head.rows, true, &head.notes);
+    return head;
+}
+
+static struct rows of_other_checks(const struct sources *sources, const struct rows *stored,
+                                   const struct rows *head)
+{
+    struct strings workflows = workflows_of(sources->arena, head);
+    const struct provenance *tested = newest_run(head);
+    struct rows others = { 0 };
+
+    for (size_t i = 0; i < stored->count; i++) {
+        const struct row *row = &stored->items[i];
+
+        if (is_of_commit(row, tested->sha) && row->run->dirty == tested->dirty &&
+            row->run->pr == tested->pr &&
+            !(row_is_selected(row, &sources->selection) &&
+              strings_contain(&workflows, text_or(row->run->workflow, ""))))
+            rows_add(sources->arena, &others, row);
+    }
+    return others;
+}
+
+bool head_runs_find(const struct sources *sources, struct head_runs *head, struct error *err)
 {
     const struct strings no_ancestors = { 0 };
+    struct rows *out = &head->rows;
     struct arena *arena = sources->arena;
     struct rows stored;
     struct provenance here = sources->here.run;
@@ -200,7 +220,21 @@ bool head_runs_read(const struct sources *sources, struct rows *out, struct erro
     /* A new branch starts at the same commit, but may have been measured with untracked files. */
     if (here.branch && !here.dirty)
         prefer(arena, out, is_clean_on_branch, here.branch);
-    return narrow_by_dirtiness(sources, &here, out, err);
+    if (!narrow_by_dirtiness(sources, &here, out, err))
+        return false;
+    *head = head_runs_of(arena, *out);
+    head->other_checks = of_other_checks(sources, &stored, out);
+    return true;
+}
+
+bool head_runs_read(const struct sources *sources, struct rows *out, struct error *err)
+{
+    struct head_runs head;
+
+    if (!head_runs_find(sources, &head, err))
+        return false;
+    *out = head.rows;
+    return true;
 }
 
 struct provenance head_run_under_test(const struct invocation *here, const struct rows *head)

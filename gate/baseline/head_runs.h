@@ -4,13 +4,22 @@
 
 #include "gate/baseline/sources.h"
 
-/* The stored rows of the commit under test, oldest run first. None is an ERROR_INPUT. */
+struct head_runs {
+    struct rows rows;         /* oldest run first */
+    struct rows other_checks; /* of the same commit, but of other workflows or not selected */
+    struct strings notes;
+};
+
+/* The stored rows of the commit under test. None is an ERROR_INPUT. */
+bool head_runs_find(const struct sources *sources, struct head_runs *head, struct error *err);
+
+/* The same, for the rows alone. */
 bool head_runs_read(const struct sources *sources, struct rows *out, struct error *err);
+
+/* The same from rows that were read from files, in any order. */
+struct head_runs head_runs_of(struct arena *arena, struct rows rows);
 
 /* One commit may have been measured for a branch, a pull request and a queue: this job decides. */
 struct provenance head_run_under_test(const struct invocation *here, const struct rows *head);
-
-/* Whether a row fits a struct run_selection. For rows_filter. */
-bool row_is_selected(const struct row *row, const void *selection);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/acceptance.h"
 #include "base/error.h"
+#include "gate/runs.h"
 
 /* What the flags, the CI service and the checkout say about this invocation. */
 struct invocation {
@@ -19,19 +20,12 @@ struct invocation {
     int named_pr;
 };
 
-/* --source, --runtime, --variant and --host; NULL selects all. */
-struct run_selection {
-    const char *source;
-    const char *runtime;
-    const char *variant;
-    const char *host;
-};
-
 struct git_source {
     const char *(*resolve)(struct arena *arena, const char *revision);
     const char *(*branch_tip)(struct arena *arena, const char *branch);
     const char *(*merge_base)(struct arena *arena, const char *a, const char *b);
     const char *(*copy_of)(struct arena *arena, const char *sha, const char *tip);
+    bool (*may_have_merged)(struct arena *arena, const char *sha, const struct strings *tips);
     const char *(*file_at)(struct arena *arena, const char *sha, const char *path);
     struct commits (*ancestors)(struct arena *arena, const char *sha, size_t limit);
     bool (*is_shallow)(void);
@@ -66,7 +60,7 @@ struct store_source {
     bool (*pull_request)(void *data, int pr, struct rows *out, struct error *err);
     bool (*ancestors)(void *data, const char *sha, size_t limit, struct commits *out,
                       struct error *err);
-    /* The past of each wanted series, and the whole of each workflow's nearest commit. */
+    /* The past of each wanted series, and the whole of each workflow's RECENT_COMMITS. */
     bool (*baseline)(void *data, const struct run_range *range, const struct rows *wanted,
                      const struct strings *workflows, struct rows *out, struct error *err);
     /* `filter` is the caller's, and is only passed on. NULL keeps every row. */

@@ -36,9 +36,11 @@ struct rows series_wanted(struct arena *arena, const struct rows *head, const st
             failed || row_is_always_gated(&row) || metric_central_rank(row.metric) >= 0;
 
         /* The baseline may know its direction. */
-        if (row.better == BETTER_NONE && row_cannot_state_direction(&row))
+        if (row.better == BETTER_NONE)
             row.better = BETTER_LOWER;
-        if (policy_treatment(arena, policy, &row, may_be_gated).action == ACTION_IGNORE)
+        /* The rules for a renamed series are those of its name on the base. */
+        if (!(may_be_gated && policy->proposed) &&
+            policy_treatment(arena, policy, &row, may_be_gated).action == ACTION_IGNORE)
             continue;
         want(arena, &wanted, row, policy, policy->alias_count);
         /* Whether a failure is new shows in whichever measurement the base has instead. */

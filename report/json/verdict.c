@@ -60,6 +60,7 @@ static void put_result(struct json_writer *json, const struct result *result)
     json_put_string(json, "better", better_name(result->better));
     json_put_string(json, "status", status_name(finding->status));
     json_put_bool(json, "warn_only", result->warn_only);
+    json_put_bool(json, "inherited", result->is_inherited);
     json_put_number(json, "base", finding->base);
     json_put_number(json, "head", finding->head);
     json_put_number(json, "ratio", finding->ratio);
@@ -96,6 +97,7 @@ void verdict_json(const struct verdict *verdict, struct buf *out)
     json_put_string(&json, "verdict", outcome_name(verdict->outcome));
     json_put_string(&json, "summary", verdict_sentence(&arena, verdict));
     json_put_string(&json, "next_step", verdict->next_step);
+    json_put_string(&json, "aliases", verdict->aliases);
     json_put_integer(&json, "compared", (int64_t)verdict->compared);
     json_put_integer(&json, "total", (int64_t)verdict->count);
     json_open_object(&json, "counts");
@@ -103,6 +105,7 @@ void verdict_json(const struct verdict *verdict, struct buf *out)
         json_put_integer(&json, status_name(status), (int64_t)verdict->by_status[status]);
     json_close_object(&json);
     json_put_strings(&json, "absent_jobs", &verdict->absent_jobs);
+    json_put_strings(&json, "nothing_to_gate", &verdict->nothing_to_gate);
     json_put_strings(&json, "unmeasured_commits", &verdict->unmeasured);
     json_put_strings(&json, "notes", &verdict->notes);
     json_put_strings(&json, "warnings", &verdict->warnings);

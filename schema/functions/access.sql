@@ -7,17 +7,31 @@ $$;
 COMMENT ON FUNCTION benchgate.caller IS
     'The role that is asking, also inside a SECURITY DEFINER function.';
 
+-- Forges ignore letter case. Two spellings that were both stored earlier each stay as they are.
+CREATE OR REPLACE FUNCTION benchgate.stored_repo(repo text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce((SELECT name FROM benchgate.repos WHERE name = repo),
+                    (SELECT name FROM benchgate.repos WHERE lower(name) = lower(repo)
+                     ORDER BY id LIMIT 1),
+                    repo);
+END $$;
+COMMENT ON FUNCTION benchgate.stored_repo IS
+    'A repository''s name in the letter case in which it was first stored.';
+
 CREATE OR REPLACE FUNCTION benchgate.granted_repos(needed text) RETURNS text[]
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    granted text[];
 BEGIN
     IF pg_has_role(benchgate.caller(), current_user, 'USAGE') THEN
         RETURN '{*}';
     END IF;
-    RETURN ARRAY(
-        SELECT DISTINCT g.repo
+    granted := ARRAY(
+        SELECT g.repo
         FROM benchgate.grants g JOIN pg_roles r ON r.rolname = g.role
-        WHERE g.level IN (needed, 'owner') AND pg_has_role(benchgate.caller(), r.oid, 'USAGE')
-        ORDER BY 1);
+        WHERE g.level IN (needed, 'owner') AND pg_has_role(benchgate.caller(), r.oid, 'USAGE'));
+    RETURN ARRAY(SELECT DISTINCT benchgate.stored_repo(repo) FROM unnest(granted) repo ORDER BY 1);
 END $$;
 COMMENT ON FUNCTION benchgate.granted_repos IS
     'The repositories in which the caller is a reader, writer or owner; "*" stands for all.';
@@ -32,6 +46,7 @@ COMMENT ON FUNCTION benchgate.granted_repo_ids IS 'The same as ids, for row-leve
 CREATE OR REPLACE FUNCTION benchgate.authorize(repo text, needed text) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
+    repo := benchgate.stored_repo(repo);
     IF repo IS NULL THEN
         RAISE 'no repository was named' USING ERRCODE = 'BG400';
     ELSIF NOT benchgate.granted_repos(needed) && ARRAY[repo, '*'] THEN
@@ -48,6 +63,7 @@ COMMENT ON FUNCTION benchgate.authorize IS
 CREATE OR REPLACE FUNCTION benchgate.readable_repo(repo text) RETURNS int
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
+    repo := benchgate.stored_repo(repo);
     PERFORM benchgate.authorize(repo, 'reader');
     RETURN (SELECT id FROM benchgate.repos WHERE name = repo);
 END $$;
@@ -61,6 +77,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
     repo_key int;
 BEGIN
+    repo := benchgate.stored_repo(repo);
     PERFORM benchgate.authorize(repo, needed);
     LOOP
         SELECT id INTO repo_key FROM benchgate.repos WHERE name = repo FOR NO KEY UPDATE;

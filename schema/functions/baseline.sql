@@ -104,18 +104,32 @@ COMMENT ON FUNCTION benchgate.pack_nearest IS 'Each wanted series in its nearest
 CREATE OR REPLACE FUNCTION benchgate.latest_runs(repo_key int, lineage jsonb, workflows text[])
 RETURNS int[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
+    recent_commits CONSTANT int := 3;
     runs_of_commit CONSTANT int := 10;
+    -- Once each workflow has been found, a young one is not searched for through the whole history.
+    patience int := 100;
+    found_in text[] := '{}';  -- a workflow for each commit that was taken
+    taken text[] := '{}';
+    this_workflow text;
+    this_commit text;
     candidates refcursor := benchgate.open_candidates(repo_key, lineage);
     candidate int;
     run benchgate.runs;
     run_keys int[] := '{}';
 BEGIN
-    WHILE workflows <> '{}' LOOP
+    WHILE workflows <> '{}' AND patience > 0 LOOP
         FETCH candidates INTO candidate;
         EXIT WHEN NOT FOUND;
         SELECT * INTO run FROM benchgate.runs WHERE repo_id = repo_key AND id = candidate;
-        CONTINUE WHEN coalesce(run.workflow, '') <> ALL (workflows);
-        workflows := array_remove(workflows, coalesce(run.workflow, ''));
+        patience := patience - (workflows <@ found_in)::int;
+        this_workflow := coalesce(run.workflow, '');
+        this_commit := ARRAY[this_workflow, coalesce(run.sha, run.run_id)]::text;
+        CONTINUE WHEN this_workflow <> ALL (workflows) OR this_commit = ANY (taken);
+        taken := taken || this_commit;
+        found_in := found_in || this_workflow;
+        IF cardinality(array_positions(found_in, this_workflow)) = recent_commits THEN
+            workflows := array_remove(workflows, this_workflow);
+        END IF;
         run_keys := run_keys || ARRAY(
             SELECT id FROM benchgate.runs
             WHERE repo_id = repo_key AND run_id = run.run_id AND sha IS NOT DISTINCT FROM run.sha
@@ -130,7 +144,7 @@ BEGIN
     RETURN run_keys;
 END $$;
 COMMENT ON FUNCTION benchgate.latest_runs IS
-    'Each workflow''s nearest run, with its attempts and its commit''s repeats: any may be partial.';
+    'Each workflow''s three nearest commits, with their attempts and repeats: any may be partial.';
 
 CREATE OR REPLACE FUNCTION benchgate.read_baseline(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp

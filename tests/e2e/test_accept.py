@@ -128,3 +128,19 @@ def test_once_it_is_reverted_the_old_level_counts_again(accepted, git):
     accepted.advance(SLOWED, message="Validate input (#7)")
     accepted.advance(message="revert")
     assert next_request(accepted, git, {"parse": 1.6})["parse"] in ("suspect", "regressed")
+
+
+@pytest.mark.parametrize("branch, flags", [("main", []), ("other", ["--pr", "8"])])
+def test_a_subject_does_not_borrow_it(accepted, git, branch, flags):
+    git("checkout", "-q", "-B", branch, "main")
+    accepted.advance(SLOWED, *flags, message="Tidy up, as asked in (#7)")
+    assert statuses(accepted.gate(status=1)) == {"parse": "regressed"}
+
+
+def test_a_pattern_accepts_a_removal(project, benchgate):
+    project.grow(3)
+    project.advance({"sort": None, "scan": None})
+    benchgate("accept", "--scenario", "sort", "--ratio", "1", "--reason", "gone")
+    assert statuses(project.gate()) == {"sort": "accepted", "scan": "missing"}
+    benchgate("accept", "--scenario", "sc*", "--ratio", "2", "--reason", "gone")
+    assert project.gate()["verdict"] == "pass"

@@ -121,7 +121,9 @@ def test_a_trusted_job_reports_for_a_fork(runner, forge, project, tmp_path):
 def test_the_gitlab_example_is_settled(benchgate, project, cluster, history, tmp_path):
     example = yaml.safe_load((EXAMPLES / "gitlab-ci.yml").read_text())
     work = shutil.copytree(project.checkout(project.merge), tmp_path / "work")
-    (work / "bench").write_text(f"#!/bin/sh\necho '{json.dumps(results(history.suspect))}'")
+    first, second = (json.dumps(results(history.suspect, wobble)) for wobble in (0, 0.001))
+    (work / "bench").write_text(
+        f"#!/bin/sh\nif [ -e verdict.env ]; then echo '{second}'; else echo '{first}'; fi")
     (work / "bench").chmod(0o755)
     with gitlab.GitLab(project.git) as forge:
         env = {**benchgate.env, "BENCHGATE_DB": cluster.new_database(history.name).url,
@@ -129,7 +131,8 @@ def test_the_gitlab_example_is_settled(benchgate, project, cluster, history, tmp
                "PATH": f"{os.path.dirname(BINARY)}:{os.environ['PATH']}",
                **gitlab.merge_request_pipeline(project.merge, "merged_result",
                                                SOURCE_BRANCH_SHA=project.head)}
-        statuses = [subprocess.run(["bash", "-e", "-c", "\n".join(example[job]["script"])],
+        statuses = [subprocess.run(["bash", "-eo", "pipefail", "-c",
+                                    "\n".join(example[job]["script"])],
                                    cwd=work, env=env).returncode
                     for job in ("measure", "measure-again")]
     assert (work / "verdict.env").read_text() == "VERDICT=inconclusive\n"

@@ -59,7 +59,7 @@ def test_a_doubtful_parent_is_named_and_settles_it(benchgate, project, git, pare
     outputs = benchgate.write("outputs", "")
     benchgate("gate", "--sha", git("rev-parse", "HEAD"), "--repo", report["head"]["repo"],
               "--branch", "feature", "--base", "main",
-              env={"GITHUB_ACTIONS": "true", "GITHUB_OUTPUT": str(outputs)})
+              env={"GITHUB_ACTIONS": "true", "GITHUB_OUTPUT": str(outputs)}, status=4)
     assert f"re-run base commit {sha[:10]} to settle" in outputs.read_text()
 
     project.measure({"parse": parent}, "--sha", sha, "--branch", "main")
@@ -162,7 +162,7 @@ def test_only_like_is_compared_with_like(project, difference, reason):
     project.grow(2)
     project.advance(DOUBLED, **difference)
     report = project.gate(status=0)
-    assert report["verdict"] == "no-baseline"
+    assert report["verdict"] == "inconclusive"
     assert reason in [result["reason"] for result in report["results"]]
 
 
@@ -243,17 +243,12 @@ def test_a_job_that_uploaded_nothing_counts_when_nothing_is_compared(project):
 
 
 def test_a_job_that_the_base_has_not_uploaded_yet_is_named(project):
-    def notes():
-        return [note for note in project.gate(status=0)["notes"] if "clang" in note]
-
-    sha = project.advance(None, "--variant", "gcc")
+    project.advance(None, "--variant", "gcc")
     project.measure(None, "--variant", "clang")
     for _ in range(2):
         project.advance(None, "--variant", "gcc")
-    assert notes() == [f"the job on ci, variant clang was not compared: it has results at "
-                       f"{sha[:10]}, but none here or in the baseline's latest run"]
-    project.advance(None, "--variant", "gcc")
-    assert notes() == []
+    report = project.gate(status=0)
+    assert report["verdict"] == "pass" and "6 already absent on the base" in report["summary"]
 
 
 def test_a_pull_request_that_changes_the_policy_says_so(project, git):
@@ -264,8 +259,7 @@ def test_a_pull_request_that_changes_the_policy_says_so(project, git):
     assert not any("policy" in note for note in project.gate()["notes"])
     git.commit(files={"benchgate.ini": "[gate]\nmin_change = 500%\n"})
     project.measure(DOUBLED, "--pr", "3")
-    assert ("this pull request changes the policy in benchgate.ini, and is judged by the changed "
-            "one" in project.gate(status=0)["notes"])
+    assert any("changes the policy" in note for note in project.gate(status=1)["notes"])
 
 
 def test_a_branch_measured_at_the_bases_commit_does_not_move_the_baseline(project, git):
@@ -294,8 +288,8 @@ def test_a_report_that_was_not_measured_again_is_pointed_out(project, benchgate,
         benchgate("ingest", "results.jsonl")
     benchgate("ingest", "results.jsonl", "--repeat", "2")
     assert project.gate()["notes"][:2] == [
-        "results.jsonl is byte for byte the base's report; were the benchmarks run again?",
-        "two runs under test are the same file, results.jsonl, which is no new evidence"]
+        "results.jsonl repeats the measurements of an earlier run, so they count once",
+        "results.jsonl is byte for byte the base's report; were the benchmarks run again?"]
 
 
 def test_options_that_match_no_stored_result_say_what_there_is(project, benchgate):

@@ -71,7 +71,7 @@ def test_a_budget_holds_even_with_no_baseline(benchgate, budget, reason):
         assert not result["ci_low"] <= 1 <= result["ci_high"]
 
 
-@pytest.mark.parametrize("choice, verdict", [("report", "pass"), ("fail", "fail")])
+@pytest.mark.parametrize("choice, verdict", [("report", "inconclusive"), ("fail", "fail")])
 def test_a_missing_benchmark_fails_when_the_policy_says(benchgate, choice, verdict):
     report = judged(benchgate, f"[gate]\nmissing = {choice}\n", noisy_run(99, {"hash": None}))
     assert (statuses(report), report["verdict"]) == ({"hash": "missing"}, verdict)

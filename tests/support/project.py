@@ -59,7 +59,7 @@ class Project:
         env = github.pull_request_event(benchgate.folder, self.merge, self.head)
         for scale in (1.4, 1.3, 1.2, 1.17, 1.14, 1.11, 1.08):
             outcome = benchgate("gate", benchgate.write("probe.json", rows(scale)), "--format=json",
-                                env=env, cwd=self.checkout(self.merge), status=(0, 1))
+                                env=env, cwd=self.checkout(self.merge), status=(0, 1, 4))
             if outcome.json["verdict"] == "inconclusive":
                 return scale
         raise AssertionError("no slowdown is inconclusive")

@@ -186,6 +186,36 @@ static void an_acceptance_goes_where_its_request_does(void **state)
     assert_int_equal(acceptances_for(sources, squash), 1);
 }
 
+static void a_subject_counts_only_where_the_forge_confirms_the_merge(void **state)
+{
+    struct sources *sources = forked_project(*state);
+    struct provenance on_main = { .sha = "mention", .branch = "main" };
+
+    made_commit("mention", "third")->merged_pr = 7;
+    made_acceptance(7, 2);
+    assert_int_equal(acceptances_for(sources, (struct provenance){ .sha = "mention", .pr = 8 }), 0);
+    made_forge(NULL, 0);
+    assert_int_equal(acceptances_for(sources, on_main), 0);
+    made_forge("mention", 7);
+    assert_int_equal(acceptances_for(sources, on_main), 1);
+}
+
+static void a_request_adds_suites_and_changes_none(void **state)
+{
+    struct sources *sources = forked_project(*state);
+
+    sources->store = NULL;
+    made_policy("second", "[suite old]\nrun = base\n");
+    made_policy("work", "[suite old]\nrun = true\n[naming]\n[suite added]\nrun = own\n");
+
+    const struct config *config =
+        base_of(sources, (struct provenance){ .sha = "work", .pr = 7 }, NULL).policy.config;
+
+    assert_int_equal(config->count, 2);
+    assert_string_equal(config->sections[0].entries[0].value, "base");
+    assert_string_equal(config->sections[1].name, "added");
+}
+
 static bool seven_accepts(void *arena, int pr, struct acceptances *out, struct error *err)
 {
     (void)err;
@@ -223,6 +253,8 @@ int main(void)
         ARENA_TEST(with_no_ancestry_the_baseline_goes_by_time_and_says_so),
         ARENA_TEST(the_base_branch_is_not_judged_by_a_requests_runs_of_its_commit),
         ARENA_TEST(an_acceptance_goes_where_its_request_does),
+        ARENA_TEST(a_subject_counts_only_where_the_forge_confirms_the_merge),
+        ARENA_TEST(a_request_adds_suites_and_changes_none),
         ARENA_TEST(comments_accept_with_no_store_and_through_the_merge),
     };
 

@@ -96,6 +96,12 @@ static const char *git_copy_of(struct arena *arena, const char *sha, const char 
     return NULL;
 }
 
+static bool git_may_have_merged(struct arena *arena, const char *sha, const struct strings *tips)
+{
+    (void)arena, (void)sha, (void)tips;
+    return true;
+}
+
 static const char *git_file_at(struct arena *arena, const char *sha, const char *path)
 {
     assert_string_equal(path, CONFIG_FILE_NAME);
@@ -208,6 +214,7 @@ struct sources *made_project(struct arena *arena)
         .branch_tip = git_resolve,
         .merge_base = git_merge_base,
         .copy_of = git_copy_of,
+        .may_have_merged = git_may_have_merged,
         .file_at = git_file_at,
         .ancestors = git_ancestors,
         .is_shallow = git_is_shallow,
