@@ -107,6 +107,21 @@ bool timestamp_parse(const char *text, int64_t *out)
            timestamp_parse_as(text, "%Y-%m-%d", out);
 }
 
+bool timestamp_parse_age(const char *text, int64_t *out)
+{
+    static const char units[] = "hdwy";
+    static const int64_t hours[] = { 1, 24, 168, 8760 };
+    const int64_t most_years = 100;
+    size_t digits = strspn(text, DIGITS);
+    const char *unit = digits && strlen(text) == digits + 1 ? strchr(units, text[digits]) : NULL;
+    int64_t count = strtoll(text, NULL, 10);
+
+    if (!unit || count > most_years * hours[COUNT_OF(hours) - 1] / hours[unit - units])
+        return false;
+    *out = timestamp_now() - count * hours[unit - units] * (MICROSECONDS_PER_DAY / 24);
+    return true;
+}
+
 const char *timestamp_text(struct arena *arena, int64_t instant)
 {
     int64_t fraction = instant % MICROSECONDS_PER_SECOND;

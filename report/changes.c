@@ -12,6 +12,11 @@ struct label_fields timeline_label_fields(const struct timelines *timelines)
     return fields;
 }
 
+const char *one_of_commits(struct arena *arena, size_t count)
+{
+    return count > 1 ? arena_printf(arena, "one of %zu commits", count) : "this commit";
+}
+
 const char *change_text(struct arena *arena, const struct change *change)
 {
     struct strings remarks = { 0 };

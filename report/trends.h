@@ -18,6 +18,9 @@ struct chart_runs timeline_chart(struct arena *arena, const struct trends *trend
 
 struct label_fields timeline_label_fields(const struct timelines *timelines);
 
+/* "this commit", or "one of 63 commits". */
+const char *one_of_commits(struct arena *arena, size_t count);
+
 /* "step ×1.25 (worse)"; a clause for each change of environment that came with it; and both. */
 const char *change_text(struct arena *arena, const struct change *change);
 struct strings environment_texts(struct arena *arena, const struct change *change);

@@ -5,6 +5,7 @@
 
 #include "base/key.h"
 #include "base/timestamp.h"
+#include "store/commits.h"
 #include "store/request.h"
 #include "store/rows_reply.h"
 #include "store/series_list.h"
@@ -163,6 +164,19 @@ bool store_read_ancestors(struct store *store, struct arena *arena, const char *
     json_put_string(request, "sha", sha);
     json_put_integer(request, "limit", limit < INT32_MAX ? (int64_t)limit : INT32_MAX);
     if (!request_send(store, arena, "read_ancestors", request, "commits", &reply, err))
+        return false;
+    *out = commits_in(arena, reply);
+    return true;
+}
+
+bool store_read_commits(struct store *store, struct arena *arena, const char *repo,
+                        const struct strings *shas, struct commits *out, struct error *err)
+{
+    struct json_writer *request = request_start(arena, repo);
+    const cJSON *reply;
+
+    json_put_strings(request, "shas", shas);
+    if (!request_send(store, arena, "describe_commits", request, "commits", &reply, err))
         return false;
     *out = commits_in(arena, reply);
     return true;

@@ -1,18 +1,13 @@
-#include <inttypes.h>
-#include <string.h>
-
+#include "store/prune.h"
 #include "base/escape.h"
 #include "base/number.h"
 #include "base/timestamp.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "store/prune.h"
+#include <inttypes.h>
 
 #define CHOICES "--samples, --pull-requests or --verdicts"
 #define DEFAULT_AGE "90d"
-#define MICROSECONDS_PER_DAY (MICROSECONDS_PER_SECOND * 24 * 60 * 60)
-
-enum { MOST_DAYS = 36500 };
 
 struct prune_options {
     bool samples;
@@ -22,26 +17,12 @@ struct prune_options {
     bool yes;
 };
 
-/* "m" is not among the units, since it could mean minutes or months. */
-static int64_t days_in(const char *unit)
-{
-    if (!*unit || text_equal(unit, "d"))
-        return 1;
-    return text_equal(unit, "w") ? 7 : text_equal(unit, "y") ? 365 : 0;
-}
-
 static bool read_age(struct arena *arena, const char *text, int64_t *before, struct error *err)
 {
-    size_t digits = strspn(text, "0123456789");
-    int64_t days = days_in(text + digits);
-    int64_t count;
-
-    if (days && integer_parse(arena_strndup(arena, text, digits), &count) &&
-        count <= MOST_DAYS / days) {
-        *before = timestamp_now() - count * days * MICROSECONDS_PER_DAY;
-        return true;
-    }
-    if (timestamp_parse(text, before))
+    /* A bare number counts days. */
+    if (timestamp_parse_age(text, before) ||
+        timestamp_parse_age(arena_printf(arena, "%sd", text), before) ||
+        timestamp_parse(text, before))
         return true;
     error_record(err, ERROR_USAGE, "--older-than \"%s\" is neither an age nor a date", text);
     return error_hint(err, "write it as 90d, 12w, 1y or 2024-05-01");

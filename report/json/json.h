@@ -3,6 +3,7 @@
 #define REPORT_JSON_JSON_H
 
 #include "base/json_writer.h"
+#include "base/regression.h"
 #include "explain/explanation.h"
 #include "gate/backtest.h"
 #include "gate/runtimes.h"
@@ -13,6 +14,7 @@ void runtimes_json(const struct runtime_comparison *comparison, struct buf *out)
 void backtest_json(const struct backtest *backtest, struct buf *out);
 void changes_json(const struct trends *trends, struct buf *out);
 void history_json(const struct trends *trends, struct buf *out);
+void regressions_json(const struct regressions *listed, int64_t now, struct buf *out);
 void explanation_json(struct arena *arena, const struct explanation *explanation, struct buf *out);
 
 /* Every report is an object that starts with its schema's version. */

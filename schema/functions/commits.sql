@@ -77,3 +77,17 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION benchgate.read_ancestors IS
     'A recorded commit and its nearest recorded ancestors, breadth first: {repo, sha, limit}.';
+
+CREATE OR REPLACE FUNCTION benchgate.describe_commits(jsonb) RETURNS json
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    repo_key int := benchgate.readable_repo($1 ->> 'repo');
+    shas text[] := ARRAY(SELECT jsonb_array_elements_text($1 -> 'shas'));
+BEGIN
+    RETURN json_build_object('commits', json_agg(recorded))
+    FROM (SELECT sha, parents, tree, subject, merged_pr,
+                 benchgate.microseconds(committed_at) AS committed_at
+          FROM benchgate.commits WHERE repo_id = repo_key AND sha = ANY (shas)) recorded;
+END $$;
+COMMENT ON FUNCTION benchgate.describe_commits IS
+    'Those of some commits that are recorded: {repo, shas}.';

@@ -10,6 +10,7 @@ const char *const record_kinds[] = {
     [RECORD_PROFILE] = "profile",
     [RECORD_ROUND] = "round",
     [RECORD_REPLACEMENT] = "replacement",
+    [RECORD_REGRESSION] = "regression",
 };
 
 const char *records_in_words(struct arena *arena, const size_t *counts)
