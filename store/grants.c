@@ -1,6 +1,7 @@
 #include "store/grants.h"
 
 #include "base/number.h"
+#include "store/request.h"
 
 static size_t count_in(const struct sql_result *result)
 {
@@ -46,6 +47,18 @@ bool store_list_grants(struct store *store, struct arena *arena, struct sql_resu
                        struct error *err)
 {
     return store_run_sql(store, arena,
-                         "SELECT role, level, repo FROM benchgate.grants ORDER BY 1, 3, 2", NULL,
-                         out, err);
+                         "SELECT role, level, repo FROM benchgate.held_grants() ORDER BY 1, 3, 2",
+                         NULL, out, err);
+}
+
+bool store_read_powers(struct store *store, struct arena *arena, struct powers *out,
+                       struct error *err)
+{
+    const cJSON *reply;
+
+    if (!store_call(store, arena, "status", "{\"powers\":true}", "role", &reply, err))
+        return false;
+    *out = (struct powers){ reply_strings(arena, reply, "powers"),
+                            reply_strings(arena, reply, "overpowered") };
+    return true;
 }

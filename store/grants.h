@@ -1,4 +1,4 @@
-/* Who may do what. All of this needs a direct connection. */
+/* Who may do what. Changing and listing grants needs a direct connection. */
 #ifndef STORE_GRANTS_H
 #define STORE_GRANTS_H
 
@@ -17,6 +17,16 @@ bool store_revoke_grant(struct store *store, const struct grant *grant, struct e
 
 /* Every grant, in the columns role, level and repo. */
 bool store_list_grants(struct store *store, struct arena *arena, struct sql_result *out,
+                       struct error *err);
+
+/* What roles can do by Postgres's own rules, such as BYPASSRLS, whatever they are granted. */
+struct powers {
+    struct strings own;      /* of the connected role */
+    struct strings warnings; /* of granted roles whose powers exceed their grants */
+};
+
+/* This works over REST too. */
+bool store_read_powers(struct store *store, struct arena *arena, struct powers *out,
                        struct error *err);
 
 #endif

@@ -35,6 +35,7 @@ static bool migrate(const struct request *request, struct error *err)
     struct context *context = request->context;
     struct store *store;
     struct store_status status;
+    struct powers powers;
     enum migration_outcome outcome;
     static const char *const outcomes[] = { [MIGRATED_NOTHING] = "already at",
                                             [MIGRATED_FUNCTIONS] =
@@ -49,8 +50,10 @@ static bool migrate(const struct request *request, struct error *err)
         return false;
     console_note("using %s", store_description(store));
     if (!store_migrate(store, &outcome, err) ||
-        !store_read_status(store, context->arena, &status, err))
+        !store_read_status(store, context->arena, &status, err) ||
+        !store_read_powers(store, context->arena, &powers, err))
         return false;
+    console_warnings(&powers.warnings);
     if (status.view_warning)
         console_warning("%s", status.view_warning);
     for (size_t i = 0; i < status.retired.count; i++)
@@ -97,6 +100,7 @@ static bool show_status(const struct request *request, struct error *err)
     struct local_server server;
     struct store *store;
     struct store_status status;
+    struct powers powers = { 0 };
 
     if (store_chooses_local(&request->where)) {
         if (!local_locate(context->arena, &server, err))
@@ -109,11 +113,15 @@ static bool show_status(const struct request *request, struct error *err)
         }
     }
     if (!open_unchecked(request, &store, err) ||
-        !store_read_status(store, context->arena, &status, err))
+        !store_read_status(store, context->arena, &status, err) ||
+        (status.schema_version && !store_read_powers(store, context->arena, &powers, err)))
         return false;
     add_pair(table, "database", store_description(store));
     describe_status(table, &status);
+    if (powers.own.count)
+        add_pair(table, "powers", strings_join(context->arena, &powers.own, ", "));
     print_document(root, "text", &context->out);
+    console_warnings(&powers.warnings);
     if (status.view_warning)
         console_warning("%s", status.view_warning);
     return status.schema != SCHEMA_AHEAD || store_check_schema(store, &status, err);

@@ -5,6 +5,7 @@
 #include "cli/sources.h"
 #include "explain/ownership.h"
 #include "ingester/naming_rules.h"
+#include "store/grants.h"
 #include "store/open.h"
 #include "store/status.h"
 
@@ -59,7 +60,8 @@ static void check_configuration(struct checkup *checkup)
                text_or(policy->config->path, "no benchgate.ini, so the defaults apply"), NULL);
 }
 
-static void check_permissions(struct checkup *checkup, const struct store_status *status)
+static void check_permissions(struct checkup *checkup, const struct store_status *status,
+                              const struct powers *powers)
 {
     struct arena *arena = checkup->arena;
     const char *repo = checkup->context->environment->run.repo;
@@ -73,7 +75,9 @@ static void check_permissions(struct checkup *checkup, const struct store_status
     const char *may = !reads   ? (writes ? "upload but not gate" : "neither upload nor gate")
                       : writes ? "upload and gate"
                                : "gate but not upload";
-    const char *finding = arena_printf(arena, "role \"%s\" may %s \"%s\"", status->role, may, repo);
+    const char *finding =
+        arena_printf(arena, "role \"%s\" may %s \"%s\"%s%s", status->role, may, repo,
+                     powers->own.count ? "; it has " : "", strings_join(arena, &powers->own, ", "));
     struct error err = { 0 };
 
     if (!reads && !writes) {
@@ -100,6 +104,7 @@ static void check_database(struct checkup *checkup)
         store_chooses_local(&where) ? store_open : store_open_unchecked;
     struct store *store;
     struct store_status status;
+    struct powers powers;
     struct error err = { 0 };
 
     if (!connect(checkup->arena, &where, &store, &err) ||
@@ -109,7 +114,8 @@ static void check_database(struct checkup *checkup)
         return;
     }
     record(checkup, HEALTH_OK, "connection", store_description(store), NULL);
-    if (!store_check_schema(store, &status, &err)) {
+    if (!store_check_schema(store, &status, &err) ||
+        !store_read_powers(store, checkup->arena, &powers, &err)) {
         record_error(checkup, "schema", &err, NULL);
         return;
     }
@@ -117,7 +123,11 @@ static void check_database(struct checkup *checkup)
            arena_printf(checkup->arena, "version %zu, up to date", status.schema_version), NULL);
     if (status.view_warning)
         record(checkup, HEALTH_WARNING, "schema", status.view_warning, NULL);
-    check_permissions(checkup, &status);
+    check_permissions(checkup, &status, &powers);
+    for (size_t i = 0; i < powers.warnings.count; i++)
+        record(checkup, HEALTH_WARNING, "powers", powers.warnings.items[i],
+               "use a role made with plain CREATE ROLE, and change this one's password if others "
+               "know it");
 }
 
 static void check_git(struct checkup *checkup)

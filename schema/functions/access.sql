@@ -29,8 +29,8 @@ BEGIN
     END IF;
     granted := ARRAY(
         SELECT g.repo
-        FROM benchgate.grants g JOIN pg_roles r ON r.rolname = g.role
-        WHERE g.level IN (needed, 'owner') AND pg_has_role(benchgate.caller(), r.oid, 'USAGE'));
+        FROM benchgate.held_grants() g
+        WHERE g.level IN (needed, 'owner') AND pg_has_role(benchgate.caller(), g.role_id, 'USAGE'));
     RETURN ARRAY(SELECT DISTINCT benchgate.stored_repo(repo) FROM unnest(granted) repo ORDER BY 1);
 END $$;
 COMMENT ON FUNCTION benchgate.granted_repos IS
@@ -80,10 +80,16 @@ BEGIN
     repo := benchgate.stored_repo(repo);
     PERFORM benchgate.authorize(repo, needed);
     LOOP
-        SELECT id INTO repo_key FROM benchgate.repos WHERE name = repo FOR NO KEY UPDATE;
+        SELECT id INTO repo_key FROM benchgate.repos WHERE name = repo;
         EXIT WHEN FOUND;
         INSERT INTO benchgate.repos (name) VALUES (repo) ON CONFLICT (name) DO NOTHING;
     END LOOP;
+    PERFORM FROM benchgate.repos WHERE id = repo_key FOR NO KEY UPDATE SKIP LOCKED;
+    IF NOT FOUND THEN
+        RAISE NOTICE 'waiting for another upload, import or prune in repository "%" to finish', repo
+        USING ERRCODE = 'BG102';
+        PERFORM FROM benchgate.repos WHERE id = repo_key FOR NO KEY UPDATE;
+    END IF;
     -- A stricter level keeps its old snapshot after the wait. Touching the row turns that into a
     -- serialization failure for the next in line, who then tries again.
     IF current_setting('transaction_isolation') <> 'read committed' THEN

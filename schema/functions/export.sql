@@ -4,7 +4,7 @@
 CREATE OR REPLACE FUNCTION benchgate.export_bounds(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    only_repo text := $1 ->> 'repo';
+    only_repo text := benchgate.stored_repo($1 ->> 'repo');
 BEGIN
     IF only_repo IS NOT NULL AND benchgate.readable_repo(only_repo) IS NULL THEN
         RAISE 'nothing is stored for repository "%"', only_repo USING ERRCODE = 'BG400',

@@ -124,7 +124,7 @@ COMMENT ON FUNCTION benchgate.protect_views IS 'Puts the views under row-level s
 CREATE OR REPLACE FUNCTION benchgate.set_privileges(grantee name) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    held text[] := ARRAY(SELECT level FROM benchgate.grants WHERE role = grantee);
+    held text[] := ARRAY(SELECT level FROM benchgate.held_grants() WHERE role = $1);
     object record;
 BEGIN
     IF grantee <> 'public' AND NOT EXISTS (
@@ -157,38 +157,6 @@ END $$;
 COMMENT ON FUNCTION benchgate.set_privileges IS
     'Gives a role the privileges that its grants call for, and takes away any others.';
 
-CREATE OR REPLACE FUNCTION benchgate.grant_access(role name, level text, repo text DEFAULT '*')
-RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-    LOCK benchgate.grants IN SHARE ROW EXCLUSIVE MODE;
-    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = role) THEN
-        RAISE 'role "%" does not exist', role USING ERRCODE = 'BG400',
-            HINT = format('create it first: CREATE ROLE %I LOGIN PASSWORD ''...''', role);
-    END IF;
-    INSERT INTO benchgate.grants VALUES (role, level, repo) ON CONFLICT DO NOTHING;
-    PERFORM benchgate.set_privileges(role);
-END $$;
-COMMENT ON FUNCTION benchgate.grant_access IS
-    'Makes a role a reader, writer or owner of a repository, or of all ("*").';
-
-CREATE OR REPLACE FUNCTION benchgate.revoke_access(
-    role name, level text DEFAULT NULL, repo text DEFAULT NULL)
-RETURNS int LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    revoked int;
-BEGIN
-    LOCK benchgate.grants IN SHARE ROW EXCLUSIVE MODE;
-    DELETE FROM benchgate.grants g
-    WHERE g.role = $1 AND g.level = coalesce($2, g.level) AND g.repo = coalesce($3, g.repo);
-    GET DIAGNOSTICS revoked = ROW_COUNT;
-    IF revoked > 0 THEN
-        PERFORM benchgate.set_privileges($1);
-    END IF;
-    RETURN revoked;
-END $$;
-COMMENT ON FUNCTION benchgate.revoke_access IS
-    'Removes a role''s grants, of one level or repository if given, and says how many there were.';
-
 CREATE OR REPLACE FUNCTION benchgate.publish_view() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -216,13 +184,12 @@ COMMENT ON FUNCTION benchgate.publish_view IS
 CREATE OR REPLACE FUNCTION benchgate.refresh_access() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    LOCK benchgate.grants IN SHARE ROW EXCLUSIVE MODE;
-    DELETE FROM benchgate.grants WHERE role NOT IN (SELECT rolname FROM pg_roles);
+    PERFORM benchgate.lock_grants();
     PERFORM benchgate.publish_view();
     PERFORM benchgate.protect_tables();
     PERFORM benchgate.protect_views();
     PERFORM benchgate.set_privileges(role)
-    FROM (SELECT role FROM benchgate.grants
+    FROM (SELECT role FROM benchgate.held_grants()
           UNION SELECT unnest('{public,anon,authenticated,service_role}'::name[])) known;
     NOTIFY pgrst, 'reload schema';
 END $$;

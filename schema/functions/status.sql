@@ -14,12 +14,16 @@ BEGIN
         'reads', benchgate.granted_repos('reader'),
         'writes', benchgate.granted_repos('writer'),
         'owns', benchgate.granted_repos('owner'),
+        'powers', CASE WHEN $1 ? 'powers' THEN ARRAY(
+            SELECT power FROM pg_roles, benchgate.role_powers(oid)
+            WHERE rolname = benchgate.caller() ORDER BY power COLLATE "C") END,
+        'overpowered', CASE WHEN $1 ? 'powers' THEN ARRAY(SELECT benchgate.overpowered_roles()) END,
         'public_view', CASE WHEN benchgate.has_legacy_table() THEN 'taken'
                             WHEN to_regclass('public.perf_results') IS NULL THEN 'missing'
                             ELSE 'present' END);
 END $$;
 COMMENT ON FUNCTION benchgate.status IS
     'The applied migrations, the server''s version, and what the caller may do: {checksum, version} '
-    'of the program''s functions.';
+    'of the program''s functions, and {powers} to learn those too.';
 
 INSERT INTO benchgate.writer_functions VALUES ('status');

@@ -7,6 +7,7 @@ import pytest
 
 from support.postgres import postgres_program
 from support.program import ROOT
+from support.stored_history import create_released_schema
 
 ROWS = [{"scenario": "sort", "metric": "median_ns", "unit": "ns", "value": 1000}]
 ANALYSTS_VIEWS = """
@@ -78,6 +79,15 @@ def test_grants_and_views_of_the_released_database_survive(benchgate, empty_db):
     assert empty_db.value("SELECT to_regproc('benchgate.tally_pruning')") is None
 
 
+def test_a_released_grant_does_not_pass_to_a_namesake(benchgate, empty_db):
+    role = f"namesake_{empty_db.name}"
+    create_released_schema(empty_db)
+    empty_db.query(f"""CREATE ROLE {role}; SELECT benchgate.grant_access('{role}', 'owner');
+                       DROP OWNED BY {role}; DROP ROLE {role}; CREATE ROLE {role}""")
+    benchgate("db", "migrate")
+    assert role not in benchgate("db", "grants").stdout
+
+
 def test_views_and_grants_survive_a_new_column_and_changed_or_dropped_functions(benchgate, db):
     ingest(benchgate)
     analyst = build_on_ours(db)
@@ -139,7 +149,7 @@ def test_every_table_is_of_one_repository_and_protected_or_is_known_not_to_be(db
            AND relnamespace = 'benchgate'::regnamespace""")
     assert {table["relname"] for table in unprotected} == {
         "migrations", "definitions", "definition_versions", "grants", "writer_functions",
-        "staged_parts"}
+        "grantees", "staged_parts"}
 
 
 def test_every_table_of_a_repository_is_exported_and_every_record_imported(benchgate, db):

@@ -1,11 +1,12 @@
 """Each role logs in and shows what it can and cannot do. The schema's owner is no superuser."""
 import json
+import subprocess
 
 import psycopg2.errors
 import pytest
 
 from support import faults
-from support.postgres import Cluster
+from support.postgres import Cluster, postgres_program
 from support.program import Program
 
 OURS, THEIRS = "acme/ours", "acme/theirs"
@@ -169,6 +170,63 @@ def test_a_grant_to_an_unknown_role_says_how_to_create_it(site):
     assert refused.stderr.endswith(
         'error: role "C I" does not exist\n'
         "hint: create it first: CREATE ROLE \"C I\" LOGIN PASSWORD '...'\n")
+
+
+def test_a_grant_follows_its_role_and_not_the_name(site):
+    site.db.query("CREATE ROLE ci LOGIN")
+    site.run("keeper", "db", "grant", "ci", "--as", "owner", "--repo", "*")
+    site.db.query("ALTER ROLE ci RENAME TO old_ci; CREATE ROLE ci LOGIN")
+    site.gate("old_ci", THEIRS)
+    for step in ("SELECT", "DROP OWNED BY old_ci, ci; DROP ROLE old_ci, ci; CREATE ROLE ci LOGIN"):
+        site.db.query(step)
+        site.run("keeper", "db", "migrate")
+        site.run("keeper", "db", "grant", "ci", "--as", "reader", "--repo", OURS)
+        site.gate("ci", THEIRS, status=3)
+        site.refuses("ci", "DELETE FROM benchgate.runs")
+    assert "old_ci" not in site.run("keeper", "db", "revoke", "ci").stdout
+    site.db.query("DROP ROLE ci")
+
+
+def test_grants_survive_a_dump(site):
+    copy = site.db.cluster.new_database()
+    dump = subprocess.check_output([postgres_program("pg_dump"), site.db.url])
+    subprocess.run([postgres_program("psql"), "-Xq", "-v", "ON_ERROR_STOP=1", copy.url],
+                   input=dump, check=True, stdout=subprocess.DEVNULL)
+    assert copy.as_user("member").query("SELECT DISTINCT repo FROM perf_results") == [
+        {"repo": OURS}]
+
+
+@pytest.mark.parametrize("clause, power", [
+    ("BYPASSRLS", "BYPASSRLS"), ("IN ROLE pg_write_all_data", "pg_write_all_data"),
+    ("NOINHERIT IN ROLE service_role", "BYPASSRLS"), ("SUPERUSER", "SUPERUSER"),
+    ("IN ROLE pg_read_all_data", "pg_read_all_data"),
+    ("IN ROLE keeper", "ownership of the database, ownership of the schema")])
+def test_a_level_that_a_roles_powers_exceed_is_refused(site, clause, power):
+    site.db.query(f"CREATE ROLE mighty LOGIN {clause}")
+    try:
+        for level in ("reader", "writer", "owner"):
+            assert f'role "mighty" cannot be held to {level} of "{OURS}": it has {power}\n' in (
+                site.run("keeper", "db", "grant", "mighty", "--as", level, "--repo", OURS,
+                         status=2).stderr)
+        assert "mighty" not in site.run("keeper", "db", "grants").stdout
+        site.run("keeper", "db", "grant", "mighty", "--as", "owner", "--repo", "*")
+        status = site.run("mighty", "db", "status")
+        assert f" {power}\n" in status.stdout and "warning" not in status.stderr
+    finally:
+        site.db.query("DROP OWNED BY mighty; DROP ROLE mighty")
+
+
+def test_powers_that_come_after_the_grant_are_reported(site):
+    site.db.query("ALTER ROLE reader BYPASSRLS")
+    try:
+        warning = 'role "reader" can do more than it was granted, because it has BYPASSRLS'
+        for role in ("reader", "keeper"):
+            assert warning in site.run(role, "db", "status").stderr
+            assert warning in site.run(role, "doctor", "--repo", OURS, status=(0, 2)).stdout
+        assert warning in site.run("keeper", "db", "migrate").stderr
+        assert "warning" not in site.run("writer", "db", "status").stderr
+    finally:
+        site.db.query("ALTER ROLE reader NOBYPASSRLS")
 
 
 def test_the_gate_works_on_a_hot_standby(site):
