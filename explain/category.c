@@ -90,6 +90,10 @@ const struct work *work_of(struct arena *scratch, const struct frame *frame)
     /* The folders of an import path say who wrote a function, not what it does. */
     if (last_slash)
         name = last_slash + 1;
+    /* Nor does Rust's crate of collections, or the way that Python finds a module. */
+    name = text_or(text_after(name, "alloc::"), name);
+    if (frame->file && text_starts_with(frame->file, "<frozen importlib"))
+        return &work_kinds[UNTOLD];
 
     const char *lower = text_lower(scratch, name);
     size_t end = strlen(name);

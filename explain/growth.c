@@ -144,6 +144,33 @@ static uint32_t break_tie(const struct growth_search *search, uint32_t anchor)
                : inner;
 }
 
+/* A line that took to calling something else is known by that callee, more sharply than by itself.
+ */
+static void sharpen_by_callee(struct growth_search *search, uint32_t site)
+{
+    const struct ranking *ranking = search->ranking;
+    struct arena scratch = { 0 };
+    struct cost *costs = ARENA_ARRAY(&scratch, struct cost, ranking->sites.count);
+
+    for (size_t side = 0; side < SIDES; side++) {
+        EACH_CHAIN (chain, &search->left[side]) {
+            if (chain_end(chain) == site && chain->charged > 0)
+                cost_add(&costs[ranking->sides[side]
+                                    .frame_sites[chain->stack->frames[chain->charged - 1]]],
+                         side, chain);
+        }
+    }
+    for (size_t i = 0; i < ranking->sites.count; i++) {
+        struct cost rest = cost_less(&search->total, &costs[i]);
+
+        if (noise_is_exceeded(&search->noise, &costs[i], &rest))
+            search->candidates[site].contrast =
+                fmax(search->candidates[site].contrast,
+                     noise_contrast(&search->noise, &costs[i], &rest));
+    }
+    arena_release(&scratch);
+}
+
 static uint32_t choose_on_path(struct growth_search *search, uint32_t sharpest)
 {
     const struct sites *sites = &search->ranking->sites;
@@ -161,11 +188,18 @@ static uint32_t choose_on_path(struct growth_search *search, uint32_t sharpest)
     for (uint32_t i = 0; i < sites->count; i++) {
         if (candidates[i].shared < ON_PATH_SHARE * candidates[sharpest].shared)
             candidates[i].contrast = 0;
-        if (sites->items[i].is_changed &&
-            candidates[i].contrast > CHANGED_CONTRAST * candidates[sharpest].contrast &&
-            (!sites->items[anchor].is_changed ||
-             candidates[i].contrast > candidates[anchor].contrast))
+        else if (candidates[i].contrast > 0 && sites->items[i].is_own)
+            sharpen_by_callee(search, i);
+        anchor = candidates[i].contrast > candidates[anchor].contrast ? i : anchor;
+    }
+
+    double least_changed = CHANGED_CONTRAST * candidates[anchor].contrast;
+
+    for (uint32_t i = 0; i < sites->count; i++) {
+        if (sites->items[i].is_changed && candidates[i].contrast > least_changed) {
             anchor = i;
+            least_changed = candidates[i].contrast;
+        }
     }
     return break_tie(search, anchor);
 }
@@ -180,9 +214,11 @@ static bool is_neighbour(const struct growth_search *search, const struct chain 
     if (is_caller[chain_end(chain)] || sites[chain_end(chain)].function == sites[site].function)
         return true;
     for (size_t at = 0; at < chain->depth; at++) {
-        const struct site *step = &sites[chain->sites[at]];
+        const double *value = search->candidates[chain->sites[at]].cost.value;
+        /* Lines that only the head has count too, as sampling misses small lines on both sides. */
+        bool is_on_one_side = value[BASE] == 0 || value[HEAD] == 0;
 
-        if (step->is_gone && (is_near || step->function == sites[site].function))
+        if (is_on_one_side && (is_near || sites[chain->sites[at]].function == sites[site].function))
             return true;
         is_near = is_caller[chain->sites[at]];
     }
@@ -280,7 +316,7 @@ static void search_growth(struct growth_search *search, struct arena *scratch,
     search->smallest =
         fmax(SMALLEST_COST, (profile_is_exact(ranking->sides[HEAD].profile) ? SMALLEST_EXACT_SHARE
                                                                             : SMALLEST_SHARE) *
-                                fmax(search->total.value[BASE], search->total.value[HEAD]));
+                                search->total.value[HEAD]);
     for (size_t i = 0; i < ranking->sites.count; i++)
         candidates += search->candidates[i].cost.value[HEAD] >= search->smallest;
     search->noise = noise_of(&search->total, candidates, speed_may_differ);

@@ -31,7 +31,8 @@ static double likeness(const struct sampled_line *base, const struct sampled_lin
 
     if (base->callee != head->callee && base->line != head->line && closeness < 0.25)
         return 0;
-    return smaller * (1 + closeness) * (base->callee == head->callee ? 1 : 0.25) *
+    /* Closeness only breaks ties, or noise would be enough to pair each line with its neighbour. */
+    return smaller * (1 + 0.25 * closeness) * (base->callee == head->callee ? 1 : 0.25) *
            (base->line == head->line ? 1.25 : 1);
 }
 

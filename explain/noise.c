@@ -14,7 +14,7 @@
 #define DRIFT_PER_SLOWDOWN 0.2
 /*
  * The rest is taken to have this many more samples on each side. Where there is no rest, a line
- * must then take over three times as long before a slower machine is ruled out.
+ * must then take over five times as long before a slower machine is ruled out.
  */
 #define PRIOR_SAMPLES 10
 /* A prior this many times the profile leaves the rest no say. */

@@ -115,6 +115,18 @@ static void exclude_process_names(const struct profile *profile, enum origin *or
     }
 }
 
+/* Rust's compiler writes a `main` that only starts the runtime. */
+static void exclude_rust_shim(const struct profile *profile, enum origin *origins)
+{
+    bool is_rust = false;
+
+    for (size_t i = 0; i < profile->frame_count; i++)
+        is_rust |= text_starts_with(profile->frames[i].function, "std::rt::lang_start");
+    for (size_t i = 0; is_rust && i < profile->frame_count; i++)
+        if (!profile->frames[i].line && text_equal(profile->frames[i].function, "main"))
+            origins[i] = ORIGIN_LIBRARY;
+}
+
 /* The length of "domain/owner" in a Go function's name, or 0 when it has no such import path. */
 static size_t go_owner_length(const char *function)
 {
@@ -157,6 +169,7 @@ enum origin *origins_of(struct arena *arena, const struct profile *profile,
     exclude_generated_members(profile, origins);
     exclude_built_ins(profile, origins);
     exclude_process_names(profile, origins);
+    exclude_rust_shim(profile, origins);
     exclude_go_dependencies(profile, origins);
     for (size_t i = 0; i < profile->frame_count; i++) {
         if (ownership->own.count)

@@ -17,8 +17,8 @@ static const char *recording_advice_for(const struct profile *profile)
         return "Record with valgrind --tool=callgrind, which keeps the callers.";
     if (text_equal(profile->format, "jfr"))
         return "Print whole stacks, with jfr print --stack-depth 64 or more.";
-    return "Record with perf record --call-graph dwarf (dwarf,65528 for deep stacks), or build "
-           "everything with -fno-omit-frame-pointer.";
+    return "Record with setarch -R perf record --call-graph dwarf (dwarf,65528 for deep stacks), "
+           "or build everything with -fno-omit-frame-pointer.";
 }
 
 static void note_cut_stacks(struct arena *arena, struct ranking *ranking)

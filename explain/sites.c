@@ -1,6 +1,7 @@
 #include "explain/sites.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/key.h"
@@ -120,7 +121,7 @@ static void weigh_places(struct places *places, const struct profile_side *side)
     }
 }
 
-static uint32_t add_site(struct site_finder *finder, const struct place *place, bool is_gone)
+static uint32_t add_site(struct site_finder *finder, const struct place *place)
 {
     const struct frame *frame = place->frame;
 
@@ -129,7 +130,7 @@ static uint32_t add_site(struct site_finder *finder, const struct place *place, 
                            &(struct frame){ frame->function, frame->file, 0, frame->module }, 1,
                            sizeof *frame);
     *ARENA_PUSH(finder->arena, finder->sites.items, finder->sites.count) =
-        (struct site){ frame, place->function, place->is_own, .is_gone = is_gone };
+        (struct site){ frame, place->function, place->is_own, false, false };
     return (uint32_t)finder->sites.count - 1;
 }
 
@@ -165,7 +166,10 @@ static void add_head_sites(struct site_finder *finder)
         struct source_line *line = &finder->lines[indexes[i]];
 
         line->place_count++;
-        if (!line->costliest || place->value > line->costliest->value)
+        /* Of a function and a closure on its line, the function has the shorter name. */
+        if (!line->costliest || place->value > line->costliest->value ||
+            (place->value == line->costliest->value &&
+             strlen(place->frame->function) < strlen(line->costliest->frame->function)))
             line->costliest = place;
     }
     for (size_t i = 0; i < places->count; i++) {
@@ -176,7 +180,7 @@ static void add_head_sites(struct site_finder *finder)
                                       !frame_is_script(place->frame)))
             owner = finder->lines[indexes[i]].costliest;
         if (owner->site == NO_SITE)
-            owner->site = add_site(finder, owner, false);
+            owner->site = add_site(finder, owner);
         place->site = owner->site;
     }
 }
@@ -226,7 +230,7 @@ static void add_base_sites(struct site_finder *finder)
     match_by_number(finder);
     for (size_t i = 0; i < finder->places[BASE].count; i++)
         if (base[i].site == NO_SITE)
-            base[i].site = add_site(finder, &base[i], true);
+            base[i].site = add_site(finder, &base[i]);
 }
 
 static void add_chains(struct site_finder *finder, struct profile_side *side,
@@ -288,10 +292,8 @@ struct sites sites_find(struct arena *arena, struct profile_side *sides,
     struct attribution attributions[SIDES];
     size_t first = sides[BASE].profile ? BASE : HEAD;
 
-    add_site(
-        &finder,
-        &(struct place){ .function = (uint32_t)map_intern(&finder.scratch, &finder.functions, "") },
-        false);
+    add_site(&finder, &(struct place){ .function = (uint32_t)map_intern(&finder.scratch,
+                                                                        &finder.functions, "") });
     for (size_t side = first; side < SIDES; side++)
         check_detail(&finder, sides[side].profile);
     for (size_t side = first; side < SIDES; side++) {

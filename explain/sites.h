@@ -20,7 +20,6 @@ struct site {
     bool is_own;
     bool is_changed;
     bool is_driver; /* in the function that own code starts in: `main`, a benchmark, a script */
-    bool is_gone;   /* only the base has it */
 };
 
 /* A stack as the sites that can be blamed for it: its own lines, else the one it is charged to. */

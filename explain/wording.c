@@ -131,14 +131,16 @@ static bool *choose_steps(struct arena *arena, const struct target *target)
     bool *is_shown = ARENA_ARRAY(arena, bool, target->path_depth + 1);
     const struct path_step *path = target->path;
 
-    for (size_t i = target->path_index, shown = 0; i-- > 0 && shown < CALLERS_SHOWN;) {
+    for (size_t i = target->path_index, last = i, shown = 0; i-- > 0 && shown < CALLERS_SHOWN;) {
         is_shown[i] = (path[i].is_own || !target->site->is_own) &&
-                      path[i].site->function != path[i + 1].site->function;
+                      path[i].site->function != path[last].site->function;
+        last = is_shown[i] ? i : last;
         shown += is_shown[i];
     }
-    for (size_t i = target->path_index, shown = 0; i < target->path_depth && shown <= CALLEES_SHOWN;
-         i++) {
-        is_shown[i] = path[i].is_own;
+    for (size_t i = target->path_index, last = i, shown = 0;
+         ++i < target->path_depth && shown < CALLEES_SHOWN;) {
+        is_shown[i] = path[i].is_own && path[i].site != path[last].site;
+        last = is_shown[i] ? i : last;
         shown += is_shown[i];
     }
     is_shown[target->path_index] = true;

@@ -68,29 +68,35 @@ static uint32_t read_frame(struct builder *builder, struct span line)
     return index;
 }
 
-static void read_line(struct builder *builder, struct event *event, struct span line)
+/* False where the line shows that the start or the end of an event is missing. */
+static bool read_line(struct builder *builder, struct event *event, struct span line)
 {
     struct span content = span_trim(line);
     bool is_indented = content.start > line.start;
+    bool was_open = event->is_open;
 
     if (!is_indented && span_drop_suffix(&content, " {")) {
+        if (was_open && event->is_sample)
+            return false;
         event->is_open = true;
         event->is_sample = span_equals(content, "jdk.ExecutionSample");
         event->is_in_stack = false;
         event->depth = 0;
     } else if (!is_indented && span_equals(content, "}")) {
-        if (event->is_open && event->is_sample) {
+        if (was_open && event->is_sample) {
             builder_add(builder, event->frames, event->depth, 1, 1);
             builder->profile->records++;
         }
         event->is_open = false;
     } else if (span_equals(content, "stackTrace = [")) {
         event->is_in_stack = event->is_sample;
+        return was_open || !event->is_sample;
     } else if (span_equals(content, "]")) {
         event->is_in_stack = false;
     } else if (event->is_in_stack && !span_is_empty(content) && event->depth < STACK_DEPTH_LIMIT) {
         event->frames[event->depth++] = read_frame(builder, content);
     }
+    return true;
 }
 
 bool jfr_read(struct builder *builder, const struct bytes *input, struct error *err)
@@ -100,7 +106,9 @@ bool jfr_read(struct builder *builder, const struct bytes *input, struct error *
     struct span line;
 
     for (const char *cursor = input->data; span_next_line(&cursor, &line); number++)
-        read_line(builder, &event, line);
+        if (!read_line(builder, &event, line))
+            return error_set(err, ERROR_INPUT,
+                             "line %zu: an event before it lacks its start or end", number + 1);
     if (event.is_open)
         return error_set(err, ERROR_INPUT, "line %zu: the file ends in the middle of an event",
                          number);

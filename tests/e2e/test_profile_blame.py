@@ -31,6 +31,13 @@ def test_a_helper_is_blamed_when_only_part_of_it_grew_or_all_its_callers_did(ben
         ("zeroed", 4)]
 
 
+def test_a_line_that_calls_something_new_is_blamed_and_not_its_caller(benchgate):
+    line = "main (t.c:30);tick (t.c:15);valid (t.c:7);"
+    base = {STEP: 500, line + "regexec": 30}
+    assert places(explain(benchgate, base, {**base, line + "regcomp": 300})) == [("valid", 7)]
+    assert places(explain(benchgate, base, {**base, line + "regexec": 330})) == [("tick", 15)]
+
+
 def test_main_calling_a_function_says_no_more_than_its_name(benchgate):
     base = {"main (m.c:9);parse (m.c:20)": 500, "main (m.c:10);sort (m.c:40)": 500}
     head = {**base, "main (m.c:9);parse (m.c:20)": 1500}

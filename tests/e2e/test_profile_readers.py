@@ -127,6 +127,7 @@ def test_v8_samples_serve_where_nodes_have_no_counts(benchgate):
      "line 90: the file ends before its totals"),
     ("jdk.ExecutionSample {\n  stackTrace = [\n    A.b() li",
      "line 3: the file ends in the middle of an event"),
+    ("jdk.ExecutionSample {\n" * 2, "line 2: an event before it lacks its start or end"),
     ("jdk.ThreadPark {\n}\n", "it has no jdk.ExecutionSample events"),
 ], ids=lambda value: value[:12])
 def test_damage_is_named(benchgate, content, cause):
