@@ -163,3 +163,8 @@ def test_every_table_of_a_repository_is_exported_and_every_record_imported(bench
         assert db.value("SELECT to_regproc(%s)", f"benchgate.import_{kind['name']}"), kind
         line = f'{{"record":"{kind["name"]}","repo":"a/b","data":{{}}}}\n'
         benchgate("import", benchgate.write("export.jsonl", line), "--dry-run")
+
+
+def test_migrations_are_numbered_in_order():
+    numbers = sorted(int(path.name[:3]) for path in (ROOT / "schema").glob("*.sql"))
+    assert numbers == list(range(1, len(numbers) + 1))
