@@ -51,43 +51,64 @@ static const char *job_name(struct buf *name, const struct row *row)
     return name->data;
 }
 
-/* Sets `ages` to one more than the age for the rows of a workflow's recent commits. */
-static bool mark_recent(const struct gate_input *input, const char *workflow, bool is_any_event,
+/* A nightly, manual or release run may measure more than every change is asked to. */
+static bool is_extra(const struct gate_input *input, const struct provenance *run)
+{
+    return (run_is_occasional(run) || text_equal(run->event, "schedule")) &&
+           !(input->head->count && text_equal(run->event, input->head->items[0].run->event));
+}
+
+/*
+ * Sets `ages` to one more than the age for the rows of a workflow's recent commits, and gives
+ * whether any of them is not of an extra run.
+ */
+static bool mark_recent(const struct gate_input *input, const char *workflow, bool takes_extras,
                         unsigned *ages)
 {
-    const char *event = input->head->count ? input->head->items[0].run->event : NULL;
     const struct provenance *later = NULL;
+    bool has_ordinary = false;
     unsigned age = 0;
 
     for (size_t i = input->base->count; i-- > 0;) {
         const struct provenance *run = input->base->items[i].run;
 
         if (!text_equal(text_or(run->workflow, ""), workflow) ||
-            (!is_any_event && run_is_occasional(run) && !text_equal(run->event, event)))
+            (!takes_extras && is_extra(input, run)))
             continue;
         age += !later || !runs_share_commit(run, later);
         if (age > RECENT_COMMITS)
             break;
         later = run;
         ages[i] = age;
+        has_ordinary |= !is_extra(input, run);
     }
-    return later;
+    return has_ordinary;
 }
 
 /* Pull requests often have a workflow of their own; then the base's workflows stand in. */
+static struct strings workflows_to_follow(struct arena *arena, const struct gate_input *input)
+{
+    struct strings of_head = workflows_of(arena, input->head);
+    struct strings of_base = workflows_of(arena, input->base);
+
+    for (size_t i = 0; i < of_head.count; i++)
+        if (strings_contain(&of_base, of_head.items[i]))
+            return of_head;
+    return of_base;
+}
+
 static struct recent recent_of(struct arena *arena, const struct gate_input *input)
 {
-    const struct rows *sides[] = { input->head, input->base, input->base };
+    struct strings workflows = workflows_to_follow(arena, input);
     struct recent recent = { .ages = ARENA_ARRAY(arena, unsigned, input->base->count) };
-    bool has_any = false;
+    bool has_ordinary = false;
 
-    for (size_t side = 0; side < COUNT_OF(sides) && !has_any; side++) {
-        struct strings workflows = workflows_of(arena, sides[side]);
-
-        for (size_t i = 0; i < workflows.count; i++)
-            has_any |=
-                mark_recent(input, workflows.items[i], side + 1 == COUNT_OF(sides), recent.ages);
-    }
+    for (size_t i = 0; i < workflows.count; i++)
+        has_ordinary |= mark_recent(input, workflows.items[i], true, recent.ages);
+    if (has_ordinary)
+        recent.ages = ARENA_ARRAY(arena, unsigned, input->base->count);
+    for (size_t i = 0; has_ordinary && i < workflows.count; i++)
+        mark_recent(input, workflows.items[i], false, recent.ages);
     for (size_t i = 0; i < input->base->count; i++) {
         if (!recent.ages[i])
             continue;

@@ -66,3 +66,13 @@ def test_an_unmeasured_base_is_said_first(project, git):
     assert report["summary"].startswith("the base was not measured, so the cause may be older; "
                                         "1 regressed (parse")
     assert report["next_step"].startswith(f"the base, {base[:10]}, was not measured: measure it")
+
+
+def test_what_only_nightly_runs_measure_is_not_asked_of_a_request(project, git):
+    project.grow(3, event="schedule")
+    assert request(project, git, noisy_run(2, {"sort": None}))["verdict"] == "inconclusive"
+    git("checkout", "-q", "main")
+    project.advance({"sort": None}, event="push")
+    project.measure(event="schedule")
+    report = request(project, git, noisy_run(3, {"sort": None}))
+    assert (report["verdict"], report["total"]) == ("pass", 5)
