@@ -19,6 +19,9 @@ static const char *advice_at_limit(const struct turns *turns, const struct turns
 {
     bool is_wall = result->rounds > 0 && turns->commands[SIDE_BASE].measure == MEASURE_WALL;
 
+    if (turns->commands[SIDE_HEAD].name)
+        return result->end == TURNS_OUT_OF_ROUNDS ? "run again, or raise the suite's max_rounds"
+                                                  : "run again, or raise the suite's time_limit";
     if (result->end == TURNS_OUT_OF_ROUNDS)
         return "run again with a higher --max-rounds";
     return is_wall ? "run again with a higher --time-limit or, if the commands only compute, "

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "base/decode.h"
 #include "base/json_parse.h"
 #include "base/metric.h"
 #include "base/row_key.h"
@@ -96,6 +97,10 @@ static bool read_printed(struct arena *arena, struct measured_command *command,
     }
     if (command->measure != MEASURE_AUTO)
         return false;
+    /* Text in another encoding may well hold results; what has a NUL is no text. */
+    if (text_equal(err->hint, ENCODING_HINT) && !memchr(printed->data, 0, printed->size))
+        return error_hint(
+            err, "name its encoding with --encoding, or time the commands with --measure wall");
     if (!out->is_not_results || is_damaged_json(arena, printed))
         return error_hint(err, "to time the commands instead, pass --measure wall");
     error_clear(err);

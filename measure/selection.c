@@ -46,6 +46,20 @@ static const char *mitata_alias(struct arena *arena, const struct row *row)
     return text_or(json_string(meta, "alias"), text_or(ungrouped, row->name));
 }
 
+/* "file > suite > benchmark" is "suite benchmark" to Vitest's -t. */
+static const char *vitest_name(struct arena *arena, const char *name)
+{
+    static const char step[] = " > ";
+    struct strings parts = { 0 };
+
+    for (const char *at = strstr(name, step), *next; at; at = next) {
+        at += strlen(step);
+        next = strstr(at, step);
+        strings_add(arena, &parts, next ? arena_strndup(arena, at, (size_t)(next - at)) : at);
+    }
+    return parts.count ? strings_join(arena, &parts, " ") : name;
+}
+
 /* The name that the harness's filter sees. */
 static const char *filtered_name(struct arena *arena, const struct row *row)
 {
@@ -56,6 +70,10 @@ static const char *filtered_name(struct arena *arena, const struct row *row)
         return go_function + 1;
     if (text_equal(row->source, "jmh"))
         return up_to(arena, row->name, "/");
+    if (text_equal(row->source, "benchmarkdotnet"))
+        return up_to(arena, row->name, "( ");
+    if (text_equal(row->source, "vitest"))
+        return vitest_name(arena, row->name);
     return text_equal(row->source, "mitata") ? mitata_alias(arena, row) : row->name;
 }
 
@@ -78,8 +96,11 @@ static const char *regex_of(struct arena *arena, const struct row *row)
 {
     const char *name = filtered_name(arena, row);
 
-    return text_equal(row->source, "go") ? go_regex(arena, name)
-                                         : arena_printf(arena, "^%s$", escaped(arena, name));
+    if (text_equal(row->source, "go"))
+        return go_regex(arena, name);
+    /* Some versions of Vitest put the file, or a space, before the name. */
+    return arena_printf(arena, "%s%s$", text_equal(row->source, "vitest") ? "" : "^",
+                        escaped(arena, name));
 }
 
 /* For pytest's -k: the test's own name, with its parameters where an expression can hold them. */

@@ -73,6 +73,27 @@ static bool find_base(struct context *context, const char *named, struct sides *
     return ok;
 }
 
+/*
+ * A check at one's desk is to give the pull request's verdict, so the base's rules apply there too.
+ * The exceptions are the base branch itself, --config, and a file that is being edited.
+ */
+static bool apply_base_policy(struct arena *arena, const char *named, struct sides *sides,
+                              struct error *err)
+{
+    struct provenance proposed = sides->sources.here.run;
+    const char *path = sides->own.config->path;
+    bool is_on_base = text_equal(proposed.event, "release") ||
+                      text_equal(proposed.branch, sides->base.commit.branch);
+
+    if (sides->base.policy.is_of_base || !sides->base.commit.sha || (is_on_base && !named) ||
+        sides->own.is_named ||
+        (path && git_answer(arena, ARGUMENTS("status", "--porcelain", "--", path))))
+        return true;
+    proposed.event = "pull_request";
+    return base_policy_apply(&sides->sources, &proposed, &sides->own, &sides->base.commit,
+                             &sides->base.policy, err);
+}
+
 bool sides_find(struct context *context, const char *named_base, struct sides *out,
                 struct error *err)
 {
@@ -103,12 +124,15 @@ bool sides_find(struct context *context, const char *named_base, struct sides *o
     const char *base = out->base.commit.sha;
 
     out->revisions[SIDE_BASE].sha = base;
-    if (!base || git_resolve(arena, base))
-        return true;
-    /* Its policy could not be read until now. */
-    console_step("fetching the base, %.10s", base);
-    return fetch_commit(arena, out->top, base, err) &&
-           base_find(&out->sources, &out->sources.here.run, named_base, &out->own, &out->base, err);
+    if (base && !git_resolve(arena, base)) {
+        console_step("fetching the base, %.10s", base);
+        /* Its policy may have been out of reach until now. */
+        if (!fetch_commit(arena, out->top, base, err) ||
+            !base_find(&out->sources, &out->sources.here.run, named_base, &out->own, &out->base,
+                       err))
+            return false;
+    }
+    return apply_base_policy(arena, named_base, out, err);
 }
 
 const char *sides_current_folder(struct arena *arena)

@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/judging/judging.h"
 #include "cli/pairing.h"
+#include "cli/sources.h"
 
 struct ab_options {
     const char *base;
@@ -83,12 +84,14 @@ static bool run(struct context *context, const void *given, struct error *err)
     const struct ab_options *chosen = given;
     struct ingest_options reading;
     struct policy policy;
+    struct strings notes = { 0 };
     enum measure measure;
 
     if (!chosen->base || !chosen->head)
         return error_set(err, ERROR_USAGE, "both --base and --head need a command");
     if (!choose_measure(context, chosen, &measure, err) ||
-        !context_ingest_options(context, &reading, err) || !context_policy(context, &policy, err))
+        !context_ingest_options(context, &reading, err) ||
+        !context_policy_in_force(context, &policy, &notes, err))
         return false;
 
     struct measured_command common = { .measure = measure, .ingest = &reading };
@@ -121,6 +124,8 @@ static bool run(struct context *context, const void *given, struct error *err)
 
     struct verdict verdict = pairing_verdict(context->arena, &comparison, &turns, &result);
 
+    for (size_t i = 0; i < notes.count; i++)
+        strings_add(context->arena, &verdict.notes, notes.items[i]);
     verdict.base.label = chosen->base;
     verdict.head.label = chosen->head;
     print_verdict(context, &verdict, chosen->format, chosen->all);

@@ -164,8 +164,7 @@ static bool report(struct context *context, const CHECK *given,
         return false;
     }
     console_warnings(&judgement.verdict.warnings);
-    if (context->store)
-        leads_fill(context, &judgement);
+    leads_fill(context, &judgement);
     exit_with_outcome(context, judgement.verdict.outcome,
                       given->strict || judgement.verdict.outcome == OUTCOME_INCONCLUSIVE);
     if (!text_equal(given->html, "-"))

@@ -137,7 +137,7 @@ bool gather_evidence(struct context *context, const struct judgement *judgement,
                            &evidence->head, err);
     if (!read_beside(context, head_paths, &judgement->head, &evidence->head, err))
         return false;
-    if (head_paths->count && evidence->head.count == 0)
+    if (!context->store || (head_paths->count && evidence->head.count == 0))
         return true;
 
     struct requests wanted =

@@ -82,7 +82,7 @@ def test_a_benchmark_that_fails_in_the_head_fails(benchgate):
 
 
 def test_different_benchmarks_are_not_a_pass(benchgate):
-    assert ab(benchgate, reporting(a=5), reporting(b=5)).json["verdict"] == "no-baseline"
+    assert ab(benchgate, reporting(a=5), reporting(b=5)).json["verdict"] == "inconclusive"
 
 
 def test_what_the_other_command_left_in_a_folder_is_not_read(benchgate):
@@ -122,6 +122,14 @@ def test_other_json_is_timed_and_the_report_says_so(benchgate, printed):
     assert list(statuses(report)) == ["wall time"]
     assert report["notes"][-1] == ("the commands print no benchmark results, so each was timed "
                                    "whole; if they write results to a file, name it with --output")
+
+
+def test_results_in_another_encoding_are_not_timed_instead(benchgate):
+    command = reporting(**{"caf\\351": 5})
+    assert "hint: name its encoding with --encoding" in ab(benchgate, command, command,
+                                                           status=2).stderr
+    assert statuses(ab(benchgate, command, command, "--encoding", "cp1252").json) == {
+        "café": "unchanged"}
 
 
 def test_the_command_that_used_up_the_time_is_named(benchgate):

@@ -58,7 +58,7 @@ def test_output_and_folder(benchgate):
 def test_inconclusive_exits_4(repo):
     repo.slow_down()
     report = repo.check("--max-rounds", 1, status=4).json
-    assert report["next_step"] == "run again with a higher --max-rounds"
+    assert report["next_step"] == "run again, or raise the suite's max_rounds"
 
 
 def test_the_page_is_written_beside_the_report(repo):
@@ -127,6 +127,30 @@ def test_a_base_that_cannot_run_the_heads_benchmarks_keeps_its_own(benchgate):
     repo.commit({"cost": "150", "api": "", "bench/list.sh": "test -e api || exit 1\n" +
                  listing("old", "added")})
     assert statuses(repo.check(status=1).json) == {"old": "regressed", "added": "new"}
+
+
+@pytest.mark.parametrize("suite", ["[suite parser]\nrun = echo fake\n", SUITE + "paths = docs\n",
+                                   SUITE + "[gate]\naction = ignore\n", None])
+def test_a_change_cannot_choose_how_it_is_measured(repo, suite):
+    repo.commit({"benchgate.ini": suite, "docs": ""})
+    repo.slow_down()
+    assert statuses(repo.check(status=1).json) == SLOWER
+
+
+@pytest.mark.parametrize("branch, switched", [("change", "head"), ("main", "base")])
+def test_a_change_of_build_system_has_a_way_through(repo, branch, switched):
+    repo.git("checkout", "-q", branch)
+    repo.commit({"build.sh": None, "make.sh": BUILD, "costs": "parse 1200\nrender 2000\n",
+                 "benchgate.ini": SUITE.replace("build.sh", "make.sh")})
+    report = repo.check(status=1).json
+    assert statuses(report) == SLOWER
+    assert any(f"so the {switched} was built and run by the commands in its own file" in note
+               for note in report["notes"])
+
+
+def test_a_file_that_is_being_edited_applies_at_once(repo):
+    repo.write({"benchgate.ini": SUITE.replace("out/bench", "out/bench | sed s/render/draw/")})
+    assert sorted(statuses(repo.check().json)) == ["draw", "parse"]
 
 
 @pytest.mark.parametrize("files, error", [

@@ -56,6 +56,8 @@ def test_a_filter_that_misses_costs_only_time(benchgate, only, cause):
     (("jmh", "org.x.Maps.put/size=10/mode=avgt", {}), "-f1", r"^org\.x\.Maps\.put$"),
     (("mitata", "text/pad 8", {"group": "text", "alias": "pad $width"}), "--", r"^pad \$width$"),
     (("mitata", "text/trim", {"group": "text"}), "--", "^trim$"),
+    (("vitest", "a.bench.ts > maps > put", {}), "-t", "maps put$"),
+    (("benchmarkdotnet", "N.Maps.Put(Size: 8) [Server]", {}), "--", r"^N\.Maps\.Put$"),
     (("pytest-benchmark", "t/test_a.py::Maps::test_put[1-x]", {}), "-k", "test_put[1-x]"),
     (("pytest-benchmark", "t/test_a.py::test_put[a::b c]", {}), "-k", "test_put")])
 def test_the_selection_is_in_the_harness_own_terms(benchgate, row, option, selection):
