@@ -257,3 +257,16 @@ const char *env_text(const char *name)
 {
     return text_or(getenv(name), NULL);
 }
+
+struct strings text_words(struct arena *arena, const char *text, const char *separators)
+{
+    struct strings words = { 0 };
+
+    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+        size_t length = strcspn(text, separators);
+
+        strings_add(arena, &words, arena_strndup(arena, text, length));
+        text += length;
+    }
+    return words;
+}

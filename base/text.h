@@ -39,6 +39,9 @@ char *text_lower(struct arena *arena, const char *text);
 /* Every piece between separators, empty ones included. */
 struct strings text_split(struct arena *arena, const char *text, char separator);
 
+/* The pieces between any of the separators, empty ones left out. */
+struct strings text_words(struct arena *arena, const char *text, const char *separators);
+
 /* Lower case, each run outside a-z0-9 as one "-", none at the ends; "unknown" if empty. */
 char *text_slug(struct arena *arena, const char *text);
 

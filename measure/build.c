@@ -31,6 +31,15 @@ static struct shell shell_for(struct arena *arena, const struct workshop *worksh
     return shell;
 }
 
+/* TMPDIR may lie in the user's tree, where a checkout would count among the untracked files. */
+static bool hide_from_git(struct arena *arena, const struct workshop *workshop, const char *folder,
+                          struct error *err)
+{
+    return !text_starts_with(folder, path_join(arena, workshop->top, "")) ||
+           (folder_create(folder, S_IRWXU, err) &&
+            file_write(path_join(arena, folder, ".gitignore"), "*\n", 2, err));
+}
+
 /* The copies come from a fresh checkout, because a built one has binaries among them. */
 static bool take_benchmark_files(struct arena *arena, const struct workshop *workshop,
                                  const struct build_request *request, struct build *build,
@@ -108,6 +117,7 @@ bool build_create(struct arena *arena, const struct workshop *workshop,
                              recipe->build ? "building" : "checking out", request->side,
                              request->revision.sha);
     if (!path_remove_all(request->folder, err) ||
+        !hide_from_git(arena, workshop, request->folder, err) ||
         !checkout_create(arena, workshop->top, request->revision, out->checkout, workshop->progress,
                          err) ||
         (request->benchmarks_from && !take_benchmark_files(arena, workshop, request, out, err)))
@@ -119,10 +129,16 @@ bool build_create(struct arena *arena, const struct workshop *workshop,
     if (!path_is_folder(shell.folder) || stat(out->checkout, &checked_out) != 0)
         return error_set(err, ERROR_INPUT, "the %s has no folder \"%s\"", request->side,
                          recipe->folder);
-    if ((recipe->build && !run_build(arena, request, &shell, out, err)) ||
+
+    /* Among the edits may be a tool that only the user's tree has, and that is fine to name. */
+    const char *committed = request->revision.with_edits ? NULL : out->checkout;
+
+    if (!isolation_check_tree(arena, workshop->top, committed, recipe->build, err) ||
+        (recipe->build && !run_build(arena, request, &shell, out, err)) ||
+        !isolation_check_tree(arena, workshop->top, committed, recipe->run, err) ||
         !build_reuse(arena, workshop, request, out, err))
         return false;
     out->removed = removed;
-    return !recipe->build || isolation_check_command(arena, &out->command.shell, out->checkout,
-                                                     recipe->run, checked_out.st_ctim, err);
+    return !recipe->build || isolation_check_shared(arena, &out->command.shell, out->checkout,
+                                                    recipe->run, checked_out.st_ctim, err);
 }

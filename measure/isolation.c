@@ -176,17 +176,15 @@ static bool is_program(const char *file, const char *word_before)
            words_contain("sh|bash|python|python3|node|ruby|perl|cat|.", word_before);
 }
 
-bool isolation_check_command(struct arena *arena, const struct shell *shell, const char *checkout,
-                             const char *command, struct timespec build_start, struct error *err)
+bool isolation_check_shared(struct arena *arena, const struct shell *shell, const char *checkout,
+                            const char *command, struct timespec build_start, struct error *err)
 {
-    const char *before = "-";
+    struct strings words = text_words(arena, command, WORD_ENDS);
 
-    for (const char *at = command; *at; at += strspn(at, WORD_ENDS)) {
-        const char *word = arena_strndup(arena, at, strcspn(at, WORD_ENDS));
-        const char *file = file_named(arena, shell, expanded(arena, shell, word));
+    for (size_t i = 0; i < words.count; i++) {
+        const char *file = file_named(arena, shell, expanded(arena, shell, words.items[i]));
 
-        at += strlen(word);
-        if (file && !below(file, checkout) && is_program(file, before) &&
+        if (file && !below(file, checkout) && is_program(file, i ? words.items[i - 1] : "-") &&
             was_written_since(file, build_start)) {
             error_record(err, ERROR_CONFIG,
                          "cannot compare: both sides would run \"%s\", which each build writes",
@@ -194,7 +192,27 @@ bool isolation_check_command(struct arena *arena, const struct shell *shell, con
             return error_hint(err,
                               "build into the checkout, and run the program by a relative path");
         }
-        before = text_or(word, before);
+    }
+    return true;
+}
+
+bool isolation_check_tree(struct arena *arena, const char *top, const char *checkout,
+                          const char *command, struct error *err)
+{
+    struct strings words = text_words(arena, text_or(command, ""), WORD_ENDS);
+
+    for (size_t i = 0; i < words.count; i++) {
+        const char *rest = below(words.items[i], top);
+        const char *own = rest && checkout ? arena_printf(arena, "%s%s", checkout, rest) : NULL;
+
+        if (text_equal(rest, "") || text_equal(rest, "/") ||
+            (own && path_exists(own) && is_program(own, i ? words.items[i - 1] : "-"))) {
+            error_record(err, ERROR_CONFIG,
+                         "cannot compare: both sides would use \"%s\" from your working tree",
+                         words.items[i]);
+            return error_hint(err,
+                              "the commands run in each side's checkout, so use a relative path");
+        }
     }
     return true;
 }

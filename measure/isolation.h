@@ -17,7 +17,14 @@ void isolation_apply(struct arena *arena, const char *top, const char *checkout,
  * Refuses, as an ERROR_CONFIG, a command that names a program outside the checkout which was
  * written after `build_start`: the other side's build writes that file too.
  */
-bool isolation_check_command(struct arena *arena, const struct shell *shell, const char *checkout,
-                             const char *command, struct timespec build_start, struct error *err);
+bool isolation_check_shared(struct arena *arena, const struct shell *shell, const char *checkout,
+                            const char *command, struct timespec build_start, struct error *err);
+
+/*
+ * Refuses likewise a command, which may be NULL, that names the user's tree, or a program or folder
+ * in it of which the checkout has its own. With no `checkout`, only the former.
+ */
+bool isolation_check_tree(struct arena *arena, const char *top, const char *checkout,
+                          const char *command, struct error *err);
 
 #endif

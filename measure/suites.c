@@ -10,6 +10,7 @@
 #include "measure/patterns.h"
 #include "measure/selection.h"
 
+#define LIST_SEPARATORS ", \t"
 #define UNNAMED_SUITE "default"
 
 enum { DEFAULT_TIME_LIMIT = 30 * 60, DEFAULT_MAX_ROUNDS = 100 };
@@ -52,20 +53,6 @@ static bool read_rounds(const struct config_entry *entry, size_t *rounds, struct
     return true;
 }
 
-static struct strings words_of(struct arena *arena, const char *text)
-{
-    static const char separators[] = ", \t";
-    struct strings words = { 0 };
-
-    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
-        size_t length = strcspn(text, separators);
-
-        strings_add(arena, &words, arena_strndup(arena, text, length));
-        text += length;
-    }
-    return words;
-}
-
 static bool read_path(struct arena *arena, const struct config_entry *entry, const char *folder,
                       const char *path, const char **out, struct error *err)
 {
@@ -79,7 +66,7 @@ static bool read_path(struct arena *arena, const struct config_entry *entry, con
 static bool read_patterns(struct arena *arena, const struct config_entry *entry, const char *folder,
                           struct strings *out, struct error *err)
 {
-    *out = words_of(arena, entry->value);
+    *out = text_words(arena, entry->value, LIST_SEPARATORS);
     for (size_t i = 0; i < out->count; i++) {
         const char *excluded = text_after(out->items[i], "!");
 
@@ -111,7 +98,7 @@ static bool read_entry(struct arena *arena, const struct config_entry *entry, co
     if (text_equal(key, "benchmark_files"))
         return read_patterns(arena, entry, folder, &suite->benchmark_files, err);
     if (text_equal(key, "pass_env"))
-        suite->pass_env = words_of(arena, entry->value);
+        suite->pass_env = text_words(arena, entry->value, LIST_SEPARATORS);
     else if (text_equal(key, "build"))
         suite->recipe.build = entry->value;
     else if (text_equal(key, "run"))

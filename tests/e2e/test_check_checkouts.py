@@ -140,6 +140,28 @@ def test_builds_that_write_one_shared_program_are_refused(repo, program):
     assert f'both sides would run "{shared}/bench", which each build writes' in done.stderr
 
 
+@pytest.mark.parametrize("build, run", [("sh build.sh", "sh {tree}/out/bench"),
+                                        ("cd {tree} && sh build.sh", "sh out/bench")])
+def test_a_command_that_leads_back_to_the_users_tree_is_refused(repo, build, run):
+    repo.slow_down()
+    done = repo.check("--build", build.format(tree=repo.folder),
+                      "--run", run.format(tree=repo.folder), status=2)
+    assert "from your working tree\n" in done.stderr
+    assert not (repo.folder / "out").exists()
+
+
+def test_a_linked_worktree_of_a_sparse_partial_clone_with_the_scratch_folder_inside(repo):
+    repo.commit({"deep/costs": SLOW_COSTS, "build.sh": "cp deep/costs .\n" + BUILD})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    clone, tree = repo.outside / "clone", repo.outside / "a tree"
+    repo.git("clone", "-q", "--filter=blob:none", "--sparse", f"file://{repo.folder}", clone)
+    repo.git("-C", clone, "worktree", "add", "-q", "-b", "other", tree)
+    (tree / "tmp").mkdir()
+    done = repo.check("--base", "main", cwd=tree, env={"TMPDIR": "tmp"}, status=1)
+    assert statuses(done.json) == SLOWER
+    assert not (tree / "deep").exists() and not any((tree / "tmp").iterdir())
+
+
 def test_variables_do_not_lead_to_the_users_tree_or_a_shared_target(benchgate):
     repo = SuiteProject(benchgate, {"pyproject.toml": "", "src/package.py": ""})
     repo.commit({})
