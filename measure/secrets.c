@@ -11,7 +11,7 @@ enum { SHORTEST_SECRET = 8 };
 /* What benchgate itself reads. A job that has one of these holds secrets. */
 static const char *const own_secrets[] = {
     "BENCHGATE_DB", "BENCHGATE_DB_TOKEN", "SUPABASE_URL", "SUPABASE_SERVICE_ROLE_KEY",
-    "GITHUB_TOKEN", "GH_TOKEN",           "GITLAB_TOKEN",
+    "GITHUB_TOKEN", "GH_TOKEN",           "GITLAB_TOKEN", "BENCHGATE_WEBHOOK_URL",
 };
 
 /* Through these files a command would write the step's outputs, and later steps' environment. */

@@ -39,22 +39,9 @@ const char *change_text(struct arena *arena, const struct change *change)
                         strings_join(arena, &remarks, ", "));
 }
 
-struct strings environment_texts(struct arena *arena, const struct change *change)
-{
-    struct strings clauses = { 0 };
-
-    for (size_t i = 0; i < change->environment.count; i++) {
-        const struct environment_change *other = &change->environment.items[i];
-
-        strings_note(arena, &clauses, "coincides with a change of %s: %s → %s", other->title,
-                     other->before, other->after);
-    }
-    return clauses;
-}
-
 const char *change_description(struct arena *arena, const struct change *change)
 {
-    struct strings clauses = environment_texts(arena, change);
+    struct strings clauses = environment_texts(arena, &change->environment);
 
     return arena_printf(arena, "%s%s%s", change_text(arena, change), clauses.count ? "; " : "",
                         strings_join(arena, &clauses, "; "));
@@ -72,7 +59,7 @@ static void add_change(struct node *row, const struct change *change,
 {
     struct arena *arena = row->document->arena;
     struct row subject = *change->timeline->row;
-    struct strings remarks = environment_texts(arena, change);
+    struct strings remarks = environment_texts(arena, &change->environment);
 
     if (change->member_count)
         subject.name = arena_printf(arena, "whole suite: %zu of %zu series", change->member_count,

@@ -77,7 +77,7 @@ static void add_timeline(struct node *parent, const struct trends *trends, size_
         add_cell(row, number_with_unit(arena, point->value, point->unit));
         add_cell(row, text_or(point->host->label, "-"));
         if (change) {
-            struct strings remarks = environment_texts(arena, change);
+            struct strings remarks = environment_texts(arena, &change->environment);
 
             add_change_cell(row, "▲", change);
             add_facts(row, NULL, &remarks);

@@ -21,9 +21,8 @@ struct label_fields timeline_label_fields(const struct timelines *timelines);
 /* "this commit", or "one of 63 commits". */
 const char *one_of_commits(struct arena *arena, size_t count);
 
-/* "step ×1.25 (worse)"; a clause for each change of environment that came with it; and both. */
+/* "step ×1.25 (worse)", and the same with the changes of environment that came with it. */
 const char *change_text(struct arena *arena, const struct change *change);
-struct strings environment_texts(struct arena *arena, const struct change *change);
 const char *change_description(struct arena *arena, const struct change *change);
 enum tone change_tone(const struct change *change);
 

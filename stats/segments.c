@@ -206,6 +206,22 @@ static double chance_of_cut(const struct sequence *sequence, const struct segmen
            fmin(chance_of_sides(sequence->values, low, high), chance_of_ranks(sequence, low, high));
 }
 
+static size_t joined_length(const struct segment *after)
+{
+    return after->end - after[-1].start;
+}
+
+/*
+ * Among equals the shortest pair goes first. Otherwise a long level would swallow a steep slope,
+ * whose every value starts a segment, one value after another.
+ */
+static bool is_weaker(const struct segment *items, const double *chances, size_t cut, size_t other)
+{
+    return chances[cut] != chances[other]
+               ? chances[cut] > chances[other]
+               : joined_length(&items[cut]) < joined_length(&items[other]);
+}
+
 /* Removes the least convincing cut until all that remain are convincing. */
 static void prune(struct arena *arena, const struct sequence *sequence, struct segments *segments,
                   double level)
@@ -219,7 +235,7 @@ static void prune(struct arena *arena, const struct sequence *sequence, struct s
         size_t weakest = 1;
 
         for (size_t i = 2; i < segments->count; i++)
-            if (chances[i] > chances[weakest])
+            if (is_weaker(items, chances, i, weakest))
                 weakest = i;
         if (chances[weakest] <= level)
             return;

@@ -1,13 +1,16 @@
 #include "stats/shifts.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "stats/descriptive.h"
 #include "stats/student.h"
 
 enum {
     SHORTEST_DRIFT = 8, /* values; anything quicker reads better as steps */
-    KNOT_PLACES = 32,   /* tried for each end of a drift */
-    LONGEST_CHAIN = 64  /* segments in one drift, which bounds the search */
+    FEWEST_SMALL_STEPS = 3,
+    KNOT_PLACES = 32,  /* tried for each end of a drift */
+    LONGEST_CHAIN = 64 /* segments in one drift, which bounds the search */
 };
 
 /* Values further than this many deviations from their level count as if they were there. */
@@ -47,18 +50,31 @@ struct sums {
     double iy;
 };
 
+/* The median of a value and two neighbours each way, which follows a slope and ignores outliers. */
+static double local_level(const double *values, size_t count, size_t index)
+{
+    double around[5];
+    size_t middle = index < 1 ? 1 : index + 1 < count ? index : count - 2;
+    size_t reach = middle > 1 && middle + 2 < count ? 2 : 1;
+
+    memcpy(around, values + middle - reach, (2 * reach + 1) * sizeof *values);
+    return stats_select_median(around, 2 * reach + 1);
+}
+
 static const struct sums *running_sums(struct arena *arena, const double *values,
                                        const struct segments *segments)
 {
-    struct sums *sums =
-        ARENA_ARRAY(arena, struct sums, segments->items[segments->count - 1].end + 1);
+    size_t count = segments->items[segments->count - 1].end;
+    struct sums *sums = ARENA_ARRAY(arena, struct sums, count + 1);
     double reach = CLIP_DEVIATIONS * segments->noise;
 
     for (size_t k = 0; k < segments->count; k++) {
         double level = segments->items[k].level;
 
         for (size_t i = segments->items[k].start; i < segments->items[k].end; i++) {
-            double y = fmin(fmax(values[i], level - reach), level + reach);
+            double local = local_level(values, count, i);
+            double y =
+                fmin(fmax(values[i], fmin(level, local) - reach), fmax(level, local) + reach);
 
             sums[i + 1] =
                 (struct sums){ sums[i].y + y, sums[i].yy + y * y, sums[i].iy + (double)i * y };
@@ -190,4 +206,90 @@ struct shifts stats_shifts(struct arena *arena, const double *values, const bool
     }
     arena_release(&scratch);
     return shifts;
+}
+
+static double size_of(const struct shift *shift)
+{
+    return shift->after - shift->before;
+}
+
+/* Whether two shifts have no level between them that is sure to have held. */
+static bool runs_into(const struct shift *last, const struct shift *next)
+{
+    return next->earliest < last->latest + SHORTEST_SEGMENT;
+}
+
+/* A step is part of the slope beside it, unless it is the larger. Two steps must be alike. */
+static bool are_one_slope(const struct shift *last, const struct shift *next)
+{
+    double ratio = size_of(next) / size_of(last);
+
+    if (last->is_drift || next->is_drift)
+        return (last->is_drift || ratio >= 1) && (next->is_drift || ratio <= 1) &&
+               next->earliest <= last->latest + SHORTEST_SEGMENT;
+    return runs_into(last, next) && ratio > 0.5 && ratio < 2;
+}
+
+/* Whether `next` carries on a creep whose latest part is `last`. */
+static bool carries_on(const struct shift *last, const struct shift *next, double least)
+{
+    return size_of(last) * size_of(next) > 0 &&
+           (fmax(fabs(size_of(last)), fabs(size_of(next))) < least || are_one_slope(last, next));
+}
+
+/* The last shift of the creep that starts with `first`, which it is itself if there is none. */
+static size_t end_of_creep(const struct shifts *shifts, size_t first, double least)
+{
+    const struct shift *items = shifts->items;
+    bool has_slope = false;
+    size_t parts = 1;
+    size_t last = first;
+
+    if (fabs(size_of(&items[first])) <= items[first].margin)
+        return first;
+    for (size_t i = first + 1; i < shifts->count; i++) {
+        if (fabs(size_of(&items[i])) <= fmin(items[i].margin, least))
+            continue;
+        if (!carries_on(&items[last], &items[i], least))
+            break;
+        has_slope |= are_one_slope(&items[last], &items[i]);
+        parts++;
+        last = i;
+    }
+    return has_slope || parts >= FEWEST_SMALL_STEPS ? last : first;
+}
+
+/* Gives whether it joined any. */
+static bool join_neighbours(struct shifts *shifts, double least)
+{
+    size_t count = 0;
+
+    for (size_t first = 0, last; first < shifts->count; first = last + 1) {
+        struct shift joined = shifts->items[first];
+
+        last = end_of_creep(shifts, first, least);
+        for (size_t i = first + 1; i <= last; i++) {
+            /* Between parts that are far apart, the level may have moved for another reason. */
+            joined.after = runs_into(&joined, &shifts->items[i])
+                               ? shifts->items[i].after
+                               : joined.after + size_of(&shifts->items[i]);
+            joined.is_drift = true;
+            joined.latest = shifts->items[i].latest;
+            joined.error = fmax(joined.error, shifts->items[i].error);
+            joined.margin = fmax(joined.margin, shifts->items[i].margin);
+        }
+        shifts->items[count++] = joined;
+    }
+
+    bool has_joined = count < shifts->count;
+
+    shifts->count = count;
+    return has_joined;
+}
+
+void stats_join_creep(struct shifts *shifts, double least)
+{
+    /* A drift that is made takes in steps that were not joined to its first part. */
+    while (join_neighbours(shifts, least))
+        continue;
 }

@@ -28,4 +28,8 @@ struct shifts {
 struct shifts stats_shifts(struct arena *arena, const double *values, const bool *expected,
                            const struct segments *segments);
 
+/* Makes one drift of shifts in one direction that run into each other, or are each under `least`.
+ */
+void stats_join_creep(struct shifts *shifts, double least);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/words.h"
 #include "trends/suite_changes.h"
 
 static int compare_changes(const void *left, const void *right)
@@ -35,8 +36,10 @@ static void add_suite(struct arena *arena, const struct timelines *suite, const 
                       struct trends *trends)
 {
     struct trend *series = ARENA_ARRAY(arena, struct trend, suite->count);
-    struct changes changes = suite_changes_find(arena, suite, series);
+    struct suite_trend *whole = ARENA_PUSH(arena, trends->suites, trends->suite_count);
+    struct changes changes = suite_changes_find(arena, suite, series, &whole->trend);
 
+    whole->first = trends->timelines.count;
     for (size_t i = 0; i < changes.count; i++)
         if (concerns_wanted(&changes.items[i], suite, wanted))
             *ARENA_PUSH(arena, trends->changes.items, trends->changes.count) = changes.items[i];
@@ -46,6 +49,7 @@ static void add_suite(struct arena *arena, const struct timelines *suite, const 
         sort_changes(&series[i].changes);
         trends->series[trends->timelines.count] = series[i];
         trends->timelines.items[trends->timelines.count++] = suite->items[i];
+        whole->count++;
     }
 }
 
@@ -54,7 +58,7 @@ struct trends trends_find(struct arena *arena, const struct timelines *timelines
 {
     struct trends trends = {
         .timelines = { ARENA_ARRAY(arena, struct timeline, timelines->count), 0,
-                       timelines->commit_count, timelines->host_count },
+                       timelines->commit_count, timelines->host_count, timelines->host_groups },
         .series = ARENA_ARRAY(arena, struct trend, timelines->count),
     };
 
@@ -73,6 +77,84 @@ struct trends trends_find(struct arena *arena, const struct timelines *timelines
     }
     sort_changes(&trends.changes);
     return trends;
+}
+
+const bool *timelines_gated(struct arena *arena, const struct timelines *timelines)
+{
+    bool *gated = ARENA_ARRAY(arena, bool, timelines->count);
+
+    for (size_t i = 0; i < timelines->count; i++)
+        gated[i] = timelines->items[i].treatment.action != ACTION_IGNORE &&
+                   timelines->items[i].treatment.better != BETTER_NONE;
+    return gated;
+}
+
+static void count_candidates(struct changes *changes, const struct commit_log *log)
+{
+    for (size_t i = 0; i < changes->count; i++) {
+        struct change *change = &changes->items[i];
+
+        change->candidate_count = commit_log_count(log, change->from->run->sha,
+                                                   change->to->run->sha, change->candidate_count);
+    }
+}
+
+void trends_count_candidates(struct trends *trends, const struct commit_log *log)
+{
+    count_candidates(&trends->changes, log);
+    for (size_t i = 0; i < trends->timelines.count; i++)
+        count_candidates(&trends->series[i].changes, log);
+}
+
+/* A step belongs where it most likely began, and a drift wherever it went on. */
+static void crop_changes(struct changes *changes, size_t first, size_t end)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct change *change = &changes->items[i];
+
+        if (first < end && change->commit < end &&
+            (change->is_drift ? change->last_commit : change->commit) >= first)
+            changes->items[count++] = *change;
+    }
+    changes->count = count;
+}
+
+void trends_crop(struct trends *trends, size_t first, size_t end)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < trends->timelines.count; i++) {
+        struct timeline timeline = trends->timelines.items[i];
+        struct trend trend = trends->series[i];
+
+        while (timeline.count && timeline.points[timeline.count - 1].commit >= end)
+            timeline.count--;
+        for (; timeline.count && timeline.points->commit < first; timeline.count--)
+            timeline.points++;
+        if (timeline.count == 0)
+            continue;
+        timeline.row = timeline.points[timeline.count - 1].row;
+        for (; trend.band_count > 1 && trend.bands[1].commit <= timeline.points->commit;
+             trend.band_count--)
+            trend.bands++;
+        crop_changes(&trend.changes, first, end);
+        trends->timelines.items[count] = timeline;
+        trends->series[count++] = trend;
+    }
+    trends->timelines.count = count;
+    trends->timelines.commit_count = end - first;
+    trends->suite_count = 0;
+    crop_changes(&trends->changes, first, end);
+}
+
+bool change_is_of_host(const struct change *change)
+{
+    for (size_t i = 0; i < change->environment.count; i++)
+        if (words_contain("host|cpu_model", change->environment.items[i].field))
+            return true;
+    return false;
 }
 
 const struct change *trends_change_at(const struct trends *trends, size_t timeline, size_t point)

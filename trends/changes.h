@@ -2,6 +2,7 @@
 #ifndef TRENDS_CHANGES_H
 #define TRENDS_CHANGES_H
 
+#include "trends/commit_log.h"
 #include "trends/environment.h"
 
 /* Fewer values fall into two ordered groups by chance too often for that to show anything. */
@@ -19,14 +20,21 @@ struct change {
     double ratio;
     double ci_low;
     double ci_high;
-    size_t commit;          /* its number in the history */
+    double size;   /* the logarithm of how many times worse; finite for a step from zero too */
+    double margin; /* half the width of that one's interval */
+    /* Numbers in the history: of the commit after `from`, of `at` and of `to`. */
+    size_t first_commit;
+    size_t commit;
+    size_t last_commit;
     const struct row *at;   /* of the commit where it most likely began */
     const struct row *from; /* the last that is surely at the old level */
     const struct row *to;   /* the first that is surely at the new */
     size_t commit_count;    /* measured commits after `from`, up to `to` */
+    size_t candidate_count; /* the same with the unmeasured ones, where those are known */
     struct environment_changes environment;
     /* For a suite: the timelines that moved, and how many there were in all. */
     const struct timeline **members;
+    const double *member_ratios;
     size_t member_count;
     size_t suite_size;
 };
@@ -45,17 +53,36 @@ struct band {
     double high;
 };
 
-/* What was found in one timeline. */
+/* A shift of level, however small or unsure. */
+struct move {
+    struct change change;
+    double size; /* as the change's, less what the suite moved at the same time */
+    bool is_listed;
+};
+
+/* What was found in one timeline, or in a suite as a whole. */
 struct trend {
     struct changes changes; /* its shares in the suite's included */
     struct band *bands;
     size_t band_count;
+    struct move *moves; /* its own, oldest first */
+    size_t move_count;
+    struct sequence course; /* its logarithms, without the noise that the suite shares */
+    double reach;           /* nineteen in twenty of them lie this close to their level */
+};
+
+struct suite_trend {
+    size_t first; /* its timelines among those of the trends */
+    size_t count;
+    struct trend trend; /* of its median series; it has moves and a course only */
 };
 
 struct trends {
     struct timelines timelines;
     struct trend *series;   /* one for each timeline */
     struct changes changes; /* each once: a suite's stands for its members' shares */
+    struct suite_trend *suites;
+    size_t suite_count;
 };
 
 /*
@@ -64,6 +91,21 @@ struct trends {
  */
 struct trends trends_find(struct arena *arena, const struct timelines *timelines,
                           const bool *wanted);
+
+/* The timelines that the gate would judge. */
+const bool *timelines_gated(struct arena *arena, const struct timelines *timelines);
+
+/* Sets each change's `candidate_count`. */
+void trends_count_candidates(struct trends *trends, const struct commit_log *log);
+
+/*
+ * Keeps the points and changes of the commits from `first` up to but not including `end`, and the
+ * timelines that have any. Sizes stay those that the whole history gave. Drops the suites.
+ */
+void trends_crop(struct trends *trends, size_t first, size_t end);
+
+/* Whether a step came with another host or processor, so that it says little about the code. */
+bool change_is_of_host(const struct change *change);
 
 /* The change that begins with a point of a timeline, or NULL. */
 const struct change *trends_change_at(const struct trends *trends, size_t timeline, size_t point);

@@ -49,3 +49,13 @@ struct environment_changes environment_changes_within(struct arena *arena,
     }
     return found;
 }
+
+struct strings environment_texts(struct arena *arena, const struct environment_changes *changes)
+{
+    struct strings clauses = { 0 };
+
+    for (size_t i = 0; i < changes->count; i++)
+        strings_note(arena, &clauses, "coincides with a change of %s: %s → %s",
+                     changes->items[i].title, changes->items[i].before, changes->items[i].after);
+    return clauses;
+}

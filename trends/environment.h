@@ -15,4 +15,7 @@ struct environment_changes environment_changes_within(struct arena *arena,
                                                       const struct log_series *logs,
                                                       size_t earliest, size_t latest);
 
+/* A clause for each: "coincides with a change of host: a → b". */
+struct strings environment_texts(struct arena *arena, const struct environment_changes *changes);
+
 #endif

@@ -19,13 +19,15 @@ struct member {
     const double *measured; /* the series' values before the shared noise was taken out */
     const bool *expected;
     struct shifts shifts;
-    bool *absorbed; /* for each shift: the suite's change tells it */
+    bool *absorbed;   /* for each shift: the suite's change tells it */
+    double *of_suite; /* for each value: how far the suite moved with a shift that starts there */
 };
 
 struct analysis {
     struct arena *arena;
     struct arena scratch;
     struct changes changes;
+    struct trend *whole;
     struct member *members;
     size_t count;
 };
@@ -44,6 +46,10 @@ static struct change change_of(struct arena *arena, const struct log_series *log
         .is_worse = shift->after > shift->before,
         .before = log_series_value(logs, shift->before),
         .after = log_series_value(logs, shift->after),
+        .size = shift->after - shift->before,
+        .margin = shift->margin,
+        .first_commit = logs->sequence.times[shift->earliest - 1] + 1,
+        .last_commit = logs->sequence.times[shift->latest],
         .commit = logs->sequence.times[shift->start],
         .at = logs->rows[shift->start],
         .from = logs->rows[shift->earliest - 1],
@@ -52,6 +58,7 @@ static struct change change_of(struct arena *arena, const struct log_series *log
     };
     double base = change.before > 0 ? change.before : NAN;
 
+    change.candidate_count = change.last_commit - change.first_commit + 1;
     change.ratio = change.after / base;
     change.ci_low = log_series_value(logs, shift->after - logs->sign * shift->margin) / base;
     change.ci_high = log_series_value(logs, shift->after + logs->sign * shift->margin) / base;
@@ -71,19 +78,43 @@ static bool is_large_enough(const struct change *change)
            difference >= smaller * (treatment->smallest_ratio - 1);
 }
 
+static void add_move(struct arena *arena, struct trend *trend, struct move move)
+{
+    *ARENA_PUSH(arena, trend->moves, trend->move_count) = move;
+}
+
+/* How close to their levels nineteen in twenty of the values lie. */
+static double reach_of(struct arena *scratch, const double *values, size_t count,
+                       const struct segments *segments)
+{
+    double *distances = ARENA_ARRAY(scratch, double, count);
+
+    for (size_t k = 0; k < segments->count; k++)
+        for (size_t i = segments->items[k].start; i < segments->items[k].end; i++)
+            distances[i] = fabs(values[i] - segments->items[k].level);
+    return stats_select_quantile(distances, count, 0.95);
+}
+
+static void keep_course(struct analysis *analysis, struct trend *trend,
+                        const struct sequence *sequence, const struct segments *segments)
+{
+    size_t count = sequence->count;
+
+    trend->course =
+        (struct sequence){ arena_copy(analysis->arena, sequence->values, count, sizeof(double)),
+                           arena_copy(analysis->arena, sequence->times, count, sizeof(size_t)),
+                           count };
+    trend->reach = reach_of(&analysis->scratch, sequence->values, count, segments);
+}
+
 /* Bands show the values as they were measured, with the runner's noise in them. */
 static void find_bands(struct analysis *analysis, const struct member *member,
                        const struct segments *segments)
 {
     const struct log_series *logs = &member->logs;
     struct trend *trend = member->trend;
-    double *distances = ARENA_ARRAY(&analysis->scratch, double, logs->sequence.count);
-
-    for (size_t k = 0; k < segments->count; k++)
-        for (size_t i = segments->items[k].start; i < segments->items[k].end; i++)
-            distances[i] = fabs(member->measured[i] - segments->items[k].level);
-
-    double reach = logs->sign * stats_select_quantile(distances, logs->sequence.count, 0.95);
+    double reach =
+        logs->sign * reach_of(&analysis->scratch, member->measured, logs->sequence.count, segments);
 
     for (size_t k = 0; k < segments->count; k++) {
         double level = segments->items[k].level;
@@ -109,11 +140,13 @@ static bool goes_with(const struct member *member, const struct shift *own,
     const size_t *times = member->logs.sequence.times;
     size_t first = suite->is_drift ? suite->earliest : suite->start;
     size_t last = suite->is_drift ? suite->latest : suite->start;
+    /* A drift's ends are less sure than a step's place. */
+    size_t slack = suite->is_drift ? SHORTEST_SEGMENT : 0;
 
     return (suite->is_drift || !own->is_drift) &&
            (member->expected[own->start] || size_of(own) * size_of(suite) > 0) &&
-           times[own->latest] > common->times[first - 1] &&
-           times[own->earliest - 1] < common->times[last];
+           times[own->latest] + slack > common->times[first - 1] &&
+           times[own->earliest - 1] < common->times[last] + slack;
 }
 
 /* The first of a sequence's values, not its very first, at or after a commit; else its last. */
@@ -200,12 +233,15 @@ static bool stands_out(const struct member *member, const struct shift *share,
            beyond > CONVINCING_ERRORS * fmax(spread, share->error);
 }
 
-static void add_suite_change(struct analysis *analysis, const struct shift *suite,
-                             const struct movement *movement)
+/* The suite's change as its movers tell it; each mover's share goes into its own trend. */
+static struct move suite_move_of(struct analysis *analysis, const struct shift *suite,
+                                 const struct movement *movement)
 {
     struct change whole = { 0 };
     const struct timeline **members =
         ARENA_ARRAY(analysis->arena, const struct timeline *, movement->mover_count);
+    double *ratios = ARENA_ARRAY(analysis->arena, double, movement->mover_count);
+    bool is_sure = fabs(size_of(suite)) > CONVINCING_ERRORS * suite->error;
     size_t large_count = 0;
     size_t longest = 0;
     double sign = -1; /* while every mover is better when higher */
@@ -216,27 +252,45 @@ static void add_suite_change(struct analysis *analysis, const struct shift *suit
         struct change change = change_of(analysis->arena, &member->logs, share);
 
         members[i] = member->logs.timeline;
+        ratios[i] = change.ratio;
         sign = fmax(sign, member->logs.sign);
         change.with_suite = true;
         large_count += is_large_enough(&change);
-        if (is_large_enough(&change) && !stands_out(member, share, movement))
+        if (is_sure && is_large_enough(&change) && !stands_out(member, share, movement))
             add_change(analysis->arena, &member->trend->changes, &change);
         if (member->logs.sequence.count > longest) {
             longest = member->logs.sequence.count;
             whole = change;
         }
     }
-    if (2 * large_count <= movement->mover_count)
-        return;
     whole.with_suite = false;
     whole.before = whole.after = NAN;
-    whole.ratio = exp(sign * movement->size);
-    whole.ci_low = exp(sign * movement->size - suite->margin);
-    whole.ci_high = exp(sign * movement->size + suite->margin);
+    /* The members' levels lag behind a slope that goes on. */
+    whole.size = suite->is_drift ? size_of(suite) : movement->size;
+    whole.margin = suite->margin;
+    whole.ratio = exp(sign * whole.size);
+    whole.ci_low = exp(sign * whole.size - suite->margin);
+    whole.ci_high = exp(sign * whole.size + suite->margin);
     whole.members = members;
+    whole.member_ratios = ratios;
     whole.member_count = movement->mover_count;
     whole.suite_size = movement->present;
-    add_change(analysis->arena, &analysis->changes, &whole);
+    return (struct move){ whole, whole.size, is_sure && 2 * large_count > movement->mover_count };
+}
+
+/* A shift of the median series in which too few members took part to call it the suite's. */
+static struct move median_move_of(struct analysis *analysis, const struct shift *suite,
+                                  const struct sequence *common)
+{
+    struct change change = { .timeline = analysis->members->logs.timeline,
+                             .is_drift = suite->is_drift,
+                             .size = size_of(suite),
+                             .margin = suite->margin,
+                             .first_commit = common->times[suite->earliest - 1] + 1,
+                             .commit = common->times[suite->start],
+                             .last_commit = common->times[suite->latest] };
+
+    return (struct move){ change, change.size, false };
 }
 
 /* Where most members moved together, tells it once in place of their own shifts. */
@@ -245,34 +299,57 @@ static void attribute_to_suite(struct analysis *analysis, const struct shift *su
 {
     struct movement movement = measure_movement(analysis, suite, common);
 
-    if (movement.mover_count < PANEL_QUORUM || 2 * movement.mover_count <= movement.present)
+    if (movement.mover_count < PANEL_QUORUM || 2 * movement.mover_count <= movement.present) {
+        add_move(analysis->arena, analysis->whole, median_move_of(analysis, suite, common));
         return;
-    if (fabs(size_of(suite)) > CONVINCING_ERRORS * suite->error)
-        add_suite_change(analysis, suite, &movement);
+    }
+
+    struct move move = suite_move_of(analysis, suite, &movement);
+
+    add_move(analysis->arena, analysis->whole, move);
+    if (move.is_listed)
+        add_change(analysis->arena, &analysis->changes, &move.change);
     for (size_t m = 0; m < analysis->count; m++) {
         struct member *member = &analysis->members[m];
+        const struct shift *share = &movement.shares[m];
+        bool is_own = stands_out(member, share, &movement);
 
-        if (stands_out(member, &movement.shares[m], &movement))
-            continue;
-        for (size_t i = 0; i < member->shifts.count; i++)
-            member->absorbed[i] |= goes_with(member, &member->shifts.items[i], suite, common);
+        for (size_t i = 0; i < member->shifts.count; i++) {
+            const struct shift *own = &member->shifts.items[i];
+
+            if (!goes_with(member, own, suite, common))
+                continue;
+            member->absorbed[i] |= !is_own;
+            if (is_own && size_of(share) * movement.size > 0)
+                member->of_suite[own->start] = movement.size * size_of(own) / size_of(share);
+        }
     }
+}
+
+static double least_size_of(const struct member *member)
+{
+    return log(member->logs.timeline->treatment.smallest_ratio);
 }
 
 static void add_own_changes(struct analysis *analysis, const struct member *member)
 {
-    for (size_t i = 0; i < member->shifts.count; i++) {
-        const struct shift *shift = &member->shifts.items[i];
+    struct shifts own = { 0 };
+
+    for (size_t i = 0; i < member->shifts.count; i++)
+        if (!member->absorbed[i])
+            *ARENA_PUSH(&analysis->scratch, own.items, own.count) = member->shifts.items[i];
+    stats_join_creep(&own, least_size_of(member));
+    for (size_t i = 0; i < own.count; i++) {
+        const struct shift *shift = &own.items[i];
         double needed = !shift->is_drift && member->expected[shift->start]
                             ? CONVINCING_ERRORS * shift->error
                             : shift->margin;
-
-        if (member->absorbed[i] || fabs(size_of(shift)) <= needed)
-            continue;
-
         struct change change = change_of(analysis->arena, &member->logs, shift);
+        bool is_listed = fabs(change.size) > needed && is_large_enough(&change);
 
-        if (is_large_enough(&change)) {
+        add_move(analysis->arena, member->trend,
+                 (struct move){ change, change.size - member->of_suite[shift->start], is_listed });
+        if (is_listed) {
             add_change(analysis->arena, &member->trend->changes, &change);
             add_change(analysis->arena, &analysis->changes, &change);
         }
@@ -294,14 +371,16 @@ static void find_shifts(struct analysis *analysis, struct member *member,
     for (size_t i = 0; analysis->count > 1 && i < member->shifts.count; i++)
         member->shifts.items[i].margin *= FITTING_ALLOWANCE;
     member->absorbed = ARENA_ARRAY(&analysis->scratch, bool, member->shifts.count);
+    member->of_suite = ARENA_ARRAY(&analysis->scratch, double, sequence->count);
     find_bands(analysis, member, &segments);
+    keep_course(analysis, member->trend, sequence, &segments);
 }
 
 struct changes suite_changes_find(struct arena *arena, const struct timelines *timelines,
-                                  struct trend *trends)
+                                  struct trend *trends, struct trend *whole)
 {
     size_t count = timelines->count;
-    struct analysis analysis = { .arena = arena, .count = count };
+    struct analysis analysis = { .arena = arena, .whole = whole, .count = count };
     struct arena *scratch = &analysis.scratch;
     struct panel panel = { ARENA_ARRAY(scratch, struct sequence, count), count,
                            timelines->commit_count };
@@ -320,6 +399,9 @@ struct changes suite_changes_find(struct arena *arena, const struct timelines *t
     struct common_trend common = stats_remove_shared_noise(scratch, &panel);
     struct shifts shifts = stats_shifts(scratch, common.sequence.values, NULL, &common.segments);
 
+    stats_join_creep(&shifts, least_size_of(analysis.members));
+    if (common.sequence.count)
+        keep_course(&analysis, whole, &common.sequence, &common.segments);
     for (size_t m = 0; m < count; m++)
         find_shifts(&analysis, &analysis.members[m], &common);
     for (size_t i = 0; i < shifts.count; i++)

@@ -5,10 +5,10 @@
 #include "trends/changes.h"
 
 /*
- * The timelines are those of one suite. Fills a trend for each, and gives each change once,
- * unsorted.
+ * The timelines are those of one suite. Fills a trend for each and one for the whole, and gives
+ * each change once, unsorted.
  */
 struct changes suite_changes_find(struct arena *arena, const struct timelines *timelines,
-                                  struct trend *trends);
+                                  struct trend *trends, struct trend *whole);
 
 #endif

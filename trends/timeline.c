@@ -5,7 +5,6 @@
 
 #include "base/key.h"
 #include "base/metric.h"
-#include "gate/runs.h"
 #include "gate/series.h"
 
 struct machine {
@@ -18,8 +17,8 @@ struct builder {
     struct arena *arena;
     struct arena scratch;
     struct buf key;
-    struct runs runs;
-    size_t *commits; /* for each run */
+    const struct rows *history;
+    struct measured measured;
     struct map names;
     struct timeline *pooled; /* for each series, its points on every host */
     size_t pooled_count;
@@ -29,19 +28,20 @@ struct builder {
     struct map overlaps; /* for a pair of hosts, how often both measured a series on one commit */
 };
 
-static size_t number_commits(struct builder *builder)
+const char *timeline_measure(const char *unit)
 {
-    const struct runs *runs = &builder->runs;
-    size_t count = 0;
+    enum unit_kind kind = unit_lookup(unit).kind;
 
-    builder->commits = ARENA_ARRAY(&builder->scratch, size_t, runs->count);
-    for (size_t i = 0; i < runs->count; i++) {
-        const char *sha = runs->items[i]->sha;
+    return kind == UNIT_TIME || kind == UNIT_RATE ? "" : text_or(unit, "?");
+}
 
-        count += i == 0 || !sha || !text_equal(sha, runs->items[i - 1]->sha);
-        builder->commits[i] = count - 1;
-    }
-    return count;
+struct row row_renamed(struct arena *arena, const struct policy *policy, const struct row *row)
+{
+    struct row renamed = *row;
+
+    for (size_t i = 0; i < policy->alias_count; i++)
+        alias_forward(arena, &policy->aliases[i], &renamed);
+    return renamed;
 }
 
 static size_t number_host(struct builder *builder, const struct series *series)
@@ -60,12 +60,8 @@ static void pool_series(struct builder *builder, const struct series *series,
                         const struct policy *policy)
 {
     struct arena *scratch = &builder->scratch;
-    struct row renamed = *series->row;
+    struct row renamed = row_renamed(scratch, policy, series->row);
     size_t host = number_host(builder, series);
-
-    for (size_t i = 0; i < policy->alias_count; i++)
-        alias_forward(scratch, &policy->aliases[i], &renamed);
-
     size_t index = map_intern(scratch, &builder->names,
                               row_key(&builder->key, &renamed, KEY_METRIC | KEY_VERSION));
 
@@ -80,9 +76,11 @@ static void pool_series(struct builder *builder, const struct series *series,
     }
     for (size_t i = 0; i < series->head.count; i++) {
         const struct row *row = series->head.items[i];
+        size_t commit =
+            measured_of_row(&builder->measured, (size_t)(row - builder->history->items));
 
         *ARENA_PUSH(scratch, timeline->points, timeline->count) =
-            (struct point){ row, builder->commits[runs_index(&builder->runs, row)], host };
+            (struct point){ row, commit, host };
     }
 }
 
@@ -164,11 +162,9 @@ static size_t assign_groups(struct builder *builder)
 static const char *suite_of(struct arena *arena, const struct timeline *timeline, size_t group)
 {
     const struct row *row = timeline->row;
-    enum unit_kind kind = unit_lookup(row->unit).kind;
-    const char *measure = kind == UNIT_TIME || kind == UNIT_RATE ? "" : text_or(row->unit, "?");
     const char *ungated = timeline->treatment.action == ACTION_IGNORE ? row->metric : "";
 
-    return ARENA_KEY(arena, ungated, row->source, row->runtime, measure,
+    return ARENA_KEY(arena, ungated, row->source, row->runtime, timeline_measure(row->unit),
                      arena_printf(arena, "%zu", group));
 }
 
@@ -176,7 +172,7 @@ static void split_by_group(struct builder *builder, const struct timeline *poole
                            size_t group_count, struct timelines *out)
 {
     for (size_t group = 0; group < group_count; group++) {
-        struct timeline timeline = { .treatment = pooled->treatment };
+        struct timeline timeline = { .treatment = pooled->treatment, .host_group = group };
 
         for (size_t i = 0; i < pooled->count; i++)
             if (builder->machines[pooled->points[i].host].group == group)
@@ -205,12 +201,12 @@ static int compare_timelines(const void *left, const void *right)
 struct timelines timelines_of(struct arena *arena, const struct rows *history,
                               const struct policy *policy)
 {
-    struct builder builder = { .arena = arena };
+    struct builder builder = { .arena = arena, .history = history };
     struct series_set set = series_collect(&builder.scratch, history);
 
-    builder.runs = runs_of(&builder.scratch, history);
+    builder.measured = measured_of(&builder.scratch, history);
 
-    struct timelines timelines = { .commit_count = number_commits(&builder) };
+    struct timelines timelines = { .commit_count = builder.measured.count };
 
     series_choose_gated(arena, &set, policy);
     for (size_t i = 0; i < set.count; i++)
@@ -222,6 +218,9 @@ struct timelines timelines_of(struct arena *arena, const struct rows *history,
 
     size_t group_count = assign_groups(&builder);
 
+    for (size_t i = 0; i < builder.machine_count; i++)
+        map_put(arena, &timelines.host_groups, text_or(builder.machines[i].host->label, ""),
+                builder.machines[i].group);
     for (size_t i = 0; i < builder.pooled_count; i++)
         split_by_group(&builder, &builder.pooled[i], group_count, &timelines);
     if (timelines.count > 0)

@@ -7,6 +7,7 @@
 #define TRENDS_TIMELINE_H
 
 #include "gate/policy.h"
+#include "trends/measured.h"
 
 struct point {
     const struct row *row;
@@ -21,6 +22,7 @@ struct timeline {
     struct treatment treatment;
     /* Equal for timelines of one kind that are measured together, and that the gate would judge. */
     const char *suite;
+    size_t host_group; /* equal for timelines whose hosts follow each other or take turns */
 };
 
 /* Sorted by suite and then by name. */
@@ -29,10 +31,17 @@ struct timelines {
     size_t count;
     size_t commit_count;
     size_t host_count;
+    struct map host_groups; /* by the host's label, which is "" where it has none */
 };
 
 /* `history` is in commit order, oldest first. Failures are left out. */
 struct timelines timelines_of(struct arena *arena, const struct rows *history,
                               const struct policy *policy);
+
+/* What a suite's series have in common: times and throughputs go together, and else the unit. */
+const char *timeline_measure(const char *unit);
+
+/* The row under the name that the policy's aliases lead to. */
+struct row row_renamed(struct arena *arena, const struct policy *policy, const struct row *row);
 
 #endif

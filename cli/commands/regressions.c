@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/print.h"
-#include "cli/sources.h"
+#include "cli/regressions/regressions.h"
 #include "report/json/json.h"
 #include "store/regressions.h"
 #include "trends/regressions/listing.h"
@@ -26,6 +26,9 @@ static const struct regressions_options defaults = { .format = "text", .limit = 
 
 static const struct option options[] = {
     FLAG_OPTION("all", OPTIONS, all, "also list the fixed, accepted and environment ones"),
+    FLAG_OPTION("update", OPTIONS, update, "look for new ones and for fixes, and store them"),
+    FLAG_OPTION("post", OPTIONS, post, "announce those that are not announced yet"),
+    INTEGER_OPTION("limit", OPTIONS, limit, 1, 100000, "runs for --update to read (default: 1000)"),
     CHOICE_OPTION("format", OPTIONS, format, "text|json|markdown", "how to print them"),
     TEXT_OPTION("reason", OPTIONS, reason, "TEXT", "for \"set\": why; required"),
     TEXT_OPTION("by", OPTIONS, who, "NAME", "for \"set\": who (default: the CI actor or git user)"),
@@ -77,7 +80,7 @@ static bool set_state(struct context *context, const struct regressions_options 
     if (!read_decision(context, given, &decided, err) ||
         !context_environment(context, &environment, err) || !context_store(context, &store, err) ||
         !store_set_regression_state(store, environment->run.repo, &decided, err) ||
-        !store_read_regressions(store, context->arena, environment->run.repo, &all, err))
+        !read_regressions(context, &all, err))
         return false;
 
     struct regression *stored = regressions_find(&all, decided.id);
@@ -97,35 +100,38 @@ static bool set_state(struct context *context, const struct regressions_options 
 static bool run(struct context *context, const void *data, struct error *err)
 {
     const struct regressions_options *given = data;
-    struct environment *environment;
-    struct policy policy;
-    struct store *store;
     struct regressions all;
+    const char *branch;
 
     if (context->operands.count)
         return set_state(context, given, err);
     if (given->reason || given->who)
         return error_set(err, ERROR_USAGE, "options --reason and --by go with \"set ID STATE\"");
-    if (!context_environment(context, &environment, err) ||
-        !context_policy(context, &policy, err) || !context_store(context, &store, err) ||
-        !store_read_regressions(store, context->arena, environment->run.repo, &all, err))
+    if (!regressions_branch(context, &branch, err) ||
+        (given->update && !update_regressions(context, (size_t)given->limit, err)) ||
+        !read_regressions(context, &all, err))
         return false;
 
-    const char *branch =
-        text_or(environment->overrides.branch, environment_base_branch(environment, &policy));
     struct regressions listed = regressions_listed(context->arena, &all, branch, given->all);
+    struct regressions open = regressions_listed(context->arena, &all, branch, false);
 
     print_regressions(context, &listed, branch, given->format);
-    return true;
+    if (!given->update && regressions_listed(context->arena, &all, branch, true).count == 0)
+        console_note("none has been stored; \"benchgate regressions --update\" looks for them");
+    return !given->post || announce_regressions(context, &open, err);
 }
 
 const struct command regressions_command = {
     .name = "regressions",
     .summary = "list what got worse on the base branch and stayed so",
-    .usage = "[--all] [OPTION...]\nset ID STATE --reason TEXT",
-    .description = "Lists the stored regressions, worst first: steps, slow creep, lasting crashes\n"
-                   "and vanished benchmarks. STATE is open, fixed, accepted or environment.",
+    .usage = "[--all] [--update] [--post] [OPTION...]\nset ID STATE --reason TEXT",
+    .description =
+        "Lists the stored regressions, worst first: steps, slow creep, lasting crashes\n"
+        "and vanished benchmarks. --update looks for new ones and notices fixes. --post\n"
+        "announces each once, on the pull request that brought it and to the webhook in\n"
+        "BENCHGATE_WEBHOOK_URL. STATE is open, fixed, accepted or environment.",
     .examples = "benchgate regressions\n"
+                "benchgate regressions --update --post\n"
                 "benchgate regressions set 12 accepted --reason \"input is now validated\"",
     .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
     .max_operands = 3,

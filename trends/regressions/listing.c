@@ -42,3 +42,37 @@ struct regressions regressions_listed(struct arena *arena, const struct regressi
         qsort(listed.items, listed.count, sizeof *listed.items, compare_regressions);
     return listed;
 }
+
+struct regressions regressions_brought_by(struct arena *arena, const struct regressions *listed,
+                                          int64_t pr)
+{
+    struct regressions brought = { 0 };
+
+    for (size_t i = 0; i < listed->count; i++)
+        if (listed->items[i].blames_pr && listed->items[i].pr == pr)
+            *ARENA_PUSH(arena, brought.items, brought.count) = listed->items[i];
+    return brought;
+}
+
+struct regressions regressions_first_of_each_request(struct arena *arena,
+                                                     const struct regressions *listed)
+{
+    struct regressions firsts = { 0 };
+
+    for (size_t i = 0; i < listed->count; i++)
+        if (listed->items[i].blames_pr &&
+            regressions_brought_by(arena, &firsts, listed->items[i].pr).count == 0)
+            *ARENA_PUSH(arena, firsts.items, firsts.count) = listed->items[i];
+    return firsts;
+}
+
+struct regressions regressions_unannounced(struct arena *arena, const struct regressions *listed,
+                                           bool by_comment)
+{
+    struct regressions due = { 0 };
+
+    for (size_t i = 0; i < listed->count; i++)
+        if (!(by_comment ? listed->items[i].commented_at : listed->items[i].notified_at))
+            *ARENA_PUSH(arena, due.items, due.count) = listed->items[i];
+    return due;
+}

@@ -1,0 +1,30 @@
+/* Bringing the regressions on record up to date with a branch's history. */
+#ifndef TRENDS_REGRESSIONS_UPDATE_H
+#define TRENDS_REGRESSIONS_UPDATE_H
+
+#include "base/regression.h"
+#include "trends/branch.h"
+#include "trends/changes.h"
+
+/* What an update goes by. It does not depend on the record, so one serves for several tries. */
+struct branch_evidence {
+    const char *name;
+    const struct policy *policy;
+    struct branch branch;
+    struct rows failures; /* of the newest runs that have any, with their messages */
+    struct acceptances acceptances;
+    struct timelines timelines;
+    struct trends trends; /* of the gated ones */
+};
+
+/* Fills in `timelines` and `trends`. */
+void branch_evidence_analyse(struct arena *arena, struct branch_evidence *evidence);
+
+/*
+ * Appends the new ones, oldest first, and marks them and those that it changes. The forge, if the
+ * sources have one, is asked for pull requests and what their comments accept.
+ */
+void regressions_update(const struct sources *sources, const struct branch_evidence *evidence,
+                        int64_t now, struct regressions *all);
+
+#endif
