@@ -61,7 +61,8 @@ bool path_remove_all(const char *path, struct error *err)
         return true;
 
     struct arena scratch = { 0 };
-    const char *const argv[] = { "/bin/sh", "-c", REMOVE_SCRIPT, "sh", path, NULL };
+    const char *script = REMOVE_SCRIPT;
+    const char *const argv[] = { "/bin/sh", "-c", script, "sh", path, NULL };
     struct process_result result;
     bool ok = process_run(&scratch, &(struct process){ .argv = argv }, &result, err) &&
               (result.status == 0 || error_set(err, ERROR_SERVICE, "could not remove \"%s\": %s",

@@ -84,7 +84,7 @@ static const char *without_colours(struct arena *arena, const char *line)
         if (length && line[length])
             line += length;
         else if (*line != '\r')
-            buf_add_char(&plain, *line == '\t' ? ' ' : *line);
+            buf_add_char(&plain, (char)(*line == '\t' ? ' ' : *line));
     }
     return buf_finish(&plain, arena);
 }

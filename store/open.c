@@ -15,7 +15,7 @@ static const char *named_database(const struct store_options *options)
 
 bool store_is_named(const char *db)
 {
-    return db || env_text("BENCHGATE_DB") || env_text("SUPABASE_URL");
+    return db ? *db : env_text("BENCHGATE_DB") || env_text("SUPABASE_URL");
 }
 
 bool store_chooses_local(const struct store_options *options)

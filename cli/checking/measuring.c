@@ -43,6 +43,7 @@ static struct comparison start_comparison(struct arena *arena, const struct chec
     struct comparison comparison = comparison_start(arena, &check->sides.base.policy, check->host);
 
     comparison.acceptances = check->acceptances;
+    comparison.has_store = check->sides.sources.store != NULL;
     comparison.base.run = check->runs[SIDE_BASE];
     comparison.head.run = check->runs[SIDE_HEAD];
     comparison.sharing = 0;

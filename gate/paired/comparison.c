@@ -128,8 +128,13 @@ struct verdict comparison_verdict(const struct comparison *comparison)
         verdict.outcome = OUTCOME_INCONCLUSIVE;
     if (verdict.outcome == OUTCOME_NO_BASELINE)
         verdict.next_step = "have both commands report the same benchmarks, on the same runtime";
-    if (verdict.outcome == OUTCOME_FAIL && verdict.by_status[STATUS_FAILED] == 0 &&
-        verdict.by_status[STATUS_REGRESSED] > 0)
-        verdict.next_step = "mend the slowdown or, if it is intended, allow it with a [rule]";
+
+    const struct result *regressed = verdict_worst(&verdict, STATUS_REGRESSED);
+
+    /* Left to itself, `accept` would go by the stored history, which sees less than the rounds. */
+    if (comparison->has_store && regressed && !verdict_counting(&verdict, STATUS_FAILED) &&
+        !text_equal(regressed->finding.method, "budget"))
+        verdict.next_step = "mend the slowdown or, if it is intended, run \"benchgate accept "
+                            "--scenario NAME --ratio RATIO --reason TEXT\"";
     return verdict;
 }

@@ -11,6 +11,7 @@ struct comparison {
     const struct policy *policy;
     struct placed_acceptances acceptances; /* may be set before the first round */
     size_t sharing; /* how many comparisons share one verdict's chance of a false alarm */
+    bool has_store; /* so `accept` can help */
     struct rounds base;
     struct rounds head;
     size_t failing_since; /* the round of the first look in an unbroken line of failures, or 0 */

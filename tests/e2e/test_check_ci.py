@@ -109,6 +109,8 @@ def test_the_run_the_rounds_and_the_verdict_are_stored_and_exported(repo, db, cl
 
 def test_a_stored_acceptance_applies(repo, db):
     job = pull_request(repo, repo.slow_down())
+    assert "benchgate accept --scenario NAME" in repo.check(env=job, status=1).json["next_step"]
+    job["GITHUB_RUN_ATTEMPT"] = 2
     repo.benchgate("accept", "--pr", 7, "--scenario", "parse", "--ratio", 1.3, "--reason", "x",
                    cwd=repo.folder, env=job)
     assert statuses(repo.check(env=job).json)["parse"] == "accepted"
