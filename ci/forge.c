@@ -5,6 +5,7 @@
 #include "base/timestamp.h"
 #include "ci/api.h"
 #include "ci/commit.h"
+#include "ci/gitlab_history.h"
 
 bool forge_is_available(const struct environment *environment)
 {
@@ -39,18 +40,10 @@ static struct commit github_commit(struct arena *arena, const cJSON *item)
     return commit;
 }
 
-static struct commit gitlab_commit(struct arena *arena, const cJSON *item)
+/* GitLab's job token may neither list commits nor ask for a merge base, but may read one commit. */
+static bool must_walk(const struct api *api)
 {
-    struct commit commit = {
-        .sha = json_string(item, "id"),
-        .committed_at = instant_of(json_string(item, "committed_date")),
-    };
-
-    JSON_EACH (parent, json_array(item, "parent_ids"))
-        if (cJSON_IsString(parent))
-            strings_add(arena, &commit.parents, parent->valuestring);
-    commit_read_message(arena, json_string(item, "message"), &commit);
-    return commit;
+    return api->environment->forge == FORGE_GITLAB && !api->token;
 }
 
 bool forge_ancestors(struct arena *arena, const struct environment *environment, const char *sha,
@@ -61,10 +54,11 @@ bool forge_ancestors(struct arena *arena, const struct environment *environment,
     const char *url =
         api_url(&api, is_gitlab ? "/repository/commits?ref_name=%s" : "/commits?sha=%s",
                 api_escape(&api, sha));
-    struct api_items listed;
+    struct api_items listed = { 0 };
 
     *out = (struct commits){ 0 };
-    if (!api_list(&api, url, limit, &listed, err))
+    if (must_walk(&api) ? !gitlab_walk_ancestors(&api, sha, limit, out, err)
+                        : !api_list(&api, url, limit, &listed, err))
         return error_wrap(err, "could not list the ancestors of \"%s\"", sha);
     for (size_t i = 0; i < listed.count; i++) {
         struct commit commit = (is_gitlab ? gitlab_commit : github_commit)(arena, listed.items[i]);
@@ -85,13 +79,15 @@ bool forge_merge_base(struct arena *arena, const struct environment *environment
                               is_gitlab ? "/repository/merge_base?refs%%5B%%5D=%s&refs%%5B%%5D=%s"
                                         : "/compare/%s...%s?per_page=1",
                               api_escape(&api, base), api_escape(&api, head));
-    const cJSON *answer;
+    const cJSON *answer = NULL;
 
     *out = NULL;
-    if (!api_get(&api, url, &answer, err))
+    if (must_walk(&api) ? !gitlab_walk_to_merge_base(&api, base, head, out, err)
+                        : !api_get(&api, url, &answer, err))
         return error_wrap(err, "could not find the merge base of \"%s\" and \"%s\"", base, head);
-    *out = is_gitlab ? json_string(answer, "id")
-                     : json_string(json_object(answer, "merge_base_commit"), "sha");
+    if (answer)
+        *out = is_gitlab ? json_string(answer, "id")
+                         : json_string(json_object(answer, "merge_base_commit"), "sha");
     return true;
 }
 

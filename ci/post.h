@@ -7,6 +7,9 @@
 /* Bytes of Markdown that fit a comment or a check run, and a step summary. */
 enum { POST_COMMENT_LIMIT = 60000, POST_SUMMARY_LIMIT = 900000 };
 
+/* In place of a verdict, when what was to settle one has crashed. */
+#define POST_GAVE_UP "gave-up"
+
 struct annotation {
     bool is_error; /* else a warning */
     const char *title;
@@ -19,7 +22,7 @@ struct post {
     bool as_check_run;
     const char *verdict;  /* "pass", "fail", "inconclusive" or "no-baseline" */
     const char *sentence; /* most important words first, since a status cuts it */
-    const char *comment;
+    const char *comment;  /* NULL leaves the comment as it is */
     const char *summary;
     struct annotation *annotations; /* worst first */
     size_t annotation_count;

@@ -19,7 +19,9 @@ static const struct states {
 } states_of_verdicts[] = {
     { "pass", "success", "success", "success" },
     { "no-baseline", "success", "neutral", "success" },
-    { "inconclusive", "pending", "action_required", "pending" },
+    /* On GitLab a pending status would keep the pipeline running for ever, if no job settled it. */
+    { "inconclusive", "pending", "action_required", "failed" },
+    { POST_GAVE_UP, "error", "failure", "failed" },
     { "fail", "failure", "failure", "failed" },
 };
 
@@ -102,37 +104,69 @@ static bool post_check_run(struct api *api, const struct post *post, struct erro
     put_known(&json, "details_url", api->environment->run.run_url);
     json_open_object(&json, "output");
     json_put_string(&json, "title", short_line(api->arena, post->sentence, FIELD_LIMIT));
-    json_put_string(&json, "summary", post->comment);
+    json_put_string(&json, "summary", text_or(post->comment, post->sentence));
     json_close_object(&json);
     return create(api, api_url(api, "/check-runs"), &json, err);
 }
 
-static bool post_gitlab_status(struct api *api, const struct post *post, struct error *err)
+/*
+ * A pipeline can take a status only for its own commit, and in its own project. A child pipeline
+ * takes none, so its parent is named; GitLab gives that id from 18.9. Gives 0 to let GitLab choose.
+ */
+static int64_t gitlab_pipeline(const struct environment *environment)
+{
+    bool is_child = text_equal(env_text("CI_PIPELINE_SOURCE"), "parent_pipeline");
+    const char *id = env_text(is_child ? "CI_UPSTREAM_PIPELINE_ID" : "CI_PIPELINE_ID");
+    int64_t pipeline;
+
+    return text_equal(environment->status_sha, env_text("CI_COMMIT_SHA")) &&
+                   text_equal(environment->forge_repo, env_text("CI_PROJECT_PATH")) &&
+                   integer_parse(text_or(id, ""), &pipeline)
+               ? pipeline
+               : 0;
+}
+
+static bool create_gitlab_status(struct api *api, const struct post *post, int64_t pipeline,
+                                 struct error *err)
 {
     const struct environment *environment = api->environment;
     const char *url = environment->run.run_url;
     struct buf body = { 0 };
     struct json_writer json = { .out = &body };
-    int64_t pipeline;
 
     json_open_object(&json, NULL);
     json_put_string(&json, "state", states_of(post->verdict)->gitlab_status);
     json_put_string(&json, "name", post->context);
     json_put_string(&json, "description", short_line(api->arena, post->sentence, FIELD_LIMIT));
     put_known(&json, "target_url", url && strlen(url) <= FIELD_LIMIT ? url : NULL);
-    /* A pipeline can take a status only for its own commit, and in its own project. */
-    if (text_equal(environment->status_sha, env_text("CI_COMMIT_SHA")) &&
-        text_equal(environment->forge_repo, env_text("CI_PROJECT_PATH")) &&
-        integer_parse(text_or(env_text("CI_PIPELINE_ID"), ""), &pipeline))
+    if (pipeline)
         json_put_integer(&json, "pipeline_id", pipeline);
-    if (create(api, api_url(api, "/statuses/%s", api_escape(api, environment->status_sha)), &json,
-               err))
+    return create(api, api_url(api, "/statuses/%s", api_escape(api, environment->status_sha)),
+                  &json, err);
+}
+
+static bool post_gitlab_status(struct api *api, const struct post *post, struct error *err)
+{
+    int64_t pipeline = gitlab_pipeline(api->environment);
+
+    if (create_gitlab_status(api, post, pipeline, err))
         return true;
-    /* That is GitLab's answer when the status has the state already. */
-    if (api->status != 400 || !strstr(err->message, "Cannot transition status"))
-        return false;
-    error_clear(err);
-    return true;
+    /* The parent of a child pipeline may be a child too. */
+    if (pipeline && api->status == 404 && strstr(err->message, "Pipeline")) {
+        error_clear(err);
+        if (create_gitlab_status(api, post, 0, err))
+            return true;
+    }
+    if (api->status == 400 && strstr(err->message, "already been taken"))
+        return error_hint(err, "a job is named \"%s\" too: rename it, or pass another --context",
+                          post->context);
+    if (api->status == 403 && !strstr(err->message, "insufficient_scope"))
+        return error_hint(err, "GITLAB_TOKEN needs the role Developer, and on a protected branch "
+                               "the right to push or merge there");
+    if (api->status == 404 && !strstr(err->message, "Project"))
+        return error_hint(err, "GitLab has no pipeline or branch with commit %.10s in this project",
+                          api->environment->status_sha);
+    return false;
 }
 
 static bool post_status(struct api *api, const struct post *post, struct error *err)
@@ -151,7 +185,8 @@ static bool post_comment(struct api *api, const struct post *post, struct error 
 {
     const struct provenance *run = &api->environment->run;
 
-    if (!run->pr || (text_equal(run->event, "merge_group") && !text_equal(post->verdict, "fail")))
+    if (!run->pr || !post->comment ||
+        (text_equal(run->event, "merge_group") && !text_equal(post->verdict, "fail")))
         return true;
     return comment_put(api, post->context, post->comment, err) ||
            error_wrap(err, "could not post the comment");
@@ -192,8 +227,11 @@ bool post_to_forge(struct arena *arena, const struct environment *environment,
                                "GITLAB_TOKEN");
     }
     if (!api.root || !api.token) {
-        strings_note(arena, notes, "nothing was posted to %s: %s is not set", api.name,
-                     api.token ? api.root_variable : api.token_variable);
+        strings_note(arena, notes, "nothing was posted to %s: %s is not set%s", api.name,
+                     api.token ? api.root_variable : api.token_variable,
+                     !api.token && text_equal(env_text("CI_COMMIT_REF_PROTECTED"), "false")
+                         ? "; a protected variable does not reach this branch"
+                         : "");
         return true;
     }
     if (post->as_check_run && environment->forge == FORGE_GITLAB)

@@ -39,6 +39,9 @@ struct context {
     struct environment *environment;
     struct config *config;
     struct store *store;
+    /* Set once this pull request's comments were asked for, with what they failed to accept. */
+    bool reads_comments;
+    struct strings refused_acceptances;
     const struct policy *policy_in_force;
     struct strings policy_notes;
 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "ci/comment_acceptances.h"
 #include "ci/forge.h"
 #include "ci/git.h"
 #include "ci/git_copies.h"
@@ -53,11 +54,26 @@ static bool ask_merged_pr(void *data, const char *sha, int *pr, struct error *er
     return forge_merged_pr(context->environment, sha, pr, err);
 }
 
+static bool ask_acceptances(void *data, int pr, struct acceptances *out, struct error *err)
+{
+    struct context *context = data;
+    bool is_own = pr == context->environment->run.pr;
+    struct strings of_another = { 0 };
+    bool ok = comment_acceptances_read(context->arena, context->environment, pr, out,
+                                       is_own ? &context->refused_acceptances : &of_another, err);
+
+    context->reads_comments |= is_own;
+    for (size_t i = 0; i < of_another.count; i++)
+        console_note("on pull request %d, %s", pr, of_another.items[i]);
+    return ok;
+}
+
 static const struct forge_source forge = {
     .ancestors = ask_ancestors,
     .merge_base = ask_merge_base,
     .file_at = ask_file_at,
     .merged_pr = ask_merged_pr,
+    .acceptances = ask_acceptances,
 };
 
 static const char *repo_of(const struct context *context)

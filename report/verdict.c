@@ -279,7 +279,7 @@ static struct node *add_outcome(struct node *parent, const struct verdict *verdi
     return headline;
 }
 
-static void add_next_step(struct node *parent, const struct verdict *verdict)
+static void add_next_step(struct node *parent, const struct verdict *verdict, struct offer offer)
 {
     struct node *steps = add_group(parent);
 
@@ -287,17 +287,21 @@ static void add_next_step(struct node *parent, const struct verdict *verdict)
     add_fact(steps, "next", verdict->next_step);
     if (verdict->aliases)
         add_code(steps, verdict->aliases);
+    if (offer.lines) {
+        add_fact(steps, "accept", offer.advice);
+        add_code(steps, offer.lines);
+    }
 }
 
-struct node *add_verdict(struct node *parent, const struct verdict *verdict, bool everything,
-                         bool is_page)
+static struct node *add_parts(struct node *parent, const struct verdict *verdict, bool everything,
+                              bool is_page, struct offer offer)
 {
     struct node *headline = add_outcome(parent, verdict);
     /* On a page the results are long, so whatever else is said goes above them. */
     struct node *summary = is_page ? headline : parent;
     struct node *results = is_page ? add_section(parent, "Results") : parent;
 
-    add_next_step(summary, verdict);
+    add_next_step(summary, verdict, offer);
 
     struct node *table = add_results(results, verdict, everything, is_page);
 
@@ -307,10 +311,22 @@ struct node *add_verdict(struct node *parent, const struct verdict *verdict, boo
     return table;
 }
 
+struct node *add_verdict(struct node *parent, const struct verdict *verdict, bool everything,
+                         bool is_page)
+{
+    return add_parts(parent, verdict, everything, is_page, (struct offer){ 0 });
+}
+
 struct node *verdict_document(struct arena *arena, const struct verdict *verdict, bool everything)
+{
+    return verdict_document_offering(arena, verdict, everything, (struct offer){ 0 });
+}
+
+struct node *verdict_document_offering(struct arena *arena, const struct verdict *verdict,
+                                       bool everything, struct offer offer)
 {
     struct node *root = document_new(arena, NULL);
 
-    add_verdict(root, verdict, everything, false);
+    add_parts(root, verdict, everything, false, offer);
     return root;
 }

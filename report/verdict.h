@@ -8,6 +8,15 @@
 /* `everything` adds the metrics that are not gated, and leaves no unchanged series out. */
 struct node *verdict_document(struct arena *arena, const struct verdict *verdict, bool everything);
 
+/* Lines that would accept what holds a verdict, and how to use them. */
+struct offer {
+    const char *lines; /* NULL when there are none */
+    const char *advice;
+};
+
+struct node *verdict_document_offering(struct arena *arena, const struct verdict *verdict,
+                                       bool everything, struct offer offer);
+
 /* The same within another document. Gives the table, which has a row for each result. */
 struct node *add_verdict(struct node *parent, const struct verdict *verdict, bool everything,
                          bool is_page);

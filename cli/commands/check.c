@@ -47,6 +47,8 @@ static const struct option options[] = {
     FLAG_OPTION("all", CHECK, all, "show every series and metric"),
     FLAG_OPTION("strict", CHECK, strict, "exit 4 on no-baseline too"),
     FLAG_OPTION("post", CHECK, announcement.to_forge, "post a status and a comment"),
+    FLAG_OPTION("try-post", CHECK, announcement.is_optional,
+                "the same, but failing to post is only a note"),
     FLAG_OPTION("check", CHECK, announcement.as_check_run,
                 "post a check run in place of the status"),
     TEXT_OPTION("context", CHECK, announcement.context, "NAME",

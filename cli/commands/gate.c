@@ -11,6 +11,7 @@ struct gate_options {
     const char *format;
     bool all;
     bool strict;
+    bool gives_up;
     struct announcement announcement;
 };
 
@@ -23,6 +24,10 @@ static const struct option options[] = {
     FLAG_OPTION("all", struct gate_options, all, "show every series and metric"),
     FLAG_OPTION("strict", struct gate_options, strict, "exit 4 on inconclusive or no-baseline"),
     FLAG_OPTION("post", struct gate_options, announcement.to_forge, "post a status and a comment"),
+    FLAG_OPTION("try-post", struct gate_options, announcement.is_optional,
+                "the same, but failing to post is only a note"),
+    FLAG_OPTION("give-up", struct gate_options, gives_up,
+                "judge nothing; post that the second measurement crashed"),
     FLAG_OPTION("check", struct gate_options, announcement.as_check_run,
                 "post a check run in place of the status"),
     TEXT_OPTION("context", struct gate_options, announcement.context, "NAME",
@@ -49,20 +54,22 @@ static void keep_verdict(struct context *context, const char *name,
 static bool run(struct context *context, const void *data, struct error *err)
 {
     const struct gate_options *given = data;
-    struct announcement announcement = given->announcement;
     struct judgement judgement;
 
+    if (given->gives_up)
+        return announce_giving_up(context, &given->announcement, err);
     if (!judge_commit(context, given->base, &context->operands, &judgement, err))
         return false;
     leads_fill(context, &judgement);
     print_verdict(context, &judgement.verdict, given->format, given->all);
-    if (context->operands.count == 0)
-        keep_verdict(context, announcement.context, &judgement);
-    announcement.to_forge |= announcement.as_check_run;
 
-    bool ok = announce_verdict(context, &announcement, &judgement.verdict, err);
+    bool ok = announce_verdict(context, &given->announcement, &judgement.verdict, err);
 
     exit_with_outcome(context, judgement.verdict.outcome, given->strict);
+    ok = ok && context_flush(context, err);
+    /* Last, since it may have to wait for an import that holds the repository's lock. */
+    if (context->operands.count == 0)
+        keep_verdict(context, given->announcement.context, &judgement);
     return ok;
 }
 

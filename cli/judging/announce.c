@@ -3,17 +3,19 @@
 #include "ci/pending.h"
 #include "ci/post.h"
 #include "cli/console.h"
+#include "cli/judging/offer.h"
 #include "gate/next_step.h"
 #include "report/verdict.h"
 
 enum { TITLE_COLUMNS = 100, MOST_ANNOTATIONS = 20 };
 
-static const char *markdown_within(struct arena *arena, const struct verdict *verdict, size_t limit)
+static const char *markdown_within(const struct context *context, const struct verdict *verdict,
+                                   size_t limit)
 {
     struct buf text = { 0 };
 
-    write_markdown(verdict_document(arena, verdict, false), limit, &text);
-    return buf_finish(&text, arena);
+    write_markdown(document_with_offer(context, verdict, false), limit, &text);
+    return buf_finish(&text, context->arena);
 }
 
 static void annotate(struct arena *arena, struct post *post, bool is_error, const char *title,
@@ -60,10 +62,11 @@ bool announce_verdict(struct context *context, const struct announcement *how,
     struct environment *environment;
     struct error runner_err = { 0 };
     struct strings notes = { 0 };
+    bool is_for_forge = how->to_forge || how->as_check_run || how->is_optional;
 
     if (!context_environment(context, &environment, err))
         return false;
-    if (!how->to_forge && !environment->in_ci)
+    if (!is_for_forge && !environment->in_ci)
         return true;
 
     struct post post = {
@@ -72,8 +75,8 @@ bool announce_verdict(struct context *context, const struct announcement *how,
         .verdict = outcome_name(verdict->outcome),
         .sentence = arena_printf(arena, "%s%s", next_step_in_brief(arena, verdict),
                                  verdict_sentence(arena, verdict)),
-        .comment = markdown_within(arena, verdict, POST_COMMENT_LIMIT),
-        .summary = markdown_within(arena, verdict, POST_SUMMARY_LIMIT),
+        .comment = markdown_within(context, verdict, POST_COMMENT_LIMIT),
+        .summary = markdown_within(context, verdict, POST_SUMMARY_LIMIT),
     };
 
     add_annotations(arena, verdict, &post);
@@ -82,7 +85,7 @@ bool announce_verdict(struct context *context, const struct announcement *how,
     bool is_posted = false;
     bool told_runner = post_to_runner(environment, &post, &runner_err);
     bool told_forge =
-        !how->to_forge || post_to_forge(arena, environment, &post, &is_posted, &notes, err);
+        !is_for_forge || post_to_forge(arena, environment, &post, &is_posted, &notes, err);
     bool is_pending = verdict->outcome == OUTCOME_INCONCLUSIVE;
 
     if (is_posted)
@@ -90,6 +93,11 @@ bool announce_verdict(struct context *context, const struct announcement *how,
     context->status_is_pending =
         is_pending && (is_posted || pending_is_recorded(arena, environment, how->context));
     console_notes(&notes);
+    if (!told_forge && how->is_optional) {
+        console_note("%s%s%s", err->message, err->hint ? "; " : "", text_or(err->hint, ""));
+        error_clear(err);
+        told_forge = true;
+    }
     if (!told_runner && told_forge) {
         *err = runner_err;
     } else if (!told_runner) {
@@ -97,4 +105,23 @@ bool announce_verdict(struct context *context, const struct announcement *how,
         error_clear(&runner_err);
     }
     return told_runner && told_forge;
+}
+
+bool announce_giving_up(struct context *context, const struct announcement *how, struct error *err)
+{
+    const struct post post = {
+        .context = how->context,
+        .as_check_run = how->as_check_run,
+        .verdict = POST_GAVE_UP,
+        .sentence = "the measurement that was to settle this did not finish: re-run its job",
+    };
+    struct environment *environment;
+    struct strings notes = { 0 };
+    bool is_posted;
+    bool ok = context_environment(context, &environment, err) &&
+              post_to_forge(context->arena, environment, &post, &is_posted, &notes, err);
+
+    console_notes(&notes);
+    console_warning("%s", post.sentence);
+    return ok;
 }

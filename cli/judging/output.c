@@ -2,6 +2,7 @@
 #include "cli/judging/judging.h"
 
 #include "ci/post.h"
+#include "cli/judging/offer.h"
 #include "cli/print.h"
 #include "report/json/json.h"
 #include "report/verdict.h"
@@ -9,10 +10,10 @@
 void print_verdict(struct context *context, const struct verdict *verdict, const char *format,
                    bool everything)
 {
-    const struct node *root = verdict_document(context->arena, verdict, everything);
+    const struct node *root = document_with_offer(context, verdict, everything);
 
     if (text_equal(format, "json"))
-        verdict_json(verdict, &context->out);
+        verdict_json(with_refusals(context, verdict), &context->out);
     else if (text_equal(format, "markdown") && !everything)
         write_markdown(root, POST_COMMENT_LIMIT, &context->out);
     else

@@ -179,7 +179,7 @@ def test_the_token_goes_to_no_other_server(post, hub, lab):
 def test_the_runner_is_told_even_when_nothing_can_be_posted(post, hub, unset):
     outcome = post(env={unset: None}, rows=SLOW, status=1)
     assert f"note: nothing was posted to GitHub: {unset} is not set\n" in outcome.stderr
-    assert not hub.asked("POST|comments")
+    assert not hub.asked("POST|PATCH")
     assert outcome.outputs.pop("summary") and outcome.outputs == {
         "verdict": "fail", "regressed": "1", "suspect": "0", "compared": "6", "total": "6"}
     assert "sort" in outcome.summary
@@ -240,11 +240,26 @@ def test_gitlab_gets_a_status_and_one_note(post_to_gitlab, lab, project):
     lab.fail("statuses", 409, {"message": "Another update is in progress"})
     post_to_gitlab(rows=SLOW, status=1)
     post_to_gitlab("--check")
-    assert lab.states() == ["pending", "failed", "success"]
+    assert lab.states() == ["failed", "failed", "failed", "success"]
     assert {(status["sha"], status["pipeline_id"]) for status in lab.statuses} == {
         (project.head, 3000000001)}
     assert [note["author"] for note in lab.comments if MARKER in note["body"]] == [
         "visitor", gitlab.AUTHOR]
+
+
+@pytest.mark.parametrize("parent, named", [
+    (None, None), (gitlab.PIPELINE, gitlab.PIPELINE), (gitlab.PIPELINE + 1, None)])
+def test_a_child_pipeline_posts_to_the_top_one(post_to_gitlab, lab, parent, named):
+    post_to_gitlab(env={"CI_PIPELINE_SOURCE": "parent_pipeline", "CI_UPSTREAM_PIPELINE_ID": parent,
+                        "CI_PIPELINE_ID": gitlab.PIPELINE + 2})
+    assert [status.get("pipeline_id") for status in lab.statuses] == [named]
+
+
+def test_gitlabs_refusals_of_a_status_are_explained(post_to_gitlab, lab):
+    assert 'hint: a job is named "measure" too' in post_to_gitlab("--context=measure",
+                                                                  status=3).stderr
+    lab.is_protected = True
+    assert "on a protected branch the right to push" in post_to_gitlab(status=3).stderr
 
 
 def test_gitlabs_job_token_is_not_used_to_write(post_to_gitlab, lab):
@@ -284,7 +299,7 @@ def test_the_forge_bridges_commits_that_were_never_uploaded(
                       "CI_API_V4_URL": lab.url}}[service]
     outcome = gate({**env, "BENCHGATE_DB": db.url}, project.merge, rows=SLOW, status=1)
     assert project.fork_point[:7] in outcome.stdout
-    assert hub.asked("/commits$") or lab.asked("/commits$")
+    assert hub.asked("/commits$") or lab.asked("/commits/")
 
 
 def test_a_forks_main_never_enters_the_baseline(gate, db, benchgate, project, tmp_path):

@@ -69,6 +69,7 @@ class Forge:
         self.statuses = []
         self.comments = []
         self.pulls = []
+        self.access = {}  # each member's role, by name
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.forge = self
         self.origin = f"http://127.0.0.1:{self.server.server_port}"
@@ -142,9 +143,10 @@ class Forge:
         return self.page(request, [pull for pull in self.pulls
                                    if pull.get("merge_commit_sha") == sha])
 
-    def add_comment(self, number, author, body):
+    def add_comment(self, number, author, body, **more):
+        """`more` are further members of the comment as it is listed."""
         self.comments.append({"id": 5_000_000_000 + len(self.comments), "number": int(number),
-                              "author": author, "body": body})
+                              "author": author, "body": body, "more": more})
         return self.comments[-1]
 
     def comment(self, comment_id):

@@ -9,6 +9,11 @@ READ_ONLY_TOKEN = "ghs_readOnlySecret"
 USER_TOKEN = "ghp_personalSecret"
 AUTHORS = {TOKEN: "github-actions[bot]", READ_ONLY_TOKEN: "github-actions[bot]",
            USER_TOKEN: "release-account"}
+PERMISSIONS = {"admin": "admin", "maintain": "write", "write": "write", "triage": "read",
+               "read": "read"}
+SCOPES = {"/statuses/": "statuses", "/check-runs": "checks", "/issues/": "pull-requests",
+          "/pulls": "pull-requests", "/commits": "contents", "/compare/": "contents",
+          "/contents/": "contents"}
 CONCLUSIONS = ("success", "failure", "neutral", "action_required")
 
 
@@ -31,6 +36,7 @@ class GitHub(Forge):
         f"GET /repos/{REPO}/issues/([0-9]+)/comments": "list_comments",
         f"POST /repos/{REPO}/issues/([0-9]+)/comments": "create_comment",
         f"PATCH /repos/{REPO}/issues/comments/([0-9]+)": "edit_comment",
+        f"GET /repos/{REPO}/collaborators/([^/]+)/permission": "permission",
         f"GET /repos/{REPO}/commits": "list_commits",
         f"GET /repos/{REPO}/commits/([^/]+)/pulls": "list_merged",
         f"GET /repos/{REPO}/compare/(.+)[.][.][.](.+)": "compare",
@@ -41,6 +47,7 @@ class GitHub(Forge):
     def __init__(self, repository):
         super().__init__(repository)
         self.check_runs = []
+        self.granted = None  # the workflow's "permissions"; None for all
 
     def admit(self, request):
         token = token_of(request)
@@ -50,9 +57,19 @@ class GitHub(Forge):
             raise Answer(400, {"message": "Unsupported version"})
         if (token or request.method != "GET") and token not in AUTHORS:
             raise Answer(401, {"message": "Bad credentials"})
-        if request.method != "GET" and token == READ_ONLY_TOKEN:
+        needed = next((name for part, name in SCOPES.items() if part in request.path), None)
+        level = "read" if request.method == "GET" else "write"
+        if (level == "write" and token == READ_ONLY_TOKEN) or (
+                needed and token.startswith("ghs_") and self.granted is not None
+                and self.granted.get(needed) not in (level, "write")):
             raise Answer(403, {"message": "Resource not accessible by integration"},
-                         {"x-accepted-github-permissions": "statuses=write"})
+                         {"x-accepted-github-permissions": f"{needed}={level}"})
+
+    def permission(self, request, name):
+        if not token_of(request):
+            raise Answer(401, {"message": "Requires authentication"})
+        role = self.access.get(name, "read")
+        return Answer(200, {"permission": PERMISSIONS[role], "role_name": role})
 
     def user(self, request):
         if token_of(request) != USER_TOKEN:
@@ -78,7 +95,11 @@ class GitHub(Forge):
 
     def list_comments(self, request, number):
         return self.page(request, [
-            {"id": comment["id"], "body": comment["body"], "user": {"login": comment["author"]}}
+            {"id": comment["id"], "body": comment["body"],
+             "user": {"login": comment["author"],
+                      "type": "Bot" if comment["author"].endswith("[bot]") else "User"},
+             "author_association": "MEMBER" if comment["author"] in self.access else "NONE",
+             **comment["more"]}
             for comment in self.comments if comment["number"] == int(number)])
 
     def create_comment(self, request, number):
