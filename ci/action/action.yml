@@ -1,30 +1,52 @@
 name: benchgate
-description: Store benchmark results in Postgres, and fail a commit that made them slower.
+description: Fail a change that makes benchmarks slower, and keep their history in Postgres.
 
 inputs:
   mode:
     description: >-
+      check (build and measure the change and its base here; needs no database);
       upload-and-gate; upload; gate (what other jobs uploaded); read-only (judge the results
-      without storing them); or save (write them as rows for another job, with no database).
+      without storing them); save (write them as rows for another job, with no database); or
+      give-up (fail a pending status, after the job that was to settle it has crashed).
     default: upload-and-gate
   results:
     description: Files, folders or patterns of harness output, one on each line.
+  suite:
+    description: For check, the suites of benchgate.ini to run, one on each line. Without it, all.
+  base:
+    description: The branch or commit to compare with, if it is not the event's.
+  build:
+    description: For check, the command that builds a checkout; goes with the input run.
+  run:
+    description: >-
+      For check, the command to measure in place of benchgate.ini's suites. A fork's pull request,
+      which gets no database, is checked by it in the modes that gate.
+  only:
+    description: For check, the same command for some benchmarks, with {regex} or {names}.
+  output:
+    description: For check, the file or folder that the command writes.
+  measure:
+    description: For check, auto, output, wall, cpu or instructions.
+  time-limit:
+    description: For check, the seconds that a suite's rounds may take.
+  html:
+    description: For check, a file to write the report to as a page.
   db:
     description: The database's URL. Without it, BENCHGATE_DB or SUPABASE_URL is used.
   token:
     description: The token that reads history and posts the verdict.
     default: ${{ github.token }}
   context:
-    description: Names the status, the check run and the comment.
-    default: benchgate
+    description: Names the status, the check run and the comment. Without it, benchgate.
   check:
     description: true posts a check run in place of a commit status.
     default: "false"
   strict:
-    description: true fails the step on an inconclusive verdict, or when there is no baseline.
-    default: "false"
+    description: >-
+      true fails the step on an inconclusive verdict, or when there is no baseline. Unless it is
+      false, an inconclusive verdict after a second measurement fails the step too.
   variant:
-    description: Names this matrix job.
+    description: Names this matrix job or suite. The step then judges only its results.
   repeat:
     description: Numbers another measurement within one run; 2 for the second.
   attempt:
@@ -77,7 +99,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/locate"'
     - id: cache
       if: steps.locate.outputs.installed == 'false'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.locate.outputs.folder }}
         key: ${{ steps.locate.outputs.key }}
@@ -89,7 +111,7 @@ runs:
         FOLDER: ${{ steps.locate.outputs.folder }}
     # Saved now, because a job that the verdict fails saves nothing at its end.
     - if: steps.install.outputs.built == 'true' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.locate.outputs.folder }}
         key: ${{ steps.locate.outputs.key }}
@@ -99,9 +121,19 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
+        HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
         INPUT_BINARY: ${{ inputs.binary || format('{0}/benchgate', steps.locate.outputs.folder) }}
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_RESULTS: ${{ inputs.results }}
+        INPUT_SUITE: ${{ inputs.suite }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_BUILD: ${{ inputs.build }}
+        INPUT_RUN: ${{ inputs.run }}
+        INPUT_ONLY: ${{ inputs.only }}
+        INPUT_OUTPUT: ${{ inputs.output }}
+        INPUT_MEASURE: ${{ inputs.measure }}
+        INPUT_TIME_LIMIT: ${{ inputs.time-limit }}
+        INPUT_HTML: ${{ inputs.html }}
         INPUT_DB: ${{ inputs.db }}
         INPUT_CONTEXT: ${{ inputs.context }}
         INPUT_CHECK: ${{ inputs.check }}

@@ -11,7 +11,7 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       # The head and not the test merge, which the workflow_run event does not name.
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           ref: ${{ github.event.pull_request.head.sha || github.sha }}
       - run: ./bench > results.json
@@ -20,7 +20,7 @@ jobs:
         with:
           mode: save
           results: results.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: rows-${{ github.run_attempt }}
           path: ${{ steps.save.outputs.rows }}

@@ -12,9 +12,9 @@ jobs:
     if: github.event.workflow_run.conclusion == 'success'
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
       # Outside the checkout, where the artifact could replace the policy.
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: rows-${{ github.event.workflow_run.run_attempt }}
           path: ${{ runner.temp }}/first
@@ -39,15 +39,23 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           RUN: ${{ github.event.workflow_run.id }}
       - if: steps.again.outcome == 'success'
-        uses: actions/download-artifact@v5
+        uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: rows-2
           path: ${{ runner.temp }}/second
           run-id: ${{ github.event.workflow_run.id }}
           github-token: ${{ github.token }}
-      - if: steps.again.outcome == 'success'
+      - id: settle
+        if: steps.again.outcome == 'success'
         uses: OWNER/benchgate/ci/action@v1
         with:
           db: ${{ secrets.BENCHGATE_DB }}
           results: ${{ runner.temp }}/second
           attempt: 2
+          strict: true
+      - if: >-
+          (failure() || cancelled()) && steps.gate.outputs.verdict == 'inconclusive' &&
+          steps.settle.outputs.verdict == ''
+        uses: OWNER/benchgate/ci/action@v1
+        with:
+          mode: give-up

@@ -1,5 +1,5 @@
-# For .gitlab-ci.yml. Set the masked variables BENCHGATE_DB and GITLAB_TOKEN (scope "api"),
-# and turn on "Pipelines must succeed".
+# For .gitlab-ci.yml. Set the variables BENCHGATE_DB and GITLAB_TOKEN (scope "api"), masked and not
+# protected, and turn on "Pipelines must succeed". No job may be named "benchgate".
 workflow:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
@@ -10,7 +10,8 @@ workflow:
   cache: { key: benchgate-v1, paths: [.benchgate], when: always }
   before_script:
     - if [ "$VERDICT" ] && [ "$VERDICT" != inconclusive ]; then exit 0; fi
-    - apt-get update -qq && apt-get install -y -qq git jq
+    - apt-get update -qq && apt-get install -y -qq git jq ca-certificates
+    - mkdir -p .git/info && echo /.benchgate >> .git/info/exclude
     - test -d .benchgate || git clone --depth 1 -b v1 https://github.com/OWNER/benchgate .benchgate
     - .benchgate/scripts/deps build && make -C .benchgate -j "$(nproc)"
     - export PATH="$PWD/.benchgate/build:$PATH"
@@ -18,6 +19,9 @@ workflow:
 measure:
   extends: .benchgate
   script:
+    # A fork's pipeline has no database, so there the base is measured too.
+    - if [ -z "$BENCHGATE_DB" ] && [ "$CI_PROJECT_ID" != "${CI_MERGE_REQUEST_PROJECT_ID:-$CI_PROJECT_ID}" ];
+      then benchgate check --run ./bench; echo VERDICT=pass > verdict.env; exit; fi
     - ./bench > results.json
     - benchgate ingest results.json
     - benchgate gate --post

@@ -1,4 +1,5 @@
 # One verdict over several jobs. Make the commit status "benchgate" required.
+# A fork cannot post it: the job "gate" gives a fork's verdict, by measuring its base too.
 name: benchmarks
 on:
   push: { branches: [main] }
@@ -14,7 +15,7 @@ jobs:
       matrix:
         compiler: [gcc, clang]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
       - run: ./bench > results.json
         env:
           CC: ${{ matrix.compiler }}
@@ -32,23 +33,24 @@ jobs:
     outputs:
       verdict: ${{ steps.gate.outputs.verdict }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
       - id: gate
         uses: OWNER/benchgate/ci/action@v1
         with:
           mode: gate
           db: ${{ secrets.BENCHGATE_DB }}
+          run: ./bench
 
   measure-again:
     needs: gate
-    if: ${{ !cancelled() && needs.gate.outputs.verdict == 'inconclusive' }}
+    if: ${{ !cancelled() && needs.gate.result == 'success' && needs.gate.outputs.verdict == 'inconclusive' }}
     runs-on: ubuntu-24.04
     strategy:
       fail-fast: false
       matrix:
         compiler: [gcc, clang]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
       - run: ./bench > results.json
         env:
           CC: ${{ matrix.compiler }}
@@ -62,12 +64,19 @@ jobs:
 
   settle:
     needs: [gate, measure-again]
-    if: ${{ !cancelled() && needs.gate.outputs.verdict == 'inconclusive' }}
+    if: ${{ !cancelled() && needs.measure-again.result != 'skipped' }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
-      - uses: OWNER/benchgate/ci/action@v1
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+      - id: gate
+        uses: OWNER/benchgate/ci/action@v1
         with:
           mode: gate
           db: ${{ secrets.BENCHGATE_DB }}
           strict: true
+      - if: >-
+          failure() && steps.gate.outputs.verdict != 'fail' &&
+          (steps.gate.outputs.verdict == '' || needs.measure-again.result != 'success')
+        uses: OWNER/benchgate/ci/action@v1
+        with:
+          mode: give-up

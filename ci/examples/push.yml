@@ -11,7 +11,7 @@ jobs:
   measure:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
       - run: ./bench > results.json
       - uses: OWNER/benchgate/ci/action@v1
         with:
@@ -20,7 +20,7 @@ jobs:
           results: results.json
       # While the database is down, the rows are saved to a file that a later ingest takes.
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: unsent-rows
           path: benchgate-unsent-*

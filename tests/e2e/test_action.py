@@ -41,11 +41,12 @@ def forge(project):
 def runner(benchgate, project, forge, cluster, history, tmp_path):
     """Its jobs measure the first benchmark at `scales[job]`, or by default at a suspect scale."""
     def measure(job, _):
-        return json.dumps(results(made.scales.get(job, history.suspect), made.job_count / 9000))
+        scale = made.scales.get(job, history.suspect)
+        return scale and json.dumps(results(scale, made.job_count / 9000))
 
     made = Runner(tmp_path, project, {**benchgate.env, "GITHUB_API_URL": forge.url}, measure,
                   {"BENCHGATE_DB": cluster.new_database(history.name).as_user("action_ci").url})
-    made.token = github.TOKEN
+    made.token, made.forge = github.TOKEN, forge
     made.scales = {}
     return made
 
@@ -57,6 +58,7 @@ def outcomes(jobs):
 @pytest.mark.parametrize("scales, states, ended", [
     ({"measure": 1}, ["success"], ["success", "skipped"]),
     ({"measure-again": 1}, ["pending", "success"], ["success", "success"]),
+    ({"measure-again": None}, ["pending", "error"], ["success", "failure"]),
     ({}, ["pending", "failure"], ["success", "failure"])])
 def test_a_pull_request_is_settled(runner, forge, project, tmp_path, scales, states, ended):
     runner.scales = scales
@@ -80,6 +82,47 @@ def test_a_crashed_matrix_job_is_named_and_measured_again(
                       github.pull_request_event(tmp_path, project.merge, project.head))
     assert forge.states() == ["pending", "success"] and "variant clang" in runner.log
     assert outcomes(jobs) == ["failure", "success", "success", "success"]
+
+
+def test_a_second_inconclusive_verdict_fails_its_job(runner, forge, project, tmp_path):
+    runner.measure = lambda job, _: json.dumps(results(wobble=len(job) / 9000, count=2))
+    jobs = runner.run("pull-request.yml",
+                      github.pull_request_event(tmp_path, project.merge, project.head))
+    assert (forge.states(), outcomes(jobs)) == (["pending"] * 2, ["success", "failure"]), runner.log
+
+
+@pytest.mark.parametrize("own_contexts, last_states", [
+    (True, {"slowed": "failure", "steady": "success"}), (False, {"benchgate": "failure"})])
+def test_each_variant_is_judged_alone(benchgate, project, forge, db, tmp_path, own_contexts,
+                                      last_states):
+    def step(sha, event, variant, scale):
+        return subprocess.run([ACTION / "run"], cwd=project.checkout(sha), env={
+            **benchgate.env, **event, "GITHUB_API_URL": forge.url, "GITHUB_TOKEN": github.TOKEN,
+            "INPUT_BINARY": BINARY, "INPUT_VARIANT": variant,
+            "INPUT_MODE": "upload" if sha != project.merge else "upload-and-gate",
+            "INPUT_CONTEXT": variant * own_contexts,
+            "INPUT_RESULTS": benchgate.write("rows.json", results(*scale))}).returncode
+
+    for number, sha in enumerate([project.first, project.fork_point, project.main], start=1):
+        for variant in ("slowed", "steady"):
+            step(sha, github.event(tmp_path, "push", sha, run_id=number), variant,
+                 (1, number / 1000))
+    event = github.pull_request_event(tmp_path, project.merge, project.head)
+    assert [step(project.merge, event, "slowed", [5]),
+            step(project.merge, event, "steady", [1])] == [1, 0]
+    assert {status["context"]: status["state"] for status in forge.statuses} == last_states
+
+
+@pytest.mark.parametrize("name", ["pull_request", "merge_group"])
+def test_a_job_that_may_not_post_passes(runner, forge, project, tmp_path, history, name):
+    runner.scales = {"measure": 1}
+    event = github.pull_request_event(tmp_path, project.merge, project.head)
+    if name == "merge_group":
+        event = github.event(tmp_path, name, project.merge,
+                             "refs/heads/gh-readonly-queue/main/pr-7-" + project.main)
+    jobs = runner.run("fork-read-only.yml", event,
+                      {"BENCHGATE_DB": history.as_user("action_fork").url})
+    assert outcomes(jobs) == ["success", "skipped"] and not forge.statuses, runner.log
 
 
 def test_a_push_is_only_uploaded(runner, forge, project, tmp_path, db):
@@ -136,7 +179,7 @@ def test_the_gitlab_example_is_settled(benchgate, project, cluster, history, tmp
                                    cwd=work, env=env).returncode
                     for job in ("measure", "measure-again")]
     assert (work / "verdict.env").read_text() == "VERDICT=inconclusive\n"
-    assert (statuses, forge.states()) == ([0, 1], ["pending", "failed"])
+    assert (statuses, forge.states()) == ([0, 1], ["failed", "failed"])
 
 
 def run_script(script, benchgate, **variables):
@@ -160,7 +203,7 @@ def test_inputs_stay_text(benchgate):
 
 @pytest.mark.parametrize("inputs, message", [
     ({"INPUT_MODE": "all"},
-     'the input "mode" must be upload-and-gate, upload, gate, read-only or save'),
+     'the input "mode" must be check, upload-and-gate, upload, gate, read-only, save or give-up'),
     ({"INPUT_MODE": "save", "INPUT_RESULTS": " \n"}, 'the input "results" is empty'),
     ({"INPUT_MODE": "gate"}, 'the input "db" is empty'),
     ({"INPUT_MODE": "gate", "INPUT_DB": "local", "INPUT_STRICT": "yes"},

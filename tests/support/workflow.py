@@ -52,7 +52,10 @@ def is_due(step, context):
 
 
 class Runner:
-    """`measure(job, matrix)` gives what ./bench prints in that job, or None to crash it."""
+    """`measure(job, matrix)` gives what ./bench prints in that job, or None to crash it.
+
+    With no `measure`, the project brings its own benchmarks.
+    """
 
     def __init__(self, folder, project, env, measure, secrets):
         self.folder, self.project, self.env = folder, project, env
@@ -61,6 +64,7 @@ class Runner:
         self.log = ""
         self.job_count = 0
         self.token = ""
+        self.forge = None  # which is told the workflow's permissions
         self.commands = {}  # stands in for a step, by its id
 
     def run(self, example, variables, env=None):
@@ -72,7 +76,7 @@ class Runner:
             needs = job.get("needs", [])
             needs = {key: jobs[key] for key in ([needs] if isinstance(needs, str) else needs)}
             context = {
-                "needs": needs, "secrets": self.secrets,
+                "needs": needs, "secrets": self.secrets, "permissions": workflow["permissions"],
                 "failed": any(need["result"] != "success" for need in needs.values()),
                 "github": {"token": self.token, "sha": variables["GITHUB_SHA"],
                            "run_attempt": variables["GITHUB_RUN_ATTEMPT"],
@@ -95,10 +99,11 @@ class Runner:
         home = self.folder / f"job-{self.job_count}"
         for part in ("work", "temp"):
             (home / part).mkdir(parents=True)
-        printed = self.measure(name, context["matrix"])
-        bench = home / "work" / "bench"
-        bench.write_text("#!/bin/sh\n" + (f"echo '{printed}'" if printed else "exit 9"))
-        bench.chmod(0o755)
+        if self.measure:
+            printed = self.measure(name, context["matrix"])
+            bench = home / "work" / "bench"
+            bench.write_text("#!/bin/sh\n" + (f"echo '{printed}'" if printed else "exit 9"))
+            bench.chmod(0o755)
         context = {**context, "home": home, "runner": {"temp": home / "temp"}}
         return self.run_steps(job["steps"], context, {
             **variables, "RUNNER_OS": "Linux", "RUNNER_TEMP": str(home / "temp"),
@@ -124,6 +129,8 @@ class Runner:
         assert "${{" not in step["run"], "an expression is spliced into a script"
         outputs = context["home"] / "outputs"
         outputs.write_text("")
+        if self.forge:
+            self.forge.granted = context["permissions"]
         done = subprocess.run(
             ["bash", "-e", "-c", step["run"]], cwd=context["home"] / "work", text=True,
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
@@ -136,6 +143,7 @@ class Runner:
         action, inputs = step["uses"].split("@")[0], expand_all(step.get("with"), context)
         if action == "OWNER/benchgate/ci/action":
             return self.use_benchgate(inputs, context, variables)
+        assert re.fullmatch("[^@]+@[0-9a-f]{40}", step["uses"]), "the action is not pinned"
         if action == "actions/checkout":
             source = self.project.checkout(inputs.get("ref", variables["GITHUB_SHA"]))
             shutil.copytree(source, context["home"] / "work", dirs_exist_ok=True)
@@ -152,6 +160,7 @@ class Runner:
 
     def use_benchgate(self, inputs, context, variables):
         action = yaml.safe_load((ACTION / "action.yml").read_text())
+        assert set(inputs) <= set(action["inputs"])
         defaults = {name: entry.get("default", "") for name, entry in action["inputs"].items()}
         ended = self.run_steps(
             action["runs"]["steps"],
