@@ -23,7 +23,8 @@ Q := $(if $(V),,@)
 
 find = $(if $(wildcard $(1)),$(sort $(shell find $(wildcard $(1)) -name '$(2)')))
 SOURCES := $(filter-out cli/main.c,$(call find,$(LAYERS),*.c))
-EMBEDDED := $(call find,schema sql,*.sql) $(call find,$(LAYERS),*.css) $(call find,$(LAYERS),*.js)
+EMBEDDED := $(call find,schema sql,*.sql) $(call find,$(LAYERS),*.css) $(call find,$(LAYERS),*.js) \
+	$(call find,measure,*.mjs) $(wildcard ci/examples/*check.yml)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 LIBRARY := $(BUILD)/libbenchgate.a
 

@@ -10,5 +10,5 @@ module.exports = [
   // /* global */ and an /* exported */ comment.
   { languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["eslint.config.js", "tests/**/*.cjs"], languageOptions: { globals: globals.node } },
-  { files: ["tests/**/*.mjs"], languageOptions: { sourceType: "module", globals: globals.node } },
+  { files: ["**/*.mjs"], languageOptions: { sourceType: "module", globals: globals.node } },
 ];

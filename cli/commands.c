@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+extern const struct command init_command;
 extern const struct command check_command;
 extern const struct command ingest_command;
 extern const struct command gate_command;
@@ -23,15 +24,27 @@ extern const struct command formats_command;
 extern const struct command doctor_command;
 
 const struct command *const commands[] = {
-    &check_command,       &ingest_command,
-    &gate_command,        &compare_command,
-    &ab_command,          &accept_command,
-    &explain_command,     &report_command,
-    &history_command,     &changes_command,
-    &regressions_command, &backtest_command,
-    &query_command,       &export_command,
-    &import_command,      &prune_command,
-    &set_aside_command,   &restore_command,
-    &db_command,          &formats_command,
-    &doctor_command,      NULL,
+    &init_command,
+    &check_command,
+    &ingest_command,
+    &gate_command,
+    &compare_command,
+    &ab_command,
+    &accept_command,
+    &explain_command,
+    &report_command,
+    &history_command,
+    &changes_command,
+    &regressions_command,
+    &backtest_command,
+    &query_command,
+    &export_command,
+    &import_command,
+    &prune_command,
+    &set_aside_command,
+    &restore_command,
+    &db_command,
+    &formats_command,
+    &doctor_command,
+    NULL,
 };

@@ -63,7 +63,8 @@ class GitLab(Forge):
         raise Answer(404, {"message": "404 Not found"})
 
     def merge_request(self, _):
-        return Answer(200, {"user": {"can_merge": self.access.get(self.started_by) == "maintainer"}})
+        may_merge = self.access.get(self.started_by) == "maintainer"
+        return Answer(200, {"user": {"can_merge": may_merge}})
 
     def create_status(self, request, sha):
         """Of the pipelines, only PIPELINE is not a child."""
