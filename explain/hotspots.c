@@ -7,8 +7,10 @@
 
 #include "explain/targets.h"
 
-/* A caller answers for a cost when this much of the cost comes by way of it. */
+/* A caller answers for a helper's computing when this much of it comes by way of that caller... */
 #define CALLER_SHARE 0.6
+/* ...and for a line that is a call itself, and so an answer already, when this much does. */
+#define SOLE_CALLER_SHARE 0.85
 /* A call is the trunk when it also carries this much of everything else that the project does... */
 #define TRUNK_SHARE_OF_REST 0.15
 /* ...or when this much of its own cost is for something else. */
@@ -105,11 +107,13 @@ static bool is_trunk(const struct hotspot_search *search, const struct hotspot *
                      const struct hotspot *callee)
 {
     const struct site_cost *cost = &search->costs[caller->site];
-    double other = fmax(0, cost->value - caller->value - cost->charged);
+    /* A line's own cost is part of its call, but that of a function with no lines is other work. */
+    double charged = search->sites->items[caller->site].frame->line ? cost->charged : 0;
+    double other = fmax(0, cost->value - caller->value - charged);
 
     if (other >= TRUNK_SHARE_OF_CALL * cost->value)
         return true;
-    if (cost->charged >= CALLBACK_SHARE * cost->value && !does_own_work(cost))
+    if (charged >= CALLBACK_SHARE * cost->value && !does_own_work(cost))
         return false;
     /* That `main` calls a function says no more than the function's name does. */
     if (search->sites->items[caller->site].is_driver &&
@@ -117,7 +121,7 @@ static bool is_trunk(const struct hotspot_search *search, const struct hotspot *
              CALLBACK_SHARE * search->costs[callee->site].value ||
          cost->value >= TRUNK_SHARE * search->own_total))
         return true;
-    return other >= TRUNK_SHARE_OF_REST * (search->own_total - caller->value - cost->charged) ||
+    return other >= TRUNK_SHARE_OF_REST * (search->own_total - caller->value - charged) ||
            cost->value >= search->own_total;
 }
 
@@ -127,8 +131,11 @@ static struct hotspot climb(struct hotspot_search *search, struct hotspot hotspo
 
     for (size_t step = 0; step < CLIMB_LIMIT; step++) {
         struct hotspot caller = find_caller(search, &hotspot);
+        const struct site_cost *cost = &search->costs[hotspot.site];
+        bool is_call = hotspot.includes_callees || cost->self * 4 < cost->charged;
 
-        if (caller.site == NO_SITE || caller.value < CALLER_SHARE * hotspot.value ||
+        if (caller.site == NO_SITE ||
+            caller.value < (is_call ? SOLE_CALLER_SHARE : CALLER_SHARE) * hotspot.value ||
             (sites[hotspot.site].frame->line && !sites[caller.site].frame->line) ||
             is_trunk(search, &caller, &hotspot))
             break;

@@ -99,7 +99,7 @@ static bool read_name(struct callgrind_reader *reader, enum name_kind kind, stru
         text = span_trim((struct span){ text.start + digits + 2, text.end });
     }
     if (key && span_is_empty(text)) {
-        if (!map_get(&reader->abbreviations, key, &index))
+        if (reader->names.count == 0 || !map_get(&reader->abbreviations, key, &index))
             return error_set(err, ERROR_INPUT, "no name was given the number %s", key + 1);
         *out = reader->names.items[index];
         return true;

@@ -37,16 +37,18 @@ static const char *key_of(struct tree *tree, const cJSON *id)
     return arena_printf(&tree->builder->scratch, "%.17g", cJSON_GetNumberValue(id));
 }
 
-static bool find_node(struct tree *tree, const cJSON *id, struct node **out, struct error *err)
+/* NULL, with an error, if there is none. */
+static struct node *find_node(struct tree *tree, const cJSON *id, struct error *err)
 {
     size_t index;
 
     if (!cJSON_IsNumber(id))
-        return error_set(err, ERROR_INPUT, "a node's id is not a number");
-    if (!map_get(&tree->indexes, key_of(tree, id), &index))
-        return error_set(err, ERROR_INPUT, "there is no node with the id %s", key_of(tree, id));
-    *out = &tree->nodes[index];
-    return true;
+        error_record(err, ERROR_INPUT, "a node's id is not a number");
+    else if (!map_get(&tree->indexes, key_of(tree, id), &index))
+        error_record(err, ERROR_INPUT, "there is no node with the id %s", key_of(tree, id));
+    else
+        return &tree->nodes[index];
+    return NULL;
 }
 
 static bool read_node(struct tree *tree, const cJSON *json, struct error *err)
@@ -78,9 +80,9 @@ static bool link_nodes(struct tree *tree, struct error *err)
 {
     for (size_t i = 0; i < tree->count; i++) {
         JSON_EACH (id, json_array(tree->nodes[i].json, "children")) {
-            struct node *child = NULL;
+            struct node *child = find_node(tree, id, err);
 
-            if (!find_node(tree, id, &child, err))
+            if (!child)
                 return error_wrap(err, "node %zu", i + 1);
             if (child->parent || child == tree->nodes)
                 return error_set(err, ERROR_INPUT,
@@ -98,9 +100,9 @@ static bool count_hits(struct tree *tree, const cJSON *root, double *total, stru
     for (size_t i = 0; i < tree->count; i++)
         *total += tree->nodes[i].hits;
     JSON_EACH (id, *total > 0 ? NULL : json_array(root, "samples")) {
-        struct node *node = NULL;
+        struct node *node = find_node(tree, id, err);
 
-        if (!find_node(tree, id, &node, err))
+        if (!node)
             return error_wrap(err, "sample %.0f", *total + 1);
         node->hits++;
         ++*total;

@@ -13,7 +13,8 @@ enum { HEAD_SIZE = 4096 };
     "convert it with: jfr print --events jdk.ExecutionSample --stack-depth 64 RECORDING > FILE"
 #define NODE "record with: node --cpu-prof SCRIPT"
 
-/* A file has the format if it starts with `start` and has `mark` near its start. */
+/* A file has the format if it starts with `start` and has `mark` near it, or with no mark a NUL
+ * next. */
 static const struct unread_format {
     const char *start;
     const char *mark;
@@ -30,8 +31,8 @@ static const struct unread_format {
       "the table of Python's cProfile, which has no stacks or lines", PY_SPY },
     { "{", "\"frame_records\"", "a pyinstrument session",
       "record with: pyinstrument -r speedscope -o FILE SCRIPT" },
-    { "memray", "", "a Memray capture", PY_SPY },
-    { "gmon", "", "gprof's gmon.out, which has no stacks", PERF },
+    { "memray", NULL, "a Memray capture", PY_SPY },
+    { "gmon\1", "", "gprof's gmon.out, which has no stacks", PERF },
     { "Flat profile:", "", "the text of gprof, which has no stacks", PERF },
     { "{", "\"recording\": {", "the JSON of jfr print", JFR_PRINT },
     { "<?xml", "<recording", "the XML of jfr print", JFR_PRINT },
@@ -48,7 +49,9 @@ static const struct unread_format {
     { "{\"head\":", "\"selfSize\"", "a V8 heap profile", NODE },
     { "{", "\"traceEvents\"", "a Chrome trace",
       "open it in speedscope and export it, or record with: node --cpu-prof SCRIPT" },
-    { "{\"meta\":", "\"interval\"", "a Firefox Profiler or samply profile", PERF },
+    { "{\"meta\":", "\"preprocessedProfileVersion\"", "a Firefox Profiler or samply profile",
+      PERF },
+    { "FLR", NULL, "a binary Java Flight Recorder file, not its text", JFR_PRINT },
     { "Nettrace", "", "a .NET trace",
       "convert it with: dotnet-trace convert --format speedscope RECORDING" },
     { "desc: ", "\ntime_unit: ", "Massif's output", "record with heaptrack, then: " HEAPTRACK },
@@ -62,9 +65,6 @@ static const struct unread_format {
 
 static const struct unread_format cprofile = {
     .name = "the output of Python's cProfile, which has no stacks or lines", .instead = PY_SPY
-};
-static const struct unread_format flight_recording = {
-    .name = "a binary Java Flight Recorder file, not its text", .instead = JFR_PRINT
 };
 
 /* A marshalled dictionary whose first key is a tuple of three. The top bit marks a reference. */
@@ -80,11 +80,11 @@ static const struct unread_format *find_format(const struct bytes *input)
 
     if (is_cprofile(input))
         return &cprofile;
-    if (text_equal(input->data, "FLR"))
-        return &flight_recording;
     memcpy(head, input->data, input->size < sizeof head ? input->size : sizeof head - 1);
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (text_starts_with(head, formats[i].start) && strstr(head, formats[i].mark))
+        if (formats[i].mark
+                ? text_starts_with(head, formats[i].start) && strstr(head, formats[i].mark)
+                : text_equal(head, formats[i].start))
             return &formats[i];
     return NULL;
 }

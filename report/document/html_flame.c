@@ -189,7 +189,7 @@ static void draw_graph(const struct ranking *ranking, bool is_bottom_up, struct 
     if (ranking->sides[BASE].profile)
         add_traces(&graph, BASE);
     graph.noise = noise_of(&graph.total, 1, false);
-    if (graph.total.value[HEAD] > 0) {
+    if (graph.trace_count && graph.total.value[HEAD] > 0) {
         qsort(graph.traces, graph.trace_count, sizeof *graph.traces, compare_traces);
         draw_children(&graph, &(struct box){ .end = graph.trace_count }, 0, 0);
         buf_printf(

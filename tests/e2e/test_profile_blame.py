@@ -38,6 +38,12 @@ def test_a_line_that_calls_something_new_is_blamed_and_not_its_caller(benchgate)
     assert places(explain(benchgate, base, {**base, line + "regexec": 330})) == [("tick", 15)]
 
 
+def test_a_library_call_keeps_the_blame_that_its_callers_share(benchgate):
+    stacks = {f"main (m.c:1);run (m.c:5);f{n} (m.c:{n + 10});note (m.c:20);strlen": weight
+              for n, weight in enumerate((70, 30))}
+    assert places(explain(benchgate, {**stacks, STEP: 50}))[0] == ("note", 20)
+
+
 def test_main_calling_a_function_says_no_more_than_its_name(benchgate):
     base = {"main (m.c:9);parse (m.c:20)": 500, "main (m.c:10);sort (m.c:40)": 500}
     head = {**base, "main (m.c:9);parse (m.c:20)": 1500}

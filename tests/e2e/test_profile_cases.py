@@ -30,6 +30,7 @@ def test_every_row_of_the_table_is_tested_here(shared):
     ("callgrind.out.base callgrind.out.head",
      ["at app.c:26 ", "1.6% more instructions", "by way of snprintf"]),
     ("heaptrack_base.folded heaptrack_head.folded", ["shop::total in app.cpp "]),
+    ("heaptrack_head.folded", ["shop::total in app.cpp "]),
 ])
 def test_the_first_line_names_the_call(run, names, said):
     report = run(*names.split()).json

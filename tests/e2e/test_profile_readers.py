@@ -109,6 +109,11 @@ def test_v8_ticks_give_lines_and_the_rest_stays_with_the_function(benchgate):
         ("(anonymous)", None): (0, 10000)}
 
 
+@pytest.mark.parametrize("process", ["gmond", "memray-live", "FLR"])
+def test_a_process_may_be_named_like_a_format(benchgate, process):
+    assert places(explain(benchgate, {f"{process};_start;work": 5})) == [("work", None)]
+
+
 def test_v8_samples_serve_where_nodes_have_no_counts(benchgate):
     text = cpuprofile(("(root)", {"children": [2, 3]}), ("f", {}), ("g", {}), samples=[2, 3, 3, 3])
     assert costs(explain(benchgate, text)) == {("f", None): (2500, 2500), ("g", None): (7500, 7500)}
