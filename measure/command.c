@@ -9,6 +9,7 @@
 #include "base/metric.h"
 #include "base/row_key.h"
 #include "base/words.h"
+#include "ingester/hints.h"
 #include "measure/fresh_output.h"
 #include "measure/selection.h"
 
@@ -87,14 +88,23 @@ static bool is_damaged_json(struct arena *arena, const struct bytes *printed)
 }
 
 static bool read_printed(struct arena *arena, struct measured_command *command,
-                         const struct bytes *printed, struct ingested *out, struct error *err)
+                         const struct process_result *result, struct ingested *out,
+                         struct error *err)
 {
+    const struct bytes *printed = &result->out;
     const char *name = arena_printf(arena, "the %s command's output", command->side);
 
     if (ingest_bytes(arena, name, printed->data, printed->size, command->ingest, out, err)) {
         command->measure = MEASURE_OUTPUT;
         return true;
     }
+
+    /* A harness runs for a set time, so timing it whole would pass any slowdown. */
+    const char *harness = text_or(hint_for_text(printed->data), hint_for_text(result->errors.data));
+
+    if (harness)
+        return error_hint(err, "%s; name a file of results with --output, or a suite's \"output\"",
+                          harness);
     if (command->measure != MEASURE_AUTO)
         return false;
     /* Text in another encoding may well hold results; what has a NUL is no text. */
@@ -109,12 +119,13 @@ static bool read_printed(struct arena *arena, struct measured_command *command,
 }
 
 static bool read_results(struct arena *arena, struct measured_command *command, double mark,
-                         const struct bytes *printed, struct ingested *out, struct error *err)
+                         const struct process_result *result, struct ingested *out,
+                         struct error *err)
 {
     if (command->output)
         return fresh_output_read(arena, command->output, mark, command->ingest, out, err) ||
                error_wrap(err, "the %s command", command->side);
-    return command->measure > MEASURE_OUTPUT || read_printed(arena, command, printed, out, err);
+    return command->measure > MEASURE_OUTPUT || read_printed(arena, command, result, out, err);
 }
 
 static void set_namesakes_apart(struct arena *arena, const struct measured_command *command,
@@ -176,7 +187,7 @@ bool command_measure(struct arena *arena, struct measured_command *command,
         return false;
     if (result.timed_out)
         return true;
-    if (result.status == 0 && read_results(arena, command, mark, &result.out, out, err)) {
+    if (result.status == 0 && read_results(arena, command, mark, &result, out, err)) {
         if (command->measure > MEASURE_OUTPUT)
             add_whole_command(arena, command, amount, out);
         if (command->taken)

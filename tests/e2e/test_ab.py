@@ -132,6 +132,14 @@ def test_results_in_another_encoding_are_not_timed_instead(benchgate):
         "café": "unchanged"}
 
 
+@pytest.mark.parametrize("command, harness", [
+    ("printf 'Running b\\nRun on (2 X 3 MHz CPU s)\\n' >&2; echo BM_a 5 ns", "Google Benchmark"),
+    ("echo '# JMH version: 1.37'", "JMH")])
+def test_a_harness_that_prints_only_its_table_is_not_timed_instead(benchgate, command, harness):
+    assert f"hint: this is {harness}'s console output" in ab(benchgate, command, command,
+                                                             status=2).stderr
+
+
 def test_the_command_that_used_up_the_time_is_named(benchgate):
     report = ab(benchgate, "sleep 60", "sleep 60", "--time-limit", 0.2).json
     assert report["notes"][-1].endswith(
