@@ -4,6 +4,7 @@
 
 #include "base/key.h"
 #include "explain/category.h"
+#include "explain/libraries.h"
 #include "explain/targets.h"
 
 /* A step holds the cost when this much of the cost above goes through it. */
@@ -239,6 +240,7 @@ static void find_where_spent(struct description *description, const struct work 
     size_t next = target->spent_index + 1;
 
     if (next == target->path_depth || path[next].is_own ||
+        is_interruption(path[next].site->frame->function) ||
         path[next].value < HOLDING_SHARE * path[next - 1].value)
         return;
     target->library_index = next;

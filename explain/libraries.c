@@ -106,6 +106,12 @@ bool is_entry_point(const char *function)
            text_starts_with(function, "__libc_start");
 }
 
+bool is_interruption(const char *function)
+{
+    return words_include_prefix_of("runtime.asyncPreempt asm_sysvec_ asm_common_interrupt",
+                                   function);
+}
+
 bool is_runtime_worker(const char *function)
 {
     return is_in("runtime.gcBgMarkWorker runtime.bgsweep runtime.bgscavenge runtime.schedule",

@@ -13,6 +13,9 @@ bool module_is_library(const struct frame *frame);
 /* Whether a process or thread starts in this function, before any code of the project. */
 bool is_entry_point(const char *function);
 
+/* Whether the function interrupts whatever is running, which therefore did not call it. */
+bool is_interruption(const char *function);
+
 /* Whether this function heads work that a runtime does for itself, such as collecting garbage. */
 bool is_runtime_worker(const char *function);
 

@@ -44,6 +44,12 @@ def test_a_library_call_keeps_the_blame_that_its_callers_share(benchgate):
     assert places(explain(benchgate, {**stacks, STEP: 50}))[0] == ("note", 20)
 
 
+def test_being_preempted_is_not_a_call(benchgate):
+    stacks = {"main (m.go:1);sum (m.go:5);runtime.asyncPreempt": 9}
+    (target,) = explain(benchgate, stacks)["targets"]
+    assert target["summary"] == "sum at m.go:5 accounts for 100% of the profile, 9 samples."
+
+
 def test_main_calling_a_function_says_no_more_than_its_name(benchgate):
     base = {"main (m.c:9);parse (m.c:20)": 500, "main (m.c:10);sort (m.c:40)": 500}
     head = {**base, "main (m.c:9);parse (m.c:20)": 1500}
