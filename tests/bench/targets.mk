@@ -1,4 +1,4 @@
-.PHONY: bench planted
+.PHONY: bench planted bisect-trial
 
 # BENCH=readers runs tests/bench/speed_readers.py alone.
 bench:
@@ -12,6 +12,9 @@ bench:
 # Needs perf, a C++ compiler, Rust, Go, Node and py-spy. Recordings are kept for the next run.
 planted: all
 	@BENCHGATE_UNDER_TEST=$(abspath $(BUILD))/benchgate tests/bench/accuracy_planted.py $(BUILD)/planted
+
+bisect-trial: all
+	@BENCHGATE_UNDER_TEST=$(abspath $(BUILD))/benchgate tests/bench/accuracy_bisect.py
 
 $(BUILD)/tests/bench/%: $(BUILD)/tests/bench/%.o $(LIBRARY)
 	$(Q)$(LINK) -o $@ $^ $(LIBRARY_LINKS)

@@ -1,0 +1,86 @@
+#include "measure/bisect/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/scratch.h"
+#include "base/sha256.h"
+
+/* A build from before a compiler's upgrade would be blamed for it, so few outlive their search. */
+enum { BUILD_SECONDS = 24 * 3600, JOURNAL_SECONDS = 7 * 24 * 3600 };
+
+static const char *short_hash(struct arena *arena, const char *text)
+{
+    return arena_printf(arena, "%.16s", sha256_text(arena, text, strlen(text)));
+}
+
+static const char *user_cache(struct arena *arena)
+{
+    const char *named = env_text("XDG_CACHE_HOME");
+    const char *home = env_text("HOME");
+
+    if (named && *named == '/')
+        return named;
+    return home && *home == '/' ? path_join(arena, home, ".cache") : NULL;
+}
+
+static void unlock(void *descriptor)
+{
+    close(*(int *)descriptor);
+}
+
+static bool lock(struct arena *arena, const char *folder, struct error *err)
+{
+    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor >= 0)
+        arena_defer(arena, unlock, arena_copy(arena, &descriptor, 1, sizeof descriptor));
+    if (descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno != EWOULDBLOCK)
+        return error_set(err, ERROR_SERVICE, "could not lock \"%s\": %s", folder, strerror(errno));
+    error_record(err, ERROR_OUTAGE, "another search is running in this repository");
+    return error_hint(err, "wait for it: each would disturb the other's timings");
+}
+
+static bool remove_older(struct arena *arena, const char *folder, double seconds, struct error *err)
+{
+    struct strings names;
+    bool ok = folder_create(folder, 0700, err) && folder_list(arena, folder, &names, err);
+
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *path = path_join(arena, folder, names.items[i]);
+        struct stat status;
+
+        if (stat(path, &status) != 0 || difftime(time(NULL), status.st_mtime) >= seconds)
+            ok = path_remove_all(path, err);
+    }
+    return ok;
+}
+
+bool search_cache_open(struct arena *arena, const char *top, const char *search, bool is_fresh,
+                       struct search_cache *out, struct error *err)
+{
+    const char *cache = user_cache(arena);
+
+    if (!cache && !scratch_create(arena, &cache, err))
+        return false;
+
+    const char *folder = arena_printf(arena, "%s/benchgate/%s", cache, short_hash(arena, top));
+    const char *journals = path_join(arena, folder, "searches");
+
+    out->builds = path_join(arena, folder, "builds");
+    out->journal = path_join(arena, journals, short_hash(arena, search));
+    if (!folder_create(folder, 0700, err))
+        return error_hint(err, "set XDG_CACHE_HOME to a folder with room for the builds");
+    return lock(arena, folder, err) &&
+           (!is_fresh ||
+            (path_remove_all(out->journal, err) && path_remove_all(out->builds, err))) &&
+           remove_older(arena, journals, JOURNAL_SECONDS, err) &&
+           (path_exists(out->journal) || remove_older(arena, out->builds, BUILD_SECONDS, err));
+}

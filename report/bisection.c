@@ -1,0 +1,171 @@
+#include "report/bisection.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "report/labels.h"
+
+double worsening_ratio(const struct row *series, const struct worsening *slowdown, double margins)
+{
+    double centre = series->better == BETTER_HIGHER ? -slowdown->size : slowdown->size;
+
+    if (!(slowdown->base > 0 && slowdown->head > 0) || (margins != 0 && isinf(slowdown->margin)))
+        return NAN;
+    return exp(margins == 0 ? centre : centre + margins * slowdown->margin);
+}
+
+static const char *interval_of(struct arena *arena, const struct row *series,
+                               const struct worsening *slowdown)
+{
+    return interval_text(arena, worsening_ratio(series, slowdown, -1),
+                         worsening_ratio(series, slowdown, 1), slowdown->size > slowdown->margin);
+}
+
+static const char *values_text(struct arena *arena, const struct row *series,
+                               const struct worsening *slowdown)
+{
+    return arena_printf(arena, "from %s to %s",
+                        number_with_unit(arena, slowdown->base, series->unit),
+                        number_with_unit(arena, slowdown->head, series->unit));
+}
+
+const char *worsening_text(struct arena *arena, const struct row *series,
+                           const struct worsening *slowdown)
+{
+    double ratio = worsening_ratio(series, slowdown, 0);
+    const char *change = isnan(ratio) ? values_text(arena, series, slowdown)
+                                      : arena_printf(arena, "%s (%s)", ratio_text(arena, ratio),
+                                                     interval_of(arena, series, slowdown));
+
+    return arena_printf(arena, "%s in %zu round%s", change, slowdown->rounds,
+                        text_plural(slowdown->rounds));
+}
+
+const char *bisection_why_broken(const struct bisection *bisection, const char *sha)
+{
+    for (size_t i = 0; i < bisection->broken_count; i++)
+        if (text_equal(bisection->broken[i].sha, sha))
+            return bisection->broken[i].reason;
+    return NULL;
+}
+
+static void add_culprit(struct node *root, const struct bisection *bisection)
+{
+    struct arena *arena = root->document->arena;
+    const struct authored_commit *commit = &bisection->candidates[0];
+    const struct worsening *slowdown = &bisection->stretches[0].slowdown;
+    const struct row *series = bisection->series;
+
+    add_headline(root, "found", TONE_BAD,
+                 arena_printf(arena, "%s made %s worse: %s", short_sha(arena, commit->sha),
+                              series->name, worsening_text(arena, series, slowdown)));
+    add_fact(root, "commit", commit->sha);
+    add_fact(root, "subject", commit->subject);
+    add_fact(root, "author", commit->author);
+    add_fact(root, "change",
+             arena_printf(arena, "%s %s, against its parent %s", series->metric,
+                          values_text(arena, series, slowdown),
+                          short_sha(arena, bisection->stretches[0].base)));
+}
+
+static void add_candidates(struct node *root, const struct bisection *bisection)
+{
+    static const struct table_column columns[] = {
+        { .heading = "commit", .names_row = true },
+        { .heading = "ratio", .is_number = true },
+        { .heading = "95% interval", .is_number = true },
+        { .heading = "author" },
+        { .heading = "subject" },
+    };
+    struct arena *arena = root->document->arena;
+    struct node *table = add_table(root, columns, COUNT_OF(columns));
+    const struct authored_commit *commit = bisection->candidates;
+
+    for (size_t i = 0; i < bisection->stretch_count; i++) {
+        const struct stretch *stretch = &bisection->stretches[i];
+        const char *ratio =
+            ratio_text(arena, worsening_ratio(bisection->series, &stretch->slowdown, 0));
+
+        for (size_t k = 1; k <= stretch->commits.count; k++, commit++) {
+            struct node *row = add_row(table);
+            bool is_last = k == stretch->commits.count;
+
+            add_cell(row, short_sha(arena, commit->sha))->is_code = true;
+            add_cell(row, is_last ? ratio : NULL);
+            add_cell(row,
+                     is_last ? interval_of(arena, bisection->series, &stretch->slowdown) : NULL);
+            add_cell(row, commit->author)->is_name = true;
+            add_cell(row, commit->subject)->is_name = true;
+            if (is_last && k > 1)
+                add_sentence(row, "the ratio is that of these %zu commits together", k);
+        }
+    }
+}
+
+static void add_undecided(struct node *root, const struct bisection *bisection)
+{
+    struct arena *arena = root->document->arena;
+    bool has_broken = false;
+
+    for (size_t i = 0; i < bisection->candidate_count; i++)
+        has_broken |= bisection_why_broken(bisection, bisection->candidates[i].sha) != NULL;
+    add_headline(root, "undecided", TONE_WARNING,
+                 arena_printf(arena, "%s got worse within these %zu commits, and %s",
+                              bisection->series->name, bisection->candidate_count,
+                              has_broken ? "some of them cannot be measured"
+                                         : "the rounds could not single one out"));
+    if (!has_broken)
+        add_fact(root, "next", "search again with a higher --max-rounds or --time-limit");
+}
+
+static void add_outcome(struct node *root, const struct bisection *bisection)
+{
+    switch (bisection->outcome) {
+    case BISECTION_FOUND:
+        add_culprit(root, bisection);
+        break;
+    case BISECTION_SPREAD:
+        add_headline(
+            root, "spread", TONE_WARNING,
+            arena_printf(root->document->arena,
+                         "the slowdown of %s is spread over several commits%s",
+                         bisection->series->name,
+                         bisection->candidate_count == 1 ? ", and only one stands out" : ""));
+        break;
+    case BISECTION_UNDECIDED:
+        add_undecided(root, bisection);
+        break;
+    case BISECTION_NO_SLOWDOWN:
+        add_headline(
+            root, "no slowdown", TONE_MUTED,
+            "the ends do not differ: nothing is worse at the bad commit by enough to count");
+        add_fact(root, "next", "to search for a smaller change, lower min_change under [gate]");
+        break;
+    case BISECTION_UNCONFIRMED:
+        add_headline(root, "undecided", TONE_WARNING,
+                     "the rounds could not confirm that the ends differ");
+        add_fact(root, "next", "search again with a higher --max-rounds or --time-limit");
+        break;
+    }
+}
+
+struct node *bisection_document(struct arena *arena, const struct bisection *bisection)
+{
+    struct node *root = document_new(arena, "benchgate bisect");
+
+    add_outcome(root, bisection);
+    add_facts(root, "lead", &bisection->leads);
+    if (bisection->series)
+        add_fact(root, "ends",
+                 arena_printf(arena, "from %s to %s, %s is %s", short_sha(arena, bisection->good),
+                              short_sha(arena, bisection->bad), bisection->series->name,
+                              worsening_text(arena, bisection->series, &bisection->total)));
+    for (size_t i = 0; i < bisection->broken_count; i++)
+        add_fact(root, "skipped",
+                 arena_printf(arena, "%s: %s", short_sha(arena, bisection->broken[i].sha),
+                              bisection->broken[i].reason));
+    add_facts(root, "note", &bisection->notes);
+    if (bisection->outcome != BISECTION_FOUND && bisection->candidate_count)
+        add_candidates(root, bisection);
+    return root;
+}
