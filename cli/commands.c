@@ -6,6 +6,8 @@ extern const struct command ingest_command;
 extern const struct command gate_command;
 extern const struct command compare_command;
 extern const struct command ab_command;
+extern const struct command bisect_command;
+extern const struct command backfill_command;
 extern const struct command accept_command;
 extern const struct command explain_command;
 extern const struct command report_command;
@@ -24,27 +26,9 @@ extern const struct command formats_command;
 extern const struct command doctor_command;
 
 const struct command *const commands[] = {
-    &init_command,
-    &check_command,
-    &ingest_command,
-    &gate_command,
-    &compare_command,
-    &ab_command,
-    &accept_command,
-    &explain_command,
-    &report_command,
-    &history_command,
-    &changes_command,
-    &regressions_command,
-    &backtest_command,
-    &query_command,
-    &export_command,
-    &import_command,
-    &prune_command,
-    &set_aside_command,
-    &restore_command,
-    &db_command,
-    &formats_command,
-    &doctor_command,
-    NULL,
+    &init_command,    &check_command,   &ingest_command,   &gate_command,        &compare_command,
+    &ab_command,      &bisect_command,  &backfill_command, &accept_command,      &explain_command,
+    &report_command,  &history_command, &changes_command,  &regressions_command, &backtest_command,
+    &query_command,   &export_command,  &import_command,   &prune_command,       &set_aside_command,
+    &restore_command, &db_command,      &formats_command,  &doctor_command,      NULL,
 };

@@ -61,12 +61,13 @@ static bool build_once(struct arena *arena, const struct workshop *workshop,
     return build_create(arena, workshop, request, out, err) && file_write(mark, "", 0, err);
 }
 
-static bool run_once(struct arena *arena, double seconds, const struct rows *asked,
-                     struct past_build *built, struct error *err)
+bool past_build_run(struct arena *arena, const struct past_builder *builder,
+                    const struct rows *asked, struct past_build *built, struct error *err)
 {
+    double seconds = builder->suite->time_limit;
     struct measured_command *command = &built->build.command;
     struct command_run run = { .seconds = seconds, .asked = command->only ? asked : NULL };
-    struct ingested given;
+    struct ingested given = { 0 };
     bool ok = command_measure(arena, command, &run, &given, err);
 
     /* An old commit's harness may lack the filter, or know the benchmark by another name. */
@@ -129,7 +130,7 @@ bool past_build_create(struct arena *arena, const struct past_builder *builder, 
                                   ? "with its own benchmark files"
                                   : "by the commands in its own file";
         if (build_once(arena, builder->workshop, request, &out->build, err) &&
-            run_once(arena, builder->suite->time_limit, asked, out, err))
+            past_build_run(arena, builder, asked, out, err))
             return true;
         if (err->kind != ERROR_INPUT)
             break;

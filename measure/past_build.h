@@ -25,6 +25,10 @@ struct past_build {
 bool past_build_create(struct arena *arena, const struct past_builder *builder, const char *sha,
                        const struct rows *asked, struct past_build *out, struct error *err);
 
+/* Runs it again, for new `rows`. */
+bool past_build_run(struct arena *arena, const struct past_builder *builder,
+                    const struct rows *asked, struct past_build *built, struct error *err);
+
 /* A text that differs where the suite, or this process's variables, would give other builds. */
 const char *suite_fingerprint(struct arena *arena, const struct suite_config *suite,
                               const struct recipe *recipe);
