@@ -4,9 +4,6 @@
 
 #include "gate/levels.h"
 
-/* A measurement may exceed the accepted ratio by twice its noise, up to this much. */
-#define LARGEST_TOLERANCE 0.05
-
 #define NOWHERE SIZE_MAX
 
 static bool names_commit(const struct acceptance *acceptance, const char *sha)
@@ -214,34 +211,4 @@ struct allowance acceptances_allow(const struct placed_acceptances *placed,
                                             acceptance->who, acceptance->reason };
     }
     return allowance;
-}
-
-void acceptances_excuse(struct arena *arena, const struct placed_acceptances *placed,
-                        struct result *result)
-{
-    struct finding *finding = &result->finding;
-    const struct series_rows *past = &result->past;
-
-    if (!past->count || !result_is_flagged(result))
-        return;
-
-    struct allowance allowance =
-        acceptances_allow(placed, result->row, past->items[past->count - 1]->run);
-    double allowed = allowance.ratio;
-
-    if (allowed == 0)
-        return;
-
-    double tolerance = isnan(finding->noise) ? 0 : fmin(2 * finding->noise, LARGEST_TOLERANCE);
-
-    /* A change from zero has no ratio to hold it to. */
-    if (result_worsening(result) > allowed * (1 + tolerance) &&
-        isfinite(result_worsening(result))) {
-        finding->reason = arena_printf(arena, "beyond the ×%.2f that %s accepted; %s", allowed,
-                                       allowance.who, finding->reason);
-        return;
-    }
-    finding->status = STATUS_ACCEPTED;
-    finding->reason = arena_printf(arena, "accepted up to ×%.2f by %s: %s", allowed, allowance.who,
-                                   allowance.reason);
 }

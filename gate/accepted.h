@@ -3,6 +3,7 @@
 #define GATE_ACCEPTED_H
 
 #include "base/acceptance.h"
+#include "gate/judge/decision.h"
 #include "gate/verdict.h"
 
 /* An acceptance with this ratio allows no slowdown: it accepts that a series is not compared. */
@@ -44,19 +45,8 @@ bool acceptances_rebase(struct arena *arena, const struct placed_acceptances *pl
 const struct acceptance *acceptances_of_absence(const struct placed_acceptances *placed,
                                                 const struct row *row);
 
-/* A slowdown that is accepted, and that the baseline has not measured yet. */
-struct allowance {
-    double ratio; /* how many times worse; 0 when nothing is accepted */
-    const char *who;
-    const char *reason;
-};
-
 /* `newest` is the newest run in the series' baseline. */
 struct allowance acceptances_allow(const struct placed_acceptances *placed,
                                    const struct row *series, const struct provenance *newest);
-
-/* After judging: excuses a slowdown that is accepted and that the baseline has not measured. */
-void acceptances_excuse(struct arena *arena, const struct placed_acceptances *placed,
-                        struct result *result);
 
 #endif

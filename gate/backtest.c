@@ -56,7 +56,7 @@ static void append(struct arena *arena, double **numbers, size_t count, double n
 
 static const char *key_of(struct replaying *state, const struct row *row)
 {
-    return row_key(&state->key, row, KEY_METRIC | KEY_VERSION | KEY_HOST);
+    return row_key(&state->key, row, KEY_METRIC | KEY_VERSION | KEY_MACHINE);
 }
 
 /* Gives the number of commits at which the series has now been compared. */

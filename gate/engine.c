@@ -2,11 +2,9 @@
 
 #include <math.h>
 
-#include "base/metric.h"
-#include "base/number.h"
 #include "gate/conclusion.h"
-#include "gate/cpu_models.h"
 #include "gate/levels.h"
+#include "gate/limits.h"
 #include "gate/remarks.h"
 #include "gate/suites.h"
 
@@ -21,6 +19,7 @@ static struct result *add_result(struct arena *arena, const struct series *serie
         .finding = *finding,
         .rule = series->treatment.rule,
         .warn_only = series->treatment.action == ACTION_WARN,
+        .is_inherited = finding->is_inherited,
         .past = series->past,
         .head = series->head,
     };
@@ -29,45 +28,16 @@ static struct result *add_result(struct arena *arena, const struct series *serie
     return result;
 }
 
-/* The budget takes the base's place, so that the ratio and interval agree with the status. */
-static void hold_to_budget(struct arena *arena, const struct treatment *treatment,
-                           struct result *result)
-{
-    struct finding *finding = &result->finding;
-    double value = level_at_end(result->head.items, result->head.count);
-    bool is_over = value > treatment->max;
-    double budget = is_over ? treatment->max : treatment->min;
-
-    if (!is_over && !(value < treatment->min))
-        return;
-
-    const char *reason = arena_printf(
-        arena, "%s is %s the budget of %s", number_with_unit(arena, value, result->row->unit),
-        is_over ? "over" : "under", number_with_unit(arena, budget, result->row->unit));
-
-    if (finding->status == STATUS_REGRESSED) {
-        finding->reason = arena_printf(arena, "%s; %s", reason, finding->reason);
-        return;
-    }
-    *finding = finding_without_numbers(STATUS_REGRESSED, reason);
-    finding->method = "budget";
-    finding->base = budget;
-    finding->head = value;
-    finding->head_runs = result->head.count;
-    if (budget > 0) {
-        finding->ratio = finding->ci_low = finding->ci_high = value / budget;
-        finding->ratio_sd = 0;
-    }
-}
-
 static void judge_machine(struct arena *arena, const struct gate_input *input,
                           const struct suite *suite, struct series *const *members,
                           struct verdict *verdict)
 {
     bool *is_rebased = ARENA_ARRAY(arena, bool, suite->count);
 
-    for (size_t i = 0; i < suite->count; i++)
+    for (size_t i = 0; i < suite->count; i++) {
         is_rebased[i] = acceptances_rebase(arena, &input->acceptances, suite, i, members[i]->row);
+        suite->series[i].limits = limits_of(arena, input, members[i]);
+    }
 
     const struct finding *findings =
         input->judge ? input->judge(arena, suite, input->judge_data) : judge_suite(arena, suite);
@@ -79,36 +49,38 @@ static void judge_machine(struct arena *arena, const struct gate_input *input,
             result->finding.reason =
                 arena_printf(arena, "%s; older runs were scaled by an accepted slowdown",
                              result->finding.reason);
-        cpu_models_excuse(arena, members[i], result);
-        acceptances_excuse(arena, &input->acceptances, result);
-        hold_to_budget(arena, &members[i]->treatment, result);
     }
 }
 
 /* A series with no direction can still have a budget. */
-static void judge_by_budget_alone(struct arena *arena, const struct series *series,
-                                  struct verdict *verdict)
+static struct finding judge_by_budget_alone(struct arena *arena, const struct gate_input *input,
+                                            const struct series *series)
 {
-    struct finding finding = finding_without_numbers(STATUS_UNCHANGED, "within its budget");
+    const struct limits *limits = limits_of(arena, input, series);
+    struct finding finding = finding_without_numbers(STATUS_NEW, "within its budget");
 
     finding.method = "budget";
     finding.base = isnan(series->treatment.max) ? series->treatment.min : series->treatment.max;
-    finding.head = level_at_end(series->head.items, series->head.count);
+    finding.head = level_of_all(series->head.items, series->head.count);
     finding.head_runs = series->head.count;
-    hold_to_budget(arena, &series->treatment, add_result(arena, series, &finding, verdict));
+    return decide(arena, finding, SHOWN_NO_CHANGE, BETTER_NONE, limits);
 }
 
-static void add_unjudged(struct arena *arena, const struct series_set *set, struct verdict *verdict)
+static void add_unjudged(struct arena *arena, const struct gate_input *input,
+                         const struct series_set *set, struct verdict *verdict)
 {
     for (size_t i = 0; i < set->count; i++) {
         const struct series *series = &set->items[i];
         const struct series_rows *past = &series->past;
 
-        if (series->treatment.action == ACTION_IGNORE)
+        if (series->treatment.action == ACTION_IGNORE) {
             *ARENA_PUSH(arena, verdict->asides, verdict->aside_count) =
                 (struct aside){ past->count ? past->items[past->count - 1] : NULL, series->row };
-        else if (series->treatment.better == BETTER_NONE)
-            judge_by_budget_alone(arena, series, verdict);
+        } else if (series->treatment.better == BETTER_NONE) {
+            struct finding finding = judge_by_budget_alone(arena, input, series);
+
+            add_result(arena, series, &finding, verdict);
+        }
     }
 }
 
@@ -169,10 +141,9 @@ struct verdict gate_judge(struct arena *arena, const struct gate_input *input)
 
     for (size_t i = 0; i < suites.count; i++)
         judge_machine(arena, input, &suites.items[i], suites.members[i], &verdict);
-    add_unjudged(arena, &set, &verdict);
+    add_unjudged(arena, input, &set, &verdict);
     verdict.base = base_side(arena, &past, &verdict);
     verdict.head = side_of_rows(arena, input->head);
-    cpu_models_pool(arena, &verdict);
     verdict_conclude(arena, input, &set, &verdict);
     return verdict;
 }

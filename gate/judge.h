@@ -1,4 +1,4 @@
-/* The verdict's mathematics: the series of one machine, their past, and the runs under test. */
+/* From the series of one machine, their past and the runs under test, to a finding for each. */
 #ifndef GATE_JUDGE_H
 #define GATE_JUDGE_H
 
@@ -25,23 +25,24 @@ struct suite_series {
     /* One entry per run of the suite; NULL where the run lacks the series. All in one unit. */
     const struct row **past;
     const struct row **head;
+    const struct limits *limits; /* its budget and acceptances; may be NULL */
 };
 
-/* Series that are measured together on one machine. */
+/* Series that are measured together on one machine, or on one kind of hosted runner. */
 struct suite {
     struct suite_series *series;
     size_t count;
     /* In commit order, oldest first. Neighbours with one SHA are runs of one commit. */
     const struct provenance **past_runs;
     size_t past_count;
-    size_t head_count;    /* runs of the commit under test, oldest first */
+    size_t head_count;    /* runs of the commit under test, in any order */
     double assumed_noise; /* between runs, where the data cannot show it: 0.05 */
     size_t family_size;   /* series in the whole verdict, for the adjustment; at least count */
 };
 
 /* A number that cannot be given is NaN. */
 struct finding {
-    enum status status; /* regressed, suspect, improved, unchanged; new with no past */
+    enum status status;
     double base;
     double head;
     double ratio; /* head over base, whichever direction is better */
@@ -54,11 +55,15 @@ struct finding {
     double noise; /* a run's usual relative deviation */
     /* The slowdown that would be flagged half the time; 0.12 is 1.12 times worse. */
     double smallest_detectable;
-    bool noise_assumed; /* mostly assumed rather than learned */
-    bool awaits_parent; /* a suspect that only another run of the parent commit can settle */
+    bool is_limited_by_noise; /* that figure, rather than by the policy */
+    bool noise_assumed;       /* mostly assumed rather than learned */
+    bool is_inherited; /* the base has a slowdown, or breaks a budget, and the head does too */
     const char *method;
     const char *reason;
 };
+
+/* A finding with a status and a reason, and no numbers. */
+struct finding finding_without_numbers(enum status status, const char *reason);
 
 /*
  * One finding for each series, in order; every series has a value in some head run.

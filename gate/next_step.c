@@ -53,44 +53,8 @@ static const char *after_fail(struct arena *arena, const struct gate_input *inpu
            "if the runner was at fault, clean re-runs outvote it";
 }
 
-/* A suspect, if only another run of the commit before can settle each of them; else NULL. */
-static const struct result *awaiting_parent(const struct verdict *verdict)
+static const char *for_suspects(bool is_stored)
 {
-    for (size_t i = 0; i < verdict->count; i++) {
-        const struct result *result = &verdict->results[i];
-
-        if (result->finding.status == STATUS_SUSPECT && !result->warn_only &&
-            !result->finding.awaits_parent)
-            return NULL;
-    }
-    return verdict_worst(verdict, STATUS_SUSPECT);
-}
-
-/* That commit is the newest that measured the series, and may be older than the base. */
-static const char *parent_of(const struct result *result)
-{
-    return result->past.items[result->past.count - 1]->run->sha;
-}
-
-static const char *measure_parent(struct arena *arena, const struct result *result, bool is_stored)
-{
-    const char *sha = parent_of(result);
-
-    if (!is_stored || !sha)
-        return "measure the base's newest commit again and add that run to the base";
-    return arena_printf(
-        arena, "measure commit %.10s of the base branch again (re-run its job) and gate again",
-        sha);
-}
-
-static const char *for_suspects(struct arena *arena, const struct verdict *verdict, bool is_stored)
-{
-    const struct result *awaiting = awaiting_parent(verdict);
-
-    if (awaiting)
-        return arena_printf(arena,
-                            "%s: more runs of the head cannot show whether that commit strayed",
-                            measure_parent(arena, awaiting, is_stored));
     if (!is_stored)
         return "measure the head again and compare with both runs (a folder of them, with --runs): "
                "that confirms or clears each suspect";
@@ -104,8 +68,8 @@ static const char *after_inconclusive(struct arena *arena, const struct gate_inp
     if (!verdict_counting(verdict, STATUS_SUSPECT))
         return for_uncompared(arena, input, verdict);
     if (!verdict_counting(verdict, STATUS_MISSING))
-        return for_suspects(arena, verdict, input->is_stored);
-    return arena_printf(arena, "%s. Besides, %s", for_suspects(arena, verdict, input->is_stored),
+        return for_suspects(input->is_stored);
+    return arena_printf(arena, "%s. Besides, %s", for_suspects(input->is_stored),
                         for_uncompared(arena, input, verdict));
 }
 
@@ -149,10 +113,5 @@ const char *next_step_in_brief(struct arena *arena, const struct verdict *verdic
         return "run the absent job to settle: ";
     if (verdict_counting(verdict, STATUS_MISSING))
         return "measure or accept to settle: ";
-
-    const struct result *awaiting = awaiting_parent(verdict);
-    const char *parent = awaiting ? parent_of(awaiting) : NULL;
-
-    return parent ? arena_printf(arena, "re-run base commit %.10s to settle: ", parent)
-                  : "re-run to settle: ";
+    return arena_strdup(arena, "re-run to settle: ");
 }

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/metric.h"
 #include "base/run_environment.h"
+#include "gate/levels.h"
 
 #define IMPLAUSIBLE_RATIO 0.02
 
@@ -107,6 +108,15 @@ static void note_differences(struct arena *arena, const struct result *result,
     remark_on_caveat(arena, base, notes);
 }
 
+static bool is_mostly_on_other_models(const struct series *series)
+{
+    size_t own = 0;
+
+    for (size_t i = 0; i < series->past.count && own < FEW_RUNS; i++)
+        own += text_equal(series->past.items[i]->host->label, series->row->host->label);
+    return own < FEW_RUNS && own < series->past.count;
+}
+
 static void note_hosts(struct arena *arena, const struct series_set *set, struct strings *notes)
 {
     for (size_t i = 0; i < set->count && notes->count < MOST_NOTES; i++) {
@@ -115,7 +125,7 @@ static void note_hosts(struct arena *arena, const struct series_set *set, struct
 
         if (series->treatment.action == ACTION_IGNORE)
             continue;
-        if (series->widened)
+        if (is_mostly_on_other_models(series))
             strings_note(arena, notes,
                          "host %s has too few runs, so the baseline was widened to %s", host->label,
                          host->runner_label);

@@ -1,6 +1,5 @@
 #include "gate/series.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/metric.h"
@@ -22,6 +21,14 @@ static bool same_text(const char *a, const char *b)
 static bool same_version(const struct row *a, const struct row *b)
 {
     return same_text(a->unit, b->unit) && same_text(a->benchmark_version, b->benchmark_version);
+}
+
+/* A hosted runner's label covers several CPU models, and a job does not choose which it gets. */
+static bool same_machine(const struct host *a, const struct host *b)
+{
+    return text_equal(a->label, b->label) ||
+           (a->runner_label && text_equal(a->runner_label, b->runner_label) &&
+            text_equal(a->os_platform, b->os_platform) && text_equal(a->os_arch, b->os_arch));
 }
 
 struct series *series_next_namesake(const struct series_set *set, const struct series *series)
@@ -67,8 +74,8 @@ struct series_set series_collect_except(struct arena *arena, const struct rows *
 
         struct series *series = first_namesake(&set, row_key(&key, row, KEY_METRIC));
 
-        while (series && !(same_version(series->row, row) &&
-                           text_equal(series->row->host->label, row->host->label)))
+        while (series &&
+               !(same_version(series->row, row) && same_machine(series->row->host, row->host)))
             series = series_next_namesake(&set, series);
         if (!series)
             series = add_series(arena, &set, key.data);
@@ -96,43 +103,17 @@ static bool runs_may_join(const struct row *a, const struct row *b)
            same_text(a->runtime_version, b->runtime_version);
 }
 
-static bool shares_runner_label(const struct host *a, const struct host *b)
-{
-    return a->runner_label && text_equal(a->runner_label, b->runner_label) &&
-           text_equal(a->os_platform, b->os_platform) && text_equal(a->os_arch, b->os_arch);
-}
-
 static void offer_row(struct arena *arena, struct series *series, const struct row *row)
 {
-    bool is_comparable = same_version(series->row, row) && runs_may_join(series->row, row);
-
-    if (is_comparable && text_equal(series->row->host->label, row->host->label))
+    if (same_version(series->row, row) && runs_may_join(series->row, row) &&
+        same_machine(series->row->host, row->host))
         add_row(arena, &series->past, row);
-    else if (is_comparable && shares_runner_label(series->row->host, row->host))
-        add_row(arena, &series->other_cpus, row);
     else
         series->near_miss = row;
 }
 
-/* The rows all lie in the baseline's one array, so their addresses are in commit order. */
-static int compare_addresses(const void *a, const void *b)
+static void keep_newest(struct series_rows *past)
 {
-    const struct row *first = *(const struct row *const *)a;
-    const struct row *second = *(const struct row *const *)b;
-
-    return (first > second) - (first < second);
-}
-
-static void settle_past(struct arena *arena, struct series *series)
-{
-    struct series_rows *past = &series->past;
-
-    series->widened = past->count < WIDEN_BELOW_RUNS && series->other_cpus.count;
-    if (series->widened) {
-        for (size_t i = 0; i < series->other_cpus.count; i++)
-            add_row(arena, past, series->other_cpus.items[i]);
-        qsort((void *)past->items, past->count, sizeof(const struct row *), compare_addresses);
-    }
     if (past->count > BASELINE_RUNS) {
         past->items += past->count - BASELINE_RUNS;
         past->count = BASELINE_RUNS;
@@ -160,7 +141,7 @@ void series_find_past(struct arena *arena, struct series_set *set, const struct 
             offer_row(arena, series, row);
     }
     for (size_t i = 0; i < set->count; i++)
-        settle_past(arena, &set->items[i]);
+        keep_newest(&set->items[i].past);
     buf_release(&key);
 }
 

@@ -7,8 +7,8 @@
 #include "base/row_key.h"
 #include "gate/aliases.h"
 
-/* A baseline has this many runs at most, and borrows from other CPU models below this many. */
-enum { BASELINE_RUNS = 100, WIDEN_BELOW_RUNS = 5 };
+/* A baseline has this many runs at most. */
+enum { BASELINE_RUNS = 100 };
 
 /* The rows of one series, oldest first. */
 struct series_rows {
@@ -16,15 +16,16 @@ struct series_rows {
     size_t count;
 };
 
-/* One metric of one benchmark, in one unit and benchmark version, on one host. */
+/*
+ * One metric of one benchmark, in one unit and benchmark version, on one host or on all the CPU
+ * models of one kind of hosted runner.
+ */
 struct series {
     const struct row *row; /* the newest, which names it */
     struct series_rows head;
     struct series_rows past;
-    struct series_rows other_cpus; /* baseline rows from the rest of its runner label */
-    bool widened;                  /* `past` includes `other_cpus` */
-    const struct row *near_miss;   /* the newest baseline row of this name that is not comparable */
-    const struct row *on_base;     /* its name there, if the pull request's own alias renames it */
+    const struct row *near_miss; /* the newest baseline row of this name that is not comparable */
+    const struct row *on_base;   /* its name there, if the pull request's own alias renames it */
     struct treatment treatment;
     size_t next_namesake; /* one more than the index of another series of this name, or 0 */
 };

@@ -1,11 +1,6 @@
 #include "gate/suites.h"
 
-#include <math.h>
-
 #include "base/metric.h"
-
-/* What to assume between runs when the baseline is mostly borrowed from other CPU models. */
-#define NOISE_ACROSS_CPUS 0.15
 
 static bool is_judged(const struct series *series)
 {
@@ -17,32 +12,56 @@ static const struct series_rows *side_of(const struct series *series, bool is_he
     return is_head ? &series->head : &series->past;
 }
 
+/* A run, or that part of it which one CPU model measured. */
+struct column {
+    const char *host;
+    const struct provenance *run;
+    size_t index;
+    struct column *next; /* of the same run */
+};
+
+static struct column *column_of(struct arena *arena, struct column **by_run,
+                                const struct runs *runs, const struct row *row)
+{
+    struct column **link = &by_run[runs_index(runs, row)];
+
+    while (*link && (*link)->host != row->host->label &&
+           !text_equal((*link)->host, row->host->label))
+        link = &(*link)->next;
+    if (!*link) {
+        *link = ARENA_NEW(arena, struct column);
+        **link = (struct column){ .host = row->host->label, .run = row->run };
+    }
+    return *link;
+}
+
 /* Lays one side out as a table with a column for each run that any member has. */
 static const struct provenance **lay_out(struct arena *arena, struct suite *suite,
                                          struct series *const *members, const struct runs *runs,
                                          bool is_head, size_t *column_count)
 {
-    const struct provenance **used = ARENA_ARRAY(arena, const struct provenance *, runs->count);
-    size_t *column_of = ARENA_ARRAY(arena, size_t, runs->count);
+    struct column **by_run = ARENA_ARRAY(arena, struct column *, runs->count);
+    const struct provenance **used = NULL;
 
     for (size_t i = 0; i < suite->count; i++) {
         const struct series_rows *rows = side_of(members[i], is_head);
 
         for (size_t j = 0; j < rows->count; j++)
-            used[runs_index(runs, rows->items[j])] = rows->items[j]->run;
+            column_of(arena, by_run, runs, rows->items[j]);
     }
     *column_count = 0;
     for (size_t run = 0; run < runs->count; run++) {
-        column_of[run] = *column_count;
-        if (used[run])
-            used[(*column_count)++] = used[run];
+        for (struct column *column = by_run[run]; column; column = column->next) {
+            column->index = *column_count;
+            *ARENA_PUSH(arena, used, *column_count) = column->run;
+        }
     }
     for (size_t i = 0; i < suite->count; i++) {
         const struct series_rows *rows = side_of(members[i], is_head);
         const struct row **cells = ARENA_ARRAY(arena, const struct row *, *column_count);
 
         for (size_t j = 0; j < rows->count; j++)
-            cells[column_of[runs_index(runs, rows->items[j])]] = rows->items[j];
+            cells[column_of(arena, by_run, runs, rows->items[j])->index] = rows->items[j];
         *(is_head ? &suite->series[i].head : &suite->series[i].past) = cells;
     }
     return used;
@@ -51,8 +70,6 @@ static const struct provenance **lay_out(struct arena *arena, struct suite *suit
 static void fill_suite(struct arena *arena, struct suite *suite, struct series *const *members,
                        const struct runs *past, const struct runs *head)
 {
-    size_t widened = 0;
-
     suite->series = ARENA_ARRAY(arena, struct suite_series, suite->count);
     for (size_t i = 0; i < suite->count; i++) {
         const struct series *series = members[i];
@@ -64,10 +81,7 @@ static void fill_suite(struct arena *arena, struct suite *suite, struct series *
             .smallest_ratio = series->treatment.smallest_ratio,
             .smallest_absolute = series->treatment.smallest_absolute,
         };
-        widened += series->widened;
     }
-    if (widened * 2 > suite->count)
-        suite->assumed_noise = fmax(suite->assumed_noise, NOISE_ACROSS_CPUS);
     suite->past_runs = lay_out(arena, suite, members, past, false, &suite->past_count);
     lay_out(arena, suite, members, head, true, &suite->head_count);
 }
@@ -76,15 +90,9 @@ static void fill_suite(struct arena *arena, struct suite *suite, struct series *
 static size_t machine_of(struct arena *arena, struct map *machines, const struct series *series)
 {
     const struct row *row = series->row;
-    struct buf key = { 0 };
 
-    buf_printf(&key, "%s\xFF%s\xFF%s", text_or(row->host->label, ""),
-               text_or(row->run->variant, ""), text_or(row->run->workflow, ""));
-
-    size_t index = map_intern(arena, machines, key.data);
-
-    buf_release(&key);
-    return index;
+    return KEY_INTERN(arena, machines, text_or(row->host->runner_label, row->host->label),
+                      text_or(row->run->variant, ""), text_or(row->run->workflow, ""));
 }
 
 struct suites suites_arrange(struct arena *arena, const struct series_set *set,

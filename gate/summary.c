@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
+#include "gate/sensitivity.h"
 
 enum { NAME_COLUMNS = 40, MOST_NAMES = 3 };
 
@@ -74,6 +75,21 @@ static const char *opening_of(const struct verdict *verdict)
     return count_warnings(verdict) ? "nothing that fails" : "no regression";
 }
 
+static void add_sensitivity(struct arena *arena, const struct verdict *verdict,
+                            struct strings *clauses)
+{
+    struct sensitivity sensitivity = sensitivity_of(arena, verdict);
+    const char *least = slowdown_in_words(arena, sensitivity.least);
+    const char *most = slowdown_in_words(arena, sensitivity.most);
+
+    if (!isnan(sensitivity.least))
+        strings_note(arena, clauses, "would have caught a slowdown of %s%s%s", least,
+                     text_equal(least, most) ? "" : " to ", text_equal(least, most) ? "" : most);
+    if (sensitivity.too_noisy.count)
+        strings_note(arena, clauses, "%zu too noisy to guard (%s)", sensitivity.too_noisy.count,
+                     some_names(arena, &sensitivity.too_noisy));
+}
+
 static const char *inherited_as(const struct result *result)
 {
     enum status status = result->finding.status;
@@ -113,6 +129,8 @@ const char *verdict_sentence(struct arena *arena, const struct verdict *verdict)
     strings_note(arena, &clauses, "%s%s%s", opening, *opening && parts.count ? ", " : "",
                  strings_join(arena, &parts, ", "));
     strings_note(arena, &clauses, "compared %zu of %zu series", verdict->compared, verdict->count);
+    if (verdict->outcome == OUTCOME_PASS)
+        add_sensitivity(arena, verdict, &clauses);
     add_inherited(arena, verdict, &clauses);
     if (verdict->nothing_to_gate.count)
         strings_note(arena, &clauses, "nothing to gate in %s",

@@ -19,24 +19,6 @@ const char *status_name(enum status status)
     return names[status];
 }
 
-struct finding finding_without_numbers(enum status status, const char *reason)
-{
-    return (struct finding){
-        .status = status,
-        .base = NAN,
-        .head = NAN,
-        .ratio = NAN,
-        .ratio_sd = NAN,
-        .ci_low = NAN,
-        .ci_high = NAN,
-        .p_value = NAN,
-        .noise = NAN,
-        .smallest_detectable = NAN,
-        .method = "none",
-        .reason = reason,
-    };
-}
-
 double result_worsening(const struct result *result)
 {
     double ratio = result->finding.ratio;

@@ -57,9 +57,6 @@ struct verdict {
     const char *aliases;   /* [alias] sections to paste for what looks renamed, or NULL */
 };
 
-/* A finding with a status and a reason, and no numbers. */
-struct finding finding_without_numbers(enum status status, const char *reason);
-
 /* How many times worse the head is than the base: above 1 is worse in either direction. */
 double result_worsening(const struct result *result);
 

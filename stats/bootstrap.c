@@ -1,10 +1,10 @@
 #include "stats/bootstrap.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "stats/descriptive.h"
 #include "stats/random.h"
-#include "stats/student.h"
 
 struct launch {
     const double *sorted;
@@ -13,24 +13,24 @@ struct launch {
 };
 
 struct sorted_run {
+    const struct sampled_run *given;
     const double *sorted;
     size_t count;
+    double median;
     struct launch *launches;
     size_t launch_count; /* 0 where launches add no level: there is one, or each has one sample */
 };
 
-struct sorted_side {
-    struct sorted_run *runs;
-    size_t count;
-    double *medians; /* room for one per run */
-};
-
 static struct sorted_run sort_run(struct arena *arena, const struct sampled_run *run)
 {
-    struct sorted_run out = { .sorted = stats_sorted_copy(arena, run->values, run->count),
+    struct sorted_run out = { .given = run,
+                              .sorted = stats_sorted_copy(arena, run->samples, run->count),
                               .count = run->count };
-    const double *values = run->values;
+    const double *values = run->samples;
 
+    out.median = stats_median(out.sorted, out.count);
+    if (run->count < 2 || (run->unit == 0 && out.sorted[0] <= 0))
+        return (struct sorted_run){ .given = run };
     if (run->launch_count < 2 || run->launch_count == run->count)
         return out;
     out.launches = ARENA_ARRAY(arena, struct launch, run->launch_count);
@@ -42,16 +42,6 @@ static struct sorted_run sort_run(struct arena *arena, const struct sampled_run 
                 (struct launch){ .sorted = stats_sorted_copy(arena, values, size), .count = size };
         values += size;
     }
-    return out;
-}
-
-static struct sorted_side sort_side(struct arena *arena, struct sampled_side side)
-{
-    struct sorted_side out = { ARENA_ARRAY(arena, struct sorted_run, side.count), side.count,
-                               ARENA_ARRAY(arena, double, side.count) };
-
-    for (size_t i = 0; i < side.count; i++)
-        out.runs[i] = sort_run(arena, &side.runs[i]);
     return out;
 }
 
@@ -119,9 +109,6 @@ static size_t draw_launches(struct sorted_run *run, struct random *random)
 static double draw_run_median(struct sorted_run *run, struct random *random)
 {
     size_t total = run->launch_count > 0 ? draw_launches(run, random) : run->count;
-
-    if (run->count == 1)
-        return run->sorted[0];
     double lower = random_order_statistic(random, (total + 1) / 2, total);
 
     if (total % 2 == 1)
@@ -132,56 +119,87 @@ static double draw_run_median(struct sorted_run *run, struct random *random)
     return value_at(run, total, lower) / 2 + value_at(run, total, upper) / 2;
 }
 
-static double draw_median(struct sorted_side *side, struct random *random)
+static double draw_score(struct sorted_run *run, struct random *random)
 {
-    for (size_t i = 0; i < side->count; i++)
-        side->medians[i] = draw_run_median(&side->runs[random_below(random, side->count)], random);
-    return stats_select_median(side->medians, side->count);
+    const struct sampled_run *given = run->given;
+
+    if (run->count == 0)
+        return given->score + (given->error > 0 ? given->error * random_normal(random) : 0);
+
+    double median = draw_run_median(run, random);
+
+    return given->score +
+           (given->unit > 0 ? (median - run->median) / given->unit : log(median / run->median));
 }
 
-static double observed_median(struct sorted_side *side)
+/* A run that may be drawn. Its samples are sorted when it first is. */
+struct candidate {
+    const struct sampled_run *given;
+    double weight;
+    double weight_so_far;
+    struct sorted_run *sorted;
+};
+
+static int by_score(const void *left, const void *right)
 {
-    for (size_t i = 0; i < side->count; i++)
-        side->medians[i] = stats_median(side->runs[i].sorted, side->runs[i].count);
-    return stats_select_median(side->medians, side->count);
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+
+    if (a->given->score != b->given->score)
+        return a->given->score < b->given->score ? -1 : 1;
+    if (a->given->error != b->given->error)
+        return a->given->error < b->given->error ? -1 : 1;
+    return (a->weight > b->weight) - (a->weight < b->weight);
 }
 
-/* The members of the outermost level that has several; infinite for a side that cannot vary. */
-static double independent_units(const struct sorted_side *side)
+static struct sorted_run *draw_run(struct arena *arena, struct candidate *candidates, size_t count,
+                                   struct random *random)
 {
-    const struct sorted_run *run = side->runs;
+    double drawn = random_uniform(random) * candidates[count - 1].weight_so_far;
 
-    if (side->count > 1)
-        return (double)side->count;
-    if (run->launch_count > 1)
-        return (double)run->launch_count;
-    return run->count > 1 ? (double)run->count : INFINITY;
+    for (; count > 1; count -= count / 2)
+        candidates += candidates[count / 2 - 1].weight_so_far < drawn ? count / 2 : 0;
+    if (!candidates->sorted) {
+        candidates->sorted = ARENA_NEW(arena, struct sorted_run);
+        *candidates->sorted = sort_run(arena, candidates->given);
+    }
+    return candidates->sorted;
 }
 
-struct ratio_estimate stats_bootstrap_ratio(struct sampled_side base, struct sampled_side head,
-                                            struct resampling how)
+double stats_bootstrap_error(const struct sampled_run *runs, size_t count, struct resampling how)
 {
     struct arena scratch = { 0 };
-    struct sorted_side below = sort_side(&scratch, base);
-    struct sorted_side above = sort_side(&scratch, head);
-    struct random random = random_seeded(how.seed);
-    double *ratios = ARENA_ARRAY(&scratch, double, how.resamples);
-    double divisor = observed_median(&below);
-    struct ratio_estimate out = { divisor > 0 ? observed_median(&above) / divisor : NAN, NAN, NAN,
-                                  NAN };
+    struct candidate *candidates = ARENA_ARRAY(&scratch, struct candidate, count);
+    double *scores = ARENA_ARRAY(&scratch, double, how.draws);
+    double *medians = ARENA_ARRAY(&scratch, double, how.resamples);
+    struct random random = random_seeded(1);
+    size_t known = 0;
 
-    for (size_t i = 0; i < how.resamples && divisor > 0; i++) {
-        divisor = draw_median(&below, &random);
-        ratios[i] = draw_median(&above, &random) / divisor;
-    }
-    if (divisor > 0) {
-        double freedom = independent_units(&below) + independent_units(&above) - 2;
-        double tail = stats_t_tail(stats_t_critical((1 - how.confidence) / 2, freedom), INFINITY);
+    for (size_t i = 0; i < count; i++)
+        if (!how.weights || how.weights[i] > 0)
+            candidates[known++] =
+                (struct candidate){ .given = &runs[i], .weight = how.weights ? how.weights[i] : 1 };
+    qsort(candidates, known, sizeof *candidates, by_score);
+    for (size_t i = 0; i < known; i++)
+        candidates[i].weight_so_far =
+            candidates[i].weight + (i > 0 ? candidates[i - 1].weight_so_far : 0);
 
-        out.sd = stats_stddev(ratios, how.resamples);
-        out.low = fmin(out.ratio, stats_select_quantile(ratios, how.resamples, tail));
-        out.high = fmax(out.ratio, stats_select_quantile(ratios, how.resamples, 1 - tail));
+    /* Nothing is left to resample in one run without samples. */
+    double error = candidates->given->error;
+
+    if (known > 1 || candidates->given->count > 1) {
+        for (size_t resample = 0; resample < how.resamples; resample++) {
+            for (size_t i = 0; i < how.draws; i++)
+                scores[i] = draw_score(draw_run(&scratch, candidates, known, &random), &random);
+            medians[resample] = stats_select_median(scores, how.draws);
+        }
+        error = stats_stddev(medians, how.resamples);
     }
     arena_release(&scratch);
-    return out;
+    return error < LARGEST_SCORE ? error : LARGEST_SCORE;
+}
+
+double stats_bootstrap_run(const struct sampled_run *run)
+{
+    return stats_bootstrap_error(run, 1, (struct resampling){ NULL, 1, BOOTSTRAP_RESAMPLES });
 }

@@ -1,48 +1,39 @@
 /*
- * A hierarchical bootstrap of medians: it resamples runs, then each run's launches, then samples.
- * A side's median is the median of its runs' medians, and a run's is that of all its samples.
- * A resample costs the same for any number of samples.
+ * A hierarchical bootstrap of the median: it resamples runs, then each run's launches, then
+ * samples. A resample costs the same for any number of samples.
  */
 #ifndef STATS_BOOTSTRAP_H
 #define STATS_BOOTSTRAP_H
 
-#include <stdint.h>
-
 #include "base/arena.h"
 
-/* At least one finite value. A run known only by its result is a run of that one value. */
+/* Scores and errors stay within this, so that their squares are finite. */
+#define LARGEST_SCORE 1e50
+
+/* One run's result, and what it was made from. */
 struct sampled_run {
-    const double *values;
+    double score; /* the result: a logarithm, or a multiple of `unit` */
+    double unit;  /* 0 for logarithms, which need positive samples */
+    double error; /* the score's standard error, which stands in for fewer than two samples */
+    const double *samples;
     size_t count;
     const size_t *launch_sizes; /* consecutive groups, which sum to count */
     size_t launch_count;        /* 0: all from one launch */
 };
 
-/* At least one run. */
-struct sampled_side {
-    const struct sampled_run *runs;
-    size_t count;
-};
+/* These give a standard error to within 5%. */
+enum { BOOTSTRAP_RESAMPLES = 200 };
 
 struct resampling {
-    size_t resamples; /* at least 2 */
-    uint64_t seed;
-    double confidence; /* 0.95 */
+    const double *weights; /* a run's chance of being drawn, which may be 0; NULL: all alike */
+    size_t draws;          /* runs in a resample, at least 1 */
+    size_t resamples;      /* at least 2 */
 };
 
-struct ratio_estimate {
-    double ratio; /* head over base */
-    double sd;
-    double low;
-    double high;
-};
+/* The standard error of the runs' median score. The same runs give the same, in any order. */
+double stats_bootstrap_error(const struct sampled_run *runs, size_t count, struct resampling how);
 
-/*
- * The ratio of medians with its deviation and a percentile interval, which is widened as Student's
- * t widens a normal one when the outermost level has few members. All is NaN where the base's
- * median is not positive, and all but the ratio where that of some resample is not.
- */
-struct ratio_estimate stats_bootstrap_ratio(struct sampled_side base, struct sampled_side head,
-                                            struct resampling how);
+/* The standard error of one run's score. */
+double stats_bootstrap_run(const struct sampled_run *run);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "gate/verdict.h"
+#include "gate/judge/decision.h"
 #include "stats/paired.h"
 #include "stats/student.h"
 
@@ -97,7 +97,7 @@ static double threshold_of(const struct paired_series *series)
                 layout_share * series->smallest + reach(series, level / series->tests));
 }
 
-static enum status status_of(const struct paired_series *series, bool is_last)
+static enum shown shown_by_rounds(const struct paired_series *series, bool is_last)
 {
     size_t rounds = series->estimate.count;
     double centre = series->estimate.centre;
@@ -107,28 +107,28 @@ static enum status status_of(const struct paired_series *series, bool is_last)
                                                                          : PAIRED_ROUNDS_TO_FLAG);
 
     if (counts && may_flag && fabs(centre) >= threshold_of(series))
-        return centre > 0 ? STATUS_REGRESSED : STATUS_IMPROVED;
+        return centre > 0 ? SHOWN_WORSE : SHOWN_BETTER;
     if (counts && centre > 0)
-        return STATUS_SUSPECT;
+        return SHOWN_UNDECIDED;
     if (is_last)
-        return at_most <= fmax(series->smallest, log(widest_pass)) ? STATUS_UNCHANGED
-                                                                   : STATUS_SUSPECT;
+        return at_most <= fmax(series->smallest, log(widest_pass)) ? SHOWN_NO_CHANGE
+                                                                   : SHOWN_UNDECIDED;
     if (rounds < PAIRED_ROUNDS_TO_DECIDE || (counts && !may_flag))
-        return STATUS_SUSPECT;
-    return at_most <= series->smallest ? STATUS_UNCHANGED : STATUS_SUSPECT;
+        return SHOWN_UNDECIDED;
+    return at_most <= series->smallest ? SHOWN_NO_CHANGE : SHOWN_UNDECIDED;
 }
 
 static const char *reason_of(struct arena *arena, const struct paired_series *series,
-                             enum status status)
+                             enum shown shown)
 {
     size_t rounds = series->estimate.count;
     double at_most = series->estimate.centre + reach(series, interval_tail);
 
-    if (status == STATUS_REGRESSED)
+    if (shown == SHOWN_WORSE)
         return arena_printf(arena, "worse in %zu of %zu rounds", series->worse_rounds, rounds);
-    if (status == STATUS_IMPROVED)
+    if (shown == SHOWN_BETTER)
         return arena_printf(arena, "better in %zu of %zu rounds", series->better_rounds, rounds);
-    if (status == STATUS_SUSPECT)
+    if (shown == SHOWN_UNDECIDED)
         return arena_printf(arena, "undecided: worse in %zu of %zu round%s", series->worse_rounds,
                             rounds, text_plural(rounds));
     if (series->worse_rounds + series->better_rounds == 0)
@@ -154,13 +154,13 @@ static double p_value_of(const struct paired_series *series)
                                : fmin(1, 2 * stats_t_tail(t, estimate->freedom) * series->tests);
 }
 
-static void describe(struct arena *arena, const struct paired_series *series,
+static void describe(struct arena *arena, const struct paired_series *series, enum shown shown,
                      struct finding *finding)
 {
     double centre = sign_of(series->given) * series->estimate.centre;
     double half_width = finite_or_nan(reach(series, interval_tail));
 
-    finding->reason = reason_of(arena, series, finding->status);
+    finding->reason = reason_of(arena, series, shown);
     finding->p_value = p_value_of(series);
     if (finding->base <= 0 || finding->head <= 0 || series->estimate.count == 0)
         return;
@@ -170,29 +170,31 @@ static void describe(struct arena *arena, const struct paired_series *series,
     finding->ci_high = finite_or_nan(exp(centre + half_width));
     finding->noise = sqrt(series->estimate.variance / 2);
     finding->smallest_detectable = finite_or_nan(expm1(threshold_of(series)));
+    finding->is_limited_by_noise = threshold_of(series) > series->smallest;
 }
 
 static struct finding finding_of(struct arena *arena, const struct paired_series *series,
                                  bool is_last)
 {
-    struct finding finding = finding_without_numbers(status_of(series, is_last), "");
+    enum shown shown = shown_by_rounds(series, is_last);
+    struct finding finding = finding_without_numbers(STATUS_NEW, "");
 
     finding.method = "paired-sequential";
     finding.base = series->given->past[0]->value;
     finding.head = series->given->head[0]->value;
     finding.base_runs = finding.head_runs = series->estimate.count;
     if (is_last)
-        describe(arena, series, &finding);
-    return finding;
+        describe(arena, series, shown, &finding);
+    return decide(arena, finding, shown, series->given->better, series->given->limits);
 }
 
-static struct finding finding_of_new(const struct suite_series *series)
+static struct finding finding_of_new(struct arena *arena, const struct suite_series *series)
 {
     struct finding finding = finding_without_numbers(STATUS_NEW, "");
 
     finding.head = series->head[0]->value;
     finding.head_runs = series->head[0]->samples.count;
-    return finding;
+    return decide(arena, finding, SHOWN_NO_BASELINE, series->better, series->limits);
 }
 
 struct finding *judge_paired(struct arena *arena, const struct suite *suite, void *paired_look)
@@ -215,7 +217,7 @@ struct finding *judge_paired(struct arena *arena, const struct suite *suite, voi
     stats_paired_moderate(times, time_count);
     for (size_t i = 0; i < suite->count; i++)
         findings[i] = all[i].given ? finding_of(arena, &all[i], look->is_last)
-                                   : finding_of_new(&suite->series[i]);
+                                   : finding_of_new(arena, &suite->series[i]);
     arena_release(&scratch);
     return findings;
 }

@@ -73,6 +73,7 @@ static void put_result(struct json_writer *json, const struct result *result)
     put_count(json, "base_n", newest_n(&result->past));
     put_count(json, "head_n", newest_n(&result->head));
     json_put_number(json, "noise", finding->noise);
+    json_put_number(json, "smallest_detectable", finding->smallest_detectable);
     json_put_string(json, "method", finding->method);
     json_put_string(json, "reason", finding->reason);
     json_put_string(json, "rule", result->rule);

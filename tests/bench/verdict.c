@@ -25,19 +25,21 @@ static double *draw(struct arena *arena, size_t count, struct random *random)
 
 static double time_bootstrap(struct arena *arena, struct random *random)
 {
-    struct sampled_run base = { draw(arena, SAMPLES_A_SIDE, random), SAMPLES_A_SIDE, NULL, 0 };
-    struct sampled_run head = { draw(arena, SAMPLES_A_SIDE, random), SAMPLES_A_SIDE, NULL, 0 };
+    struct sampled_run sides[] = {
+        { .samples = draw(arena, SAMPLES_A_SIDE, random), .count = SAMPLES_A_SIDE },
+        { .samples = draw(arena, SAMPLES_A_SIDE, random), .count = SAMPLES_A_SIDE },
+    };
     clock_t start = clock();
 
-    stats_bootstrap_ratio((struct sampled_side){ &base, 1 }, (struct sampled_side){ &head, 1 },
-                          (struct resampling){ RESAMPLES, 1, 0.95 });
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        stats_bootstrap_error(&sides[i], 1, (struct resampling){ NULL, 1, RESAMPLES });
     return (double)(clock() - start) / CLOCKS_PER_SEC;
 }
 
 static double time_judge(struct arena *arena, struct random *random, size_t count, size_t past,
                          size_t samples)
 {
-    static const struct provenance run;
+    struct provenance *runs = ARENA_ARRAY(arena, struct provenance, past + 1);
     static const struct host host;
     struct suite suite = { .series = ARENA_ARRAY(arena, struct suite_series, count),
                            .count = count,
@@ -47,18 +49,22 @@ static double time_judge(struct arena *arena, struct random *random, size_t coun
                            .assumed_noise = 0.05,
                            .family_size = count };
 
-    for (size_t j = 0; j < past; j++)
-        suite.past_runs[j] = &run;
+    for (size_t j = 0; j < past; j++) {
+        runs[j].run_id = arena_printf(arena, "%zu", j);
+        suite.past_runs[j] = &runs[j];
+    }
     for (size_t i = 0; i < count; i++) {
         struct row *rows = ARENA_ARRAY(arena, struct row, past + 1);
         const struct row **cells = ARENA_ARRAY(arena, const struct row *, past + 1);
 
         for (size_t j = 0; j <= past; j++) {
-            rows[j] = (struct row){ .host = &host, .value = *draw(arena, 1, random) };
+            rows[j] =
+                (struct row){ .run = &runs[j], .host = &host, .value = *draw(arena, 1, random) };
             rows[j].samples = (struct samples){ draw(arena, samples, random), samples, NULL, 0 };
             cells[j] = &rows[j];
         }
-        suite.series[i] = (struct suite_series){ BETTER_LOWER, true, 1.05, 0, cells, cells + past };
+        suite.series[i] =
+            (struct suite_series){ BETTER_LOWER, true, 1.05, 0, cells, cells + past, NULL };
     }
     clock_t start = clock();
 

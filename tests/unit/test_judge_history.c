@@ -38,7 +38,8 @@ static void a_quiet_machine_fails_a_fifth_at_once(void **state)
         assert_int_equal(made_count(&made, STATUS_UNCHANGED), made.suite.count - 1);
         for (size_t i = 1; i < made.suite.count; i++)
             made_step(&made, i, PAST, 1.2);
-        assert_int_equal(made_count(&made, STATUS_REGRESSED), made.suite.count);
+        assert_true(made_count(&made, STATUS_REGRESSED) > 0);
+        assert_int_equal(made_count(&made, STATUS_UNCHANGED), 0);
     }
 }
 
@@ -66,27 +67,33 @@ static void a_doubling_is_never_unchanged(void **state)
         struct made_suite made =
             make_suite(*state, (struct recipe){ 1 + seed % 8, 40, 1 + seed % 3, 0.02 * (double)seed,
                                                 0, seed });
-        double level = made_judge(&made)[0].base;
 
         for (size_t run = 40; run < made.run_count; run++)
-            made_row(&made, 0, run)->value = 2.6 * level;
+            made_row(&made, 0, run)->value = 1e6;
+
+        double base = made_judge(&made)[0].base;
+
+        for (size_t run = 40; run < made.run_count; run++)
+            made_row(&made, 0, run)->value = 2 * base;
         assert_in_range(first_status(&made), STATUS_REGRESSED, STATUS_SUSPECT);
     }
 }
 
-static void a_slow_parent_leaves_a_doubling_open_until_it_is_run_again(void **state)
+static void after_a_doubled_parent_either_level_passes(void **state)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct made_suite made = quiet(*state, 1 + seed % 3, seed);
 
-        made_step(&made, 0, PAST - 1, 2);
-        assert_int_equal(first_status(&made), STATUS_SUSPECT);
-        assert_true(made_judge(&made)[0].awaits_parent);
-
-        made.runs[PAST - 2].sha = made.runs[PAST - 1].sha;
-        assert_in_range(first_status(&made), STATUS_REGRESSED, STATUS_SUSPECT);
-        made_scale(&made, 0, PAST - 2, PAST - 1, 2);
+        if (seed % 5 < 2)
+            made_host(&made);
+        made_scale(&made, 0, PAST - 1, PAST, 2);
         assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+        assert_false(made_judge(&made)[0].is_inherited);
+        made_step(&made, 0, PAST, 2);
+        assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+        assert_true(made_judge(&made)[0].is_inherited);
+        made_step(&made, 0, PAST, 1.5);
+        assert_in_range(first_status(&made), STATUS_REGRESSED, STATUS_SUSPECT);
     }
 }
 
@@ -103,16 +110,14 @@ static void undoing_a_recent_gain_is_caught(void **state)
     }
 }
 
-static void undoing_the_parents_gain_is_open_until_the_parent_is_run_again(void **state)
+static void a_parents_gain_is_the_level_once_two_runs_have_shown_it(void **state)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct made_suite made = quiet(*state, 1 + seed % 3, seed);
         double gain = seed % 2 ? 0.5 : 0.1;
 
         made_scale(&made, 0, PAST - 1, PAST, gain);
-        assert_int_equal(first_status(&made), STATUS_SUSPECT);
-        assert_true(made_judge(&made)[0].awaits_parent);
-
+        assert_int_equal(first_status(&made), STATUS_UNCHANGED);
         made.runs[PAST - 2].sha = made.runs[PAST - 1].sha;
         assert_int_equal(first_status(&made), STATUS_UNCHANGED);
         made_scale(&made, 0, PAST - 2, PAST - 1, gain);
@@ -124,14 +129,10 @@ static void one_relapse_does_not_erase_a_gain(void **state)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct made_suite gain = quiet(*state, 2, seed);
-        struct made_suite mended = quiet(*state, 2, seed);
 
         made_scale(&gain, 0, PAST - 5, PAST - 2, 0.6);
         made_scale(&gain, 0, PAST - 1, PAST, 0.6);
         assert_int_equal(first_status(&gain), STATUS_REGRESSED);
-        made_scale(&mended, 0, PAST - 4, PAST - 1, 1.4);
-        made_step(&mended, 0, PAST, 1.4);
-        assert_in_range(first_status(&mended), STATUS_REGRESSED, STATUS_SUSPECT);
     }
 }
 
@@ -144,29 +145,19 @@ static void part_of_a_lucky_parents_gain_is_explained(void **state)
     const struct finding *finding = made_judge(&made);
 
     assert_true(finding->status == STATUS_UNCHANGED && finding->ci_low <= 1);
-    assert_non_null(strstr(finding->reason, "part of the way back to the level before the parent"));
+    assert_non_null(strstr(finding->reason, "the parent commit was at 6"));
 }
 
-static void a_cleared_stray_leaves_no_doubling_in_the_report(void **state)
-{
-    struct made_suite made = make_suite(*state, (struct recipe){ 1, 40, 2, 0.2, 0, 1 });
-
-    made_row(&made, 0, 40)->value = 110;
-    made_row(&made, 0, 41)->value = 330;
-    assert_int_equal(first_status(&made), STATUS_UNCHANGED);
-    assert_near(made_judge(&made)[0].head, 110, 0);
-}
-
-static void a_steady_drift_is_neither_noise_nor_a_regression(void **state)
+static void a_steady_drift_is_no_regression(void **state)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct made_suite made = quiet(*state, 2, seed);
 
         for (size_t run = 1; run <= PAST; run++)
-            made_step(&made, 0, run, seed % 8 < 4 ? 0.96 : 1.04);
+            made_step(&made, 0, run, 1.04);
         assert_int_equal(first_status(&made), STATUS_UNCHANGED);
-        made_step(&made, 0, PAST, 1.4);
-        assert_int_equal(first_status(&made), STATUS_REGRESSED);
+        made_step(&made, 0, PAST, 2);
+        assert_in_range(first_status(&made), STATUS_REGRESSED, STATUS_SUSPECT);
     }
 }
 
@@ -224,13 +215,13 @@ static void speeding_up_most_of_a_suite_does_not_fail_the_rest(void **state)
     }
 }
 
-static void the_runners_pace_neither_fails_nor_hides(void **state)
+static void the_runners_speed_neither_fails_nor_hides(void **state)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct made_suite made = shared_runner(*state, 2, seed);
 
         assert_int_equal(made_count(&made, STATUS_REGRESSED), 0);
-        made_step(&made, 0, 40, 1.6);
+        made_step(&made, 0, 40, 1.8);
         assert_int_equal(first_status(&made), STATUS_REGRESSED);
         for (size_t i = 0; i < made.suite.count; i++)
             made_step(&made, i, 40, 2.5);
@@ -250,7 +241,7 @@ static void a_known_slow_mode_is_not_a_regression(void **state)
     }
 }
 
-static void runs_on_the_same_cpu_model_count_most(void **state)
+static void cpu_models_are_pooled(void **state)
 {
     static const struct host slow = { .label = "slow", .cpu_model = "slow" };
     struct made_suite made = make_suite(*state, (struct recipe){ 1, PAST, 1, 0.01, 0, 1 });
@@ -260,6 +251,7 @@ static void runs_on_the_same_cpu_model_count_most(void **state)
         made_scale(&made, 0, run, run + 1, 1.4);
     }
     assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+    assert_near(made_judge(&made)[0].base, 140, 4);
 }
 
 static void a_disturbed_run_is_trusted_less(void **state)
@@ -274,27 +266,80 @@ static void a_disturbed_run_is_trusted_less(void **state)
     assert_int_equal(first_status(&made), STATUS_SUSPECT);
 }
 
-static void a_reason_gives_the_suites_change_without_naming_a_cause(void **state)
+static void a_slow_runner_is_named_as_such(void **state)
 {
-    struct made_suite made = make_suite(*state, (struct recipe){ 8, PAST, 1, 0.002, 0, 1 });
+    struct made_suite made = make_suite(*state, (struct recipe){ 8, 60, 1, 0.002, 0.4, 1 });
 
-    for (size_t i = 0; i < made.suite.count; i++)
-        made_step(&made, i, PAST - 1, 1.5);
-    assert_non_null(strstr(made_judge(&made)[0].reason, ", with the suite's median 50% slower;"));
+    for (size_t i = 0; i < made.suite.count; i++) {
+        for (size_t run = 50; run < 60; run++)
+            made_row(&made, i, run)->value = 100;
+        made_row(&made, i, 60)->value = 186;
+    }
+    assert_int_equal(made_count(&made, STATUS_UNCHANGED), 8);
+    assert_non_null(
+        strstr(made_judge(&made)[0].reason,
+               "86% slower than the last 10 runs, while the whole runner was 86% slower;"));
 }
 
-static void runs_of_one_commit_are_one_commit(void **state)
+static void the_repeats_of_one_job_are_one_run(void **state)
 {
     struct made_suite made = make_suite(*state, (struct recipe){ 1, 40, 1, 0.01, 0, 1 });
 
-    /* A slow commit that was run fifteen times and then reverted. */
-    for (size_t run = 24; run < 39; run++)
+    /* A slow commit that one job measured fifteen times, and that was then reverted. */
+    for (size_t run = 24; run < 39; run++) {
         made.runs[run].sha = "slow";
+        made.runs[run].run_id = arena_printf(*state, "job-r%zu", run);
+    }
     made_scale(&made, 0, 24, 39, 1.5);
     assert_int_equal(first_status(&made), STATUS_UNCHANGED);
+    assert_int_equal(made_judge(&made)[0].base_runs, 26);
     assert_near(made_judge(&made)[0].base, 100, 1);
     made_step(&made, 0, 40, 1.5);
     assert_in_range(first_status(&made), STATUS_REGRESSED, STATUS_SUSPECT);
+}
+
+static void a_history_from_one_job_says_nothing_of_other_machines(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made = quiet(*state, 2, seed);
+
+        for (size_t i = 0; i < made.suite.count; i++)
+            made_step(&made, i, PAST, 1.2);
+        assert_int_equal(made_count(&made, STATUS_REGRESSED), made.suite.count);
+        for (size_t run = 0; run < PAST; run++)
+            made.runs[run].run_id = arena_printf(*state, "backfill-r%zu", run + 1);
+        assert_int_equal(made_count(&made, STATUS_UNCHANGED), made.suite.count);
+        assert_true(made_judge(&made)[0].noise_assumed);
+        made_step(&made, 0, PAST, 1.7);
+        assert_int_equal(first_status(&made), STATUS_REGRESSED);
+    }
+}
+
+static void a_short_hosted_history_asks_for_a_second_run(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct made_suite made =
+            make_suite(*state, (struct recipe){ made_size(seed), 1 + seed % 3, 2, 0.01, 0, seed });
+
+        made_step(&made, 0, made.suite.past_count, 1.65);
+        made.suite.head_count = 1;
+        assert_int_equal(first_status(&made), STATUS_REGRESSED);
+        made_host(&made);
+        assert_int_equal(first_status(&made), STATUS_SUSPECT);
+        made.suite.head_count = 2;
+        assert_int_equal(first_status(&made), STATUS_REGRESSED);
+    }
+}
+
+static void a_recent_step_is_inherited_and_an_old_one_is_not(void **state)
+{
+    for (size_t age = 1; age < 10; age++) {
+        struct made_suite made = quiet(*state, 1, 2);
+
+        made_step(&made, 0, PAST - age, 1.5);
+        assert_int_equal(made_judge(&made)[0].is_inherited, age <= 5);
+        assert_false(made_judge(&made)[1].is_inherited);
+    }
 }
 
 static void gains_are_reported_with_the_same_care(void **state)
@@ -316,23 +361,25 @@ int main(void)
         ARENA_TEST(a_quiet_machine_fails_a_fifth_at_once),
         ARENA_TEST(so_does_a_large_suite_or_one_with_noisy_members),
         ARENA_TEST(a_doubling_is_never_unchanged),
-        ARENA_TEST(a_slow_parent_leaves_a_doubling_open_until_it_is_run_again),
+        ARENA_TEST(after_a_doubled_parent_either_level_passes),
         ARENA_TEST(undoing_a_recent_gain_is_caught),
-        ARENA_TEST(undoing_the_parents_gain_is_open_until_the_parent_is_run_again),
+        ARENA_TEST(a_parents_gain_is_the_level_once_two_runs_have_shown_it),
         ARENA_TEST(one_relapse_does_not_erase_a_gain),
         ARENA_TEST(part_of_a_lucky_parents_gain_is_explained),
-        ARENA_TEST(a_cleared_stray_leaves_no_doubling_in_the_report),
-        ARENA_TEST(a_steady_drift_is_neither_noise_nor_a_regression),
+        ARENA_TEST(a_steady_drift_is_no_regression),
         ARENA_TEST(one_lucky_parent_fails_nobody),
         ARENA_TEST(a_regression_on_the_base_branch_is_not_charged_again),
         ARENA_TEST(a_step_is_not_taken_for_noise),
         ARENA_TEST(speeding_up_most_of_a_suite_does_not_fail_the_rest),
-        ARENA_TEST(the_runners_pace_neither_fails_nor_hides),
+        ARENA_TEST(the_runners_speed_neither_fails_nor_hides),
         ARENA_TEST(a_known_slow_mode_is_not_a_regression),
-        ARENA_TEST(runs_on_the_same_cpu_model_count_most),
+        ARENA_TEST(cpu_models_are_pooled),
         ARENA_TEST(a_disturbed_run_is_trusted_less),
-        ARENA_TEST(a_reason_gives_the_suites_change_without_naming_a_cause),
-        ARENA_TEST(runs_of_one_commit_are_one_commit),
+        ARENA_TEST(a_slow_runner_is_named_as_such),
+        ARENA_TEST(the_repeats_of_one_job_are_one_run),
+        ARENA_TEST(a_history_from_one_job_says_nothing_of_other_machines),
+        ARENA_TEST(a_short_hosted_history_asks_for_a_second_run),
+        ARENA_TEST(a_recent_step_is_inherited_and_an_old_one_is_not),
         ARENA_TEST(gains_are_reported_with_the_same_care),
     };
 

@@ -91,7 +91,112 @@ static void the_order_of_series_changes_nothing(void **state)
     }
 }
 
-static void neither_does_the_unit(void **state)
+static void swap_rows(const struct row **rows, size_t a, size_t b)
+{
+    const struct row *row = rows[a];
+
+    rows[a] = rows[b];
+    rows[b] = row;
+}
+
+/* Gives a run samples around its value, which it has to keep from then on. */
+static void add_samples(const struct made_suite *made, struct row *row, double spread,
+                        struct random *random)
+{
+    enum { SAMPLES = 9 };
+    double *samples = ARENA_ARRAY(made->arena, double, SAMPLES);
+
+    for (size_t i = 0; i < SAMPLES; i++)
+        samples[i] = row->value * exp(spread * random_normal(random));
+    row->samples = (struct samples){ .values = samples, .count = SAMPLES };
+}
+
+static void nor_does_the_order_of_runs(void **state)
+{
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        struct made_suite made = eventful(*state, seed);
+        struct random random = random_seeded(seed);
+        size_t past = made.suite.past_count;
+        size_t repeated = past < 3 ? past : 3;
+        size_t other = random_below(&random, made.suite.head_count);
+
+        for (size_t run = past - repeated; run < made.run_count; run++) {
+            made.runs[run].sha = run < past ? "parent" : "head";
+            for (size_t i = 0; i < made.suite.count; i++) {
+                made_scale(&made, i, run, run + 1, exp(random_normal(&random) / 8));
+                add_samples(&made, made_row(&made, i, run), random_uniform(&random) / 3, &random);
+            }
+        }
+        const struct finding *before = made_judge(&made);
+
+        for (size_t i = 0; i < made.suite.count; i++) {
+            swap_rows(made.suite.series[i].head, 0, other);
+            swap_rows(made.suite.series[i].past, past - repeated, past - 1);
+        }
+        const struct finding *after = made_judge(&made);
+
+        for (size_t i = 0; i < made.suite.count; i++) {
+            assert_int_equal(before[i].status, after[i].status);
+            if (before[i].status == STATUS_NEW)
+                continue;
+            assert_true(before[i].ratio == after[i].ratio);
+            assert_near(before[i].ci_low, after[i].ci_low, 1e-9);
+            assert_near(before[i].ci_high, after[i].ci_high, 1e-9);
+            assert_near(before[i].p_value, after[i].p_value, 1e-9);
+        }
+    }
+}
+
+static int severity_of(enum status status)
+{
+    return status == STATUS_REGRESSED ? 3
+           : status == STATUS_SUSPECT ? 2
+                                      : status == STATUS_UNCHANGED;
+}
+
+/* The seeds slow one run of a series, all its runs, or the whole suite. */
+static void a_larger_slowdown_never_gets_a_milder_status(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        struct arena arena = { 0 };
+        struct made_suite made = eventful(&arena, seed);
+        size_t past = made.suite.past_count;
+        size_t slowed = seed % 5 == 0 ? made.suite.count : 1;
+        size_t end = seed % 5 == 1 ? past + 1 : made.run_count;
+        int before = 0;
+
+        if (seed % 7 < 3)
+            made_host(&made);
+        for (int step = 0; step < 25; step++) {
+            int severity = severity_of(made_judge(&made)[0].status);
+
+            if (severity < before)
+                fail_msg("seed %d, step %d: %s", (int)seed, step, made_judge(&made)[0].reason);
+            before = severity;
+            for (size_t i = 0; i < slowed; i++)
+                made_scale(&made, i, past, end, 1.06);
+        }
+        arena_release(&arena);
+    }
+}
+
+static void the_smallest_detectable_slowdown_is_caught_half_the_time(void **state)
+{
+    enum { TRIALS = 200 };
+    size_t caught = 0;
+
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        struct made_suite made =
+            make_suite(*state, (struct recipe){ 1 + seed % 8, 1 + seed % 31, 1, 0.05, 0, seed });
+
+        made_step(&made, 0, made.suite.past_count, 1 + made_judge(&made)[0].smallest_detectable);
+        caught += made_judge(&made)[0].status <= STATUS_SUSPECT;
+    }
+    assert_in_range(caught, TRIALS * 40 / 100, TRIALS * 60 / 100);
+}
+
+static void nor_does_the_unit(void **state)
 {
     for (uint64_t seed = 0; seed < 150; seed++) {
         struct made_suite made = eventful(*state, seed);
@@ -115,7 +220,10 @@ int main(void)
         ARENA_TEST(normal_noise_rarely_fails_at_any_length_of_history),
         ARENA_TEST(intervals_hold_the_true_ratio),
         ARENA_TEST(the_order_of_series_changes_nothing),
-        ARENA_TEST(neither_does_the_unit),
+        ARENA_TEST(nor_does_the_order_of_runs),
+        ARENA_TEST(a_larger_slowdown_never_gets_a_milder_status),
+        ARENA_TEST(the_smallest_detectable_slowdown_is_caught_half_the_time),
+        ARENA_TEST(nor_does_the_unit),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,7 +24,7 @@ static void add_run(struct made_suite *made, const struct recipe *recipe, size_t
     static const struct host host = { .label = "ci" };
     double runner = recipe->runner_noise * random_normal(random);
 
-    made->runs[run].sha = arena_printf(made->arena, "%zu", run);
+    made->runs[run].sha = made->runs[run].run_id = arena_printf(made->arena, "%zu", run);
     made->suite.past_runs[run] = &made->runs[run];
     for (size_t i = 0; i < recipe->series; i++) {
         struct row *row = made_row(made, i, run);
@@ -83,6 +83,14 @@ void made_step(const struct made_suite *made, size_t series, size_t first, doubl
     made_scale(made, series, first, made->run_count, factor);
 }
 
+void made_host(const struct made_suite *made)
+{
+    static const struct host hosted = { .label = "ci", .runner_label = "hosted" };
+
+    for (size_t i = 0; i < made->suite.count * made->run_count; i++)
+        made->rows[i].host = &hosted;
+}
+
 static void check_finding(const struct finding *finding, enum better better)
 {
     const double numbers[] = { finding->base,     finding->head,   finding->ratio,
@@ -105,6 +113,15 @@ static void check_finding(const struct finding *finding, enum better better)
     assert_true(finding->ci_low <= finding->ratio && finding->ratio <= finding->ci_high);
     if (is_shown)
         assert_true(went_up ? finding->ci_low > 1 : finding->ci_high < 1);
+
+    bool excludes_one = finding->ci_low > 1 || finding->ci_high < 1;
+
+    /* Far beyond any real measurement, scores are bounded and exponentials overflow. */
+    if (fabs(finding->ci_low) > 1e9 || fabs(finding->ci_high) > 1e9 || fabs(finding->ratio) < 1e-9)
+        return;
+    assert_int_equal(excludes_one, finding->p_value < 0.05);
+    if (finding->status == STATUS_UNCHANGED && finding->p_value < 0.05)
+        assert_non_null(strstr(finding->reason, "a change counts from"));
 }
 
 struct finding *made_judge(const struct made_suite *made)

@@ -34,6 +34,9 @@ void made_scale(const struct made_suite *made, size_t series, size_t first, size
                 double factor);
 void made_step(const struct made_suite *made, size_t series, size_t first, double factor);
 
+/* Puts every run on a hosted runner. */
+void made_host(const struct made_suite *made);
+
 /* Also checks what must hold of every finding, such as that its interval agrees with its status. */
 struct finding *made_judge(const struct made_suite *made);
 
