@@ -59,6 +59,13 @@ inputs:
     description: What ran the benchmarks.
   benchmark-version:
     description: The suite's version. A new one starts new series.
+  regressions:
+    description: >-
+      After a push was stored, true looks for lasting regressions on the base branch and announces
+      each on the pull request that brought it.
+    default: "true"
+  webhook:
+    description: A URL that hears of those regressions too.
   config:
     description: The policy file, if it is not benchgate.ini.
   working-directory:
@@ -145,4 +152,6 @@ runs:
         INPUT_HOST: ${{ inputs.host }}
         INPUT_RUNTIME: ${{ inputs.runtime }}
         INPUT_BENCHMARK_VERSION: ${{ inputs.benchmark-version }}
+        INPUT_REGRESSIONS: ${{ inputs.regressions }}
+        INPUT_WEBHOOK: ${{ inputs.webhook }}
         INPUT_CONFIG: ${{ inputs.config }}

@@ -1,11 +1,12 @@
-# Keeps a history and gates nothing. Nightly runs teach the gate how noisy each benchmark is.
+# Keeps a history, and tells a pull request if it brought a lasting regression. It gates nothing.
+# Nightly runs teach the gate how noisy each benchmark is.
 name: benchmark history
 on:
   push: { branches: [main] }
   release: { types: [published] }
   schedule: [cron: "17 3 * * *"]
   workflow_dispatch:
-permissions: { contents: read }
+permissions: { contents: read, pull-requests: write }
 
 jobs:
   measure:

@@ -130,7 +130,7 @@ def test_a_push_is_only_uploaded(runner, forge, project, tmp_path, db):
     assert outcomes(runner.run("push.yml", github.event(tmp_path, "push", project.main))) == [
         "success"]
     assert db.value("SELECT count(*) FROM perf_results WHERE sha = %s", project.main) == 6
-    assert not forge.requests
+    assert not forge.asked("POST") and "::warning" not in runner.log
 
 
 def test_a_fork_is_gated_without_storing_anything(runner, forge, project, tmp_path, history):

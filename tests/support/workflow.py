@@ -68,7 +68,7 @@ class Runner:
         self.commands = {}  # stands in for a step, by its id
 
     def run(self, example, variables, env=None):
-        """Gives each job's result and outputs."""
+        """Gives each job's result and outputs. `example` is a file's name there, or a path."""
         workflow = yaml.safe_load((EXAMPLES / example).read_text())
         variables = {**self.env, **workflow.get("env", {}), **variables, **(env or {})}
         jobs = {}
