@@ -44,6 +44,18 @@ bool query_bind(struct context *context, struct ready_query *query, struct error
     return ready_query_values(context->arena, query, &values, err);
 }
 
+bool query_choose_repo(struct context *context, struct ready_query *query, struct error *err)
+{
+    struct query_parameter *repo = ready_query_parameter(query, "repo");
+    struct sql_result stored;
+
+    if (!store_run_sql(context->store, context->arena, "SELECT benchgate.stored_repo($1)",
+                       &(struct strings){ &repo->value, 1 }, &stored, err))
+        return false;
+    repo->value = stored.cells[0];
+    return true;
+}
+
 bool query_follows_base_branch(const struct ready_query *query)
 {
     const struct query_parameter *all = ready_query_parameter(query, "all");

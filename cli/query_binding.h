@@ -17,4 +17,7 @@ bool query_follows_base_branch(const struct ready_query *query);
 /* Confines such a query to the base branch, and says so. Needs the context's store to be open. */
 bool query_choose_branch(struct context *context, struct ready_query *query, struct error *err);
 
+/* Gives the repository's name the letter case that the store has. */
+bool query_choose_repo(struct context *context, struct ready_query *query, struct error *err);
+
 #endif

@@ -33,13 +33,15 @@ static void name_base(struct arena *arena, const struct gate_input *input, struc
 }
 
 /* No series in common, no likely rename, and not even as many series. */
-static bool looks_like_another_suite(const struct verdict *verdict)
+static bool looks_like_another_suite(const struct series_set *set, const struct verdict *verdict)
 {
     size_t gone = verdict_counting(verdict, STATUS_MISSING);
     size_t added = verdict_counting(verdict, STATUS_NEW);
 
-    return verdict->absent_jobs.count && !verdict->aliases && added && gone != added &&
-           gone + added == verdict->count;
+    for (size_t i = 0; i < set->count; i++)
+        if (set->items[i].near_miss)
+            return false;
+    return !verdict->aliases && gone && added && gone != added && gone + added == verdict->count;
 }
 
 void verdict_conclude(struct arena *arena, const struct gate_input *input,
@@ -49,7 +51,7 @@ void verdict_conclude(struct arena *arena, const struct gate_input *input,
     failures_add(arena, input, verdict);
     missing_add(arena, input, set, verdict);
     verdict->aliases = renames_suggest(arena, verdict);
-    verdict->is_unrelated = input->is_of_files && looks_like_another_suite(verdict);
+    verdict->is_unrelated = input->is_of_files && looks_like_another_suite(set, verdict);
     verdict_finish(verdict);
     verdict->nothing_to_gate = series_with_nothing_to_gate(arena, set, input->policy);
     verdict->next_step = next_step_for(arena, input, verdict);

@@ -19,10 +19,10 @@ struct gate_input {
     struct strings ancestors; /* the base commit and those before it, nearest first */
     struct strings notes;     /* on how the base and its policy were found */
     bool is_stored; /* the baseline is from the database, so `accept` and `ingest` can help */
-    bool
-        is_of_files; /* both sides were named by hand, and may have nothing to do with each other */
-    bool reads_comments; /* a maintainer can accept in a comment */
-    bool is_one_job;     /* the head is one job's output, so the other jobs are not absent */
+    bool predates_history; /* the base branch has results, but only after the base commit */
+    bool is_of_files;      /* both sides were named by hand, and may be of different suites */
+    bool reads_comments;   /* a maintainer can accept in a comment */
+    bool is_one_job;       /* the head is one job's output, so the other jobs are not absent */
     /* Takes the place of judge_suite, for runs that were paired on one machine; may be NULL. */
     struct finding *(*judge)(struct arena *arena, const struct suite *suite, void *data);
     void *judge_data;

@@ -250,13 +250,25 @@ static void add_uncompared(struct check *check, const struct expected *expected,
     job->expected -= inherited;
 }
 
+static size_t count_new(const struct verdict *verdict, const struct row *of_job)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < verdict->count; i++)
+        count += verdict->results[i].finding.status == STATUS_NEW &&
+                 rows_share_job(verdict->results[i].row, of_job);
+    return count;
+}
+
 /* The results from `first` on are the job's uncompared ones. */
 static void name_absent_job(struct check *check, const struct job *job, const char *name,
                             size_t first)
 {
     struct verdict *verdict = check->verdict;
 
-    if (job->absent * 2 <= job->expected)
+    /* New series in their place are more likely a rename than a run that was cut short. */
+    if (job->absent * 2 <= job->expected ||
+        job->absent * 2 <= job->expected + 2 * count_new(verdict, verdict->results[first].row))
         return;
 
     const char *text = arena_printf(check->arena, "%s: %zu of %zu series have no result", name,

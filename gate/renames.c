@@ -1,5 +1,6 @@
 #include "gate/renames.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MOST_ALIASES = 10, MOST_GUESSES = 100 };
@@ -134,11 +135,27 @@ static bool guess(const struct unpaired *unpaired, const struct row *gone, struc
     return best >= alike || (candidates == 1 && count_rivals(unpaired, last) == 1);
 }
 
+static bool splits_word(const char *text, size_t place)
+{
+    return place && isalnum((unsigned char)text[place - 1]) && islower((unsigned char)text[place]);
+}
+
+static struct overlap whole_words_of(const char *a, const char *b)
+{
+    struct overlap overlap = overlap_of(a, b);
+
+    while (splits_word(a, overlap.prefix) && splits_word(b, overlap.prefix))
+        overlap.prefix--;
+    while (splits_word(a, strlen(a) - overlap.suffix) && splits_word(b, strlen(b) - overlap.suffix))
+        overlap.suffix--;
+    return overlap;
+}
+
 /* One alias with a wildcard, where the same start or end changed in several names. */
 static struct alias widened(struct unpaired *unpaired, struct alias exact)
 {
     struct arena *arena = unpaired->arena;
-    struct overlap overlap = overlap_of(exact.from, exact.to);
+    struct overlap overlap = whole_words_of(exact.from, exact.to);
     struct alias wide[2] = { exact, exact };
     struct alias best = exact;
 

@@ -93,18 +93,19 @@ static bool run_named(struct context *context, const struct query_options *optio
     if (!query_bind(context, query, err) || !context_store(context, &store, err))
         return false;
 
-    const char *repo = ready_query_parameter(query, "repo")->value;
+    const struct query_parameter *repo = ready_query_parameter(query, "repo");
 
-    if (!query_choose_branch(context, query, err) ||
+    if (!query_choose_repo(context, query, err) || !query_choose_branch(context, query, err) ||
         !ready_query_values(context->arena, query, &values, err) ||
-        !store_select(store, context->arena, repo, query->statement, &values, &result, err)) {
+        !store_select(store, context->arena, repo->value, query->statement, &values, &result,
+                      err)) {
         if (err->kind == ERROR_USAGE)
             error_advise(err, "give --db the Postgres connection string (on Supabase, the "
                               "pooler's), or see the query with --sql");
         return error_wrap(err, "could not run query \"%s\"", query->name);
     }
     if (!result.row_count)
-        console_note("no rows match in repository \"%s\"", repo);
+        console_note("no rows match in repository \"%s\"", repo->value);
     write_result(context, options->format, &result);
     return true;
 }

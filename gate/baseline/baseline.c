@@ -39,6 +39,22 @@ static bool is_narrowed(const struct run_selection *selection)
     return selection->source || selection->runtime || selection->variant || selection->host;
 }
 
+/* A pull request from before the first results would otherwise escape every comparison. */
+static bool find_later_history(const struct sources *sources, const struct provenance *head,
+                               const struct base_commit *base, struct gate_input *input,
+                               struct error *err)
+{
+    struct run_range any = { .branch = base->branch, .except_sha = head->sha, .limit = 1 };
+    struct rows found = { 0 };
+
+    if (input->base->count || !head->pr || !base->branch)
+        return true;
+    if (!sources->store->history(sources->data, &any, NULL, &found, err))
+        return false;
+    input->predates_history = found.count > 0;
+    return true;
+}
+
 bool baseline_gather(const struct sources *sources, const struct rows *head, bool is_stored,
                      struct base *base, struct gate_input *out, struct error *err)
 {
@@ -57,7 +73,8 @@ bool baseline_gather(const struct sources *sources, const struct rows *head, boo
         .is_one_job = !is_stored || is_narrowed(&sources->selection),
     };
     if (!baseline_runs_read(sources, head, &base->policy, &base->commit, rows, err) ||
-        !acceptances_find(sources, &run, &base->commit, rows, &out->acceptances, err))
+        !acceptances_find(sources, &run, &base->commit, rows, &out->acceptances, err) ||
+        !find_later_history(sources, &run, &base->commit, out, err))
         return false;
     out->notes = base->commit.notes;
     if (run.dirty && is_stored)

@@ -124,11 +124,12 @@ def test_the_bases_direction_stands(request_7, better):
     assert (result["status"], result["better"], result["base_runs"]) == ("regressed", "lower", 5)
 
 
-def test_letter_case_does_not_make_another_repository(project, git, db):
+def test_letter_case_does_not_make_another_repository(project, benchgate, db):
     for _ in range(3):
         project.advance(None, "--repo", "Acme/Widget")
     project.advance(SLOW, "--repo", "acme/widget")
     assert project.gate("--repo", "ACME/widget", status=1)["compared"] == len(SUITE)
+    assert "parse" in benchgate("query", "latest", "--repo", "acme/WIDGET").stdout
     assert db.query("SELECT DISTINCT repo FROM benchgate.perf_results") == [{"repo": "Acme/Widget"}]
 
 
@@ -221,3 +222,34 @@ def test_files_of_another_suite_are_no_baseline_but_not_green_in_ci(benchgate):
     renamed = [{**row, "scenario": str(place)} for place, row in enumerate(noisy_run(2))]
     assert compare(benchgate, noisy_run(1), renamed, "--format=json").json[
         "verdict"] == "inconclusive"
+
+
+def test_allowing_partial_runs_allows_neither_a_removal_nor_a_rename(benchgate):
+    def report_on(head):
+        return compare(benchgate, history(3), head, "--format=json").json
+
+    benchgate.write("benchgate.ini", "[gate]\nallow_partial = true\n")
+    rows = noisy_run(99, SLOW)
+    assert report_on(rows[4:])["verdict"] == "pass"
+    assert report_on(rows[1:])["verdict"] == "inconclusive"
+    renamed = report_on(prefixed(rows[:5]) + rows[5:])
+    assert (renamed["verdict"], renamed["absent_jobs"]) == ("inconclusive", [])
+
+
+def test_one_alias_with_a_wildcard_covers_a_renamed_group(benchgate):
+    base, head = ([measurement(f"{group}/{size}", 5) for size in ("small", "big")]
+                  for group in ("Parse", "Decode"))
+    assert compare(benchgate, base, head, "--format=json").json["aliases"] == (
+        "[alias]\nfrom = Parse*\nto = Decode*\n")
+
+
+def test_a_branch_from_before_the_first_results_is_not_green(project, git):
+    old = git.commit()
+    project.grow(3)
+    git("checkout", "-q", "-b", "feature", old)
+    project.advance(SLOW, "--pr", "7")
+    report = project.gate(status=0)
+    assert report["verdict"] == "inconclusive" and "rebase" in report["next_step"]
+    git("rebase", "-q", "main")
+    project.measure(SLOW, "--pr", "7")
+    project.gate(status=1)
