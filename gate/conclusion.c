@@ -55,6 +55,12 @@ void verdict_conclude(struct arena *arena, const struct gate_input *input,
     verdict_finish(verdict);
     verdict->nothing_to_gate = series_with_nothing_to_gate(arena, set, input->policy);
     verdict->next_step = next_step_for(arena, input, verdict);
+    if (verdict->outcome == OUTCOME_NO_BASELINE && input->predates_history) {
+        verdict->outcome = OUTCOME_INCONCLUSIVE;
+        verdict->next_step =
+            "this change starts before the base branch's first results: merge that "
+            "branch into it, or rebase, and measure again";
+    }
     remarks_add(arena, set, input->policy, verdict);
     policy_check_use(arena, input->policy, input->base, input->head, &verdict->warnings);
 }
