@@ -1,9 +1,6 @@
 #include "base/number.h"
 #include "report/trends.h"
 
-/* Enough for one benchmark's time and allocations on two runtimes. */
-enum { MOST_CHARTS = 4 };
-
 struct chart_runs timeline_chart(struct arena *arena, const struct trends *trends, size_t index)
 {
     const struct timeline *timeline = &trends->timelines.items[index];

@@ -5,6 +5,9 @@
 #include "report/labels.h"
 #include "trends/changes.h"
 
+/* Enough for one benchmark's time and allocations on two runtimes. */
+enum { MOST_CHARTS = 4 };
+
 struct node *changes_document(struct arena *arena, const struct trends *trends);
 void add_changes_table(struct node *parent, const struct trends *trends, bool newest_first);
 
@@ -21,6 +24,8 @@ struct label_fields timeline_label_fields(const struct timelines *timelines);
 /* "this commit", or "one of 63 commits". */
 const char *one_of_commits(struct arena *arena, size_t count);
 
+/* "×1.25", or the two levels where there is no ratio. */
+const char *change_size_text(struct arena *arena, const struct change *change);
 /* "step ×1.25 (worse)", and the same with the changes of environment that came with it. */
 const char *change_text(struct arena *arena, const struct change *change);
 const char *change_description(struct arena *arena, const struct change *change);

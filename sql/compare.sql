@@ -1,7 +1,8 @@
 -- Two commits side by side, on the same class of machine.
 -- Each side is the median of its runs. A series that only one side has on a host has no ratio.
 -- Dirty and set-aside runs are left out.
--- This is arithmetic, not a verdict: "benchgate gate" weighs the noise.
+-- change is "same" within 5%, the gate's usual smallest change. That is arithmetic, not a verdict:
+-- "benchgate diff" weighs the noise.
 --
 --   repo: the repository
 --   base: the older commit: its SHA or the first digits, or through "benchgate query" a git ref
@@ -39,7 +40,9 @@ WITH sides (side, commit_sha) AS MATERIALIZED (
 )
 SELECT source, name, runtime, metric, host, base, head, unit,
        round((head / nullif(base, 0))::numeric, 4) AS ratio,
-       benchgate.change(better, base, head) AS change, base_runs, head_runs, caveat
+       benchgate.change(better, base, CASE WHEN abs(head - base) < 0.05 * least(abs(base), abs(head))
+                                           THEN base ELSE head END) AS change,
+       base_runs, head_runs, caveat
 FROM pairs
 ORDER BY abs(ln(nullif(abs(head / nullif(base, 0)), 0))) DESC NULLS LAST,
          source, name, runtime, metric, host;

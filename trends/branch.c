@@ -64,30 +64,30 @@ static size_t first_of_newest(const struct measured *measured, size_t end, size_
     return first;
 }
 
-static bool refuse_end(const struct range_end *end, struct error *err)
+bool branch_refuse_end(const struct range_end *end, struct error *err)
 {
     error_record(err, ERROR_INPUT, "\"%s\" is not one commit of this history", end->text);
     return error_hint(err, "give more of its SHA, or choose its branch with --branch");
 }
 
-bool branch_stretch(const struct branch *branch, const struct range *range, size_t run_limit,
-                    struct stretch *out, struct error *err)
+bool branch_window(const struct branch *branch, const struct range *range, size_t run_limit,
+                   struct commit_window *out, struct error *err)
 {
     struct place from = { 0 };
     struct place to;
 
     if (range->from.text && !branch_place(branch, &range->from, &from))
-        return refuse_end(&range->from, err);
+        return branch_refuse_end(&range->from, err);
     if (!branch_place(branch, &range->to, &to))
-        return refuse_end(&range->to, err);
+        return branch_refuse_end(&range->to, err);
     if (range->from.text && from.count > to.count)
         return error_set(err, ERROR_INPUT, "the range is backwards: \"%s\" comes after \"%s\"",
                          range->from.text, range->to.text);
 
     size_t first = first_of_newest(&branch->measured, to.count, run_limit);
 
-    *out = (struct stretch){ first > from.count ? first : from.count, to.count,
-                             first > from.count || (from.count == 0 && branch->has_older) };
+    *out = (struct commit_window){ first > from.count ? first : from.count, to.count,
+                                   first > from.count || (from.count == 0 && branch->has_older) };
     return true;
 }
 
@@ -213,4 +213,10 @@ bool branch_read(const struct sources *sources, const struct policy *policy, con
     }
     keep_from(sources->arena, out, first);
     return true;
+}
+
+void branch_analyse(struct arena *arena, const struct policy *policy, struct analysed_branch *out)
+{
+    out->timelines = timelines_of(arena, &out->branch.rows, policy);
+    out->trends = trends_find(arena, &out->timelines, timelines_gated(arena, &out->timelines));
 }

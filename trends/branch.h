@@ -2,9 +2,7 @@
 #ifndef TRENDS_BRANCH_H
 #define TRENDS_BRANCH_H
 
-#include "gate/policy.h"
-#include "trends/commit_log.h"
-#include "trends/measured.h"
+#include "trends/changes.h"
 #include "trends/range.h"
 
 struct branch {
@@ -13,6 +11,10 @@ struct branch {
     struct commit_log log;
     bool has_older; /* runs that were not read */
 };
+
+/* Every command finds changes in at least these newest runs, so that all give one size for a step.
+ */
+enum { ANALYSED_RUNS = 500 };
 
 /* How much of a branch to read: its newest runs, and as many more as the range needs. */
 struct extent {
@@ -31,6 +33,16 @@ bool branch_read(const struct sources *sources, const struct policy *policy, con
 bool branch_of_rows(const struct sources *sources, const struct rows *rows,
                     const struct extent *extent, struct branch *out, struct error *err);
 
+/* A branch with the trends of its gated series. */
+struct analysed_branch {
+    struct branch branch;
+    struct timelines timelines;
+    struct trends trends;
+};
+
+/* Fills in the rest from `branch`. */
+void branch_analyse(struct arena *arena, const struct policy *policy, struct analysed_branch *out);
+
 /* Where an end of a range lies among the measured commits. */
 struct place {
     size_t count;     /* of those up to it, itself included */
@@ -41,15 +53,18 @@ struct place {
 /* False for a commit that is not on the branch. An open end lies after everything. */
 bool branch_place(const struct branch *branch, const struct range_end *end, struct place *out);
 
+/* The ERROR_INPUT for such a commit. */
+bool branch_refuse_end(const struct range_end *end, struct error *err);
+
 /* Measured commits, from `first` up to but not including `end`. */
-struct stretch {
+struct commit_window {
     size_t first;
     size_t end;
     bool is_cut; /* it leaves out older runs of the range, or without one of the branch */
 };
 
 /* Those of the range, or of its newest `run_limit` runs. An end elsewhere is an ERROR_INPUT. */
-bool branch_stretch(const struct branch *branch, const struct range *range, size_t run_limit,
-                    struct stretch *out, struct error *err);
+bool branch_window(const struct branch *branch, const struct range *range, size_t run_limit,
+                   struct commit_window *out, struct error *err);
 
 #endif

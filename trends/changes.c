@@ -89,21 +89,23 @@ const bool *timelines_gated(struct arena *arena, const struct timelines *timelin
     return gated;
 }
 
-static void count_candidates(struct changes *changes, const struct commit_log *log)
+static void describe_changes(struct changes *changes, const struct commit_log *log)
 {
     for (size_t i = 0; i < changes->count; i++) {
         struct change *change = &changes->items[i];
 
+        change->described = commit_log_find(log, change->at->run->sha);
         change->candidate_count = commit_log_count(log, change->from->run->sha,
                                                    change->to->run->sha, change->candidate_count);
     }
 }
 
-void trends_count_candidates(struct trends *trends, const struct commit_log *log)
+void trends_describe(struct arena *arena, struct trends *trends, const struct commit_log *log)
 {
-    count_candidates(&trends->changes, log);
+    trends->log = arena_copy(arena, log, 1, sizeof *log);
+    describe_changes(&trends->changes, log);
     for (size_t i = 0; i < trends->timelines.count; i++)
-        count_candidates(&trends->series[i].changes, log);
+        describe_changes(&trends->series[i].changes, log);
 }
 
 /* A step belongs where it most likely began, and a drift wherever it went on. */

@@ -26,11 +26,12 @@ struct change {
     size_t first_commit;
     size_t commit;
     size_t last_commit;
-    const struct row *at;   /* of the commit where it most likely began */
-    const struct row *from; /* the last that is surely at the old level */
-    const struct row *to;   /* the first that is surely at the new */
-    size_t commit_count;    /* measured commits after `from`, up to `to` */
-    size_t candidate_count; /* the same with the unmeasured ones, where those are known */
+    const struct row *at;           /* of the commit where it most likely began */
+    const struct row *from;         /* the last that is surely at the old level */
+    const struct row *to;           /* the first that is surely at the new */
+    size_t commit_count;            /* measured commits after `from`, up to `to` */
+    size_t candidate_count;         /* the same with the unmeasured ones, where those are known */
+    const struct commit *described; /* `at`'s commit, or NULL */
     struct environment_changes environment;
     /* For a suite: the timelines that moved, and how many there were in all. */
     const struct timeline **members;
@@ -83,6 +84,8 @@ struct trends {
     struct changes changes; /* each once: a suite's stands for its members' shares */
     struct suite_trend *suites;
     size_t suite_count;
+    const struct commit_log *log; /* NULL until it is described */
+    bool is_partial;              /* older runs were left out that the user did not rule out */
 };
 
 /*
@@ -95,8 +98,8 @@ struct trends trends_find(struct arena *arena, const struct timelines *timelines
 /* The timelines that the gate would judge. */
 const bool *timelines_gated(struct arena *arena, const struct timelines *timelines);
 
-/* Sets each change's `candidate_count`. */
-void trends_count_candidates(struct trends *trends, const struct commit_log *log);
+/* Keeps a copy of the log, and sets each change's `candidate_count` and `described`. */
+void trends_describe(struct arena *arena, struct trends *trends, const struct commit_log *log);
 
 /*
  * Keeps the points and changes of the commits from `first` up to but not including `end`, and the

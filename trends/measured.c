@@ -50,6 +50,14 @@ size_t measured_before(const struct measured *measured, int64_t time)
     return count;
 }
 
+size_t measured_find(const struct measured *measured, const char *sha, int64_t time)
+{
+    size_t number;
+
+    return sha && map_get(&measured->numbers, sha, &number) ? number
+                                                            : measured_before(measured, time);
+}
+
 struct rows measured_rows(const struct measured *measured, const struct rows *history, size_t first,
                           size_t end)
 {

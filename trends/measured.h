@@ -29,6 +29,9 @@ size_t measured_of_row(const struct measured *measured, size_t row);
 /* How many were measured before an instant. */
 size_t measured_before(const struct measured *measured, int64_t time);
 
+/* The number of a commit. For one that is not among them, or NULL, it goes by the time. */
+size_t measured_find(const struct measured *measured, const char *sha, int64_t time);
+
 /* The rows of the commits from `first` up to but not including `end`. */
 struct rows measured_rows(const struct measured *measured, const struct rows *history, size_t first,
                           size_t end);

@@ -16,24 +16,12 @@ static bool passes_filter(const struct row *row, const void *data)
            (!filter->branch || text_equal(filter->branch, row->run->branch));
 }
 
-static void keep_newest_runs(struct arena *arena, struct rows *rows, size_t limit)
-{
-    struct runs runs = runs_of(arena, rows);
-    size_t first = 0;
-
-    while (first < rows->count && runs.count - runs.of_row[first] > limit)
-        first++;
-    if (first > 0)
-        *rows = (struct rows){ rows->items + first, rows->count - first };
-}
-
 struct rows history_filtered(struct arena *arena, const struct rows *rows,
-                             const struct history_filter *filter, size_t run_limit)
+                             const struct history_filter *filter)
 {
     struct rows kept = rows_filter(arena, rows, passes_filter, filter);
 
     rows_sort_by_commit(arena, &kept, &(struct strings){ 0 });
-    keep_newest_runs(arena, &kept, run_limit);
     return kept;
 }
 

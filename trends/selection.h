@@ -11,9 +11,9 @@ struct history_filter {
     const char *branch;
 };
 
-/* The newest `run_limit` runs that may be a baseline and pass the filter, in commit order. */
+/* The runs that may be a baseline and pass the filter, in commit order. */
 struct rows history_filtered(struct arena *arena, const struct rows *rows,
-                             const struct history_filter *filter, size_t run_limit);
+                             const struct history_filter *filter);
 
 /*
  * The scenario patterns to ask a store for, in turn until one gives rows, so as to read no more

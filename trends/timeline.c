@@ -172,7 +172,9 @@ static void split_by_group(struct builder *builder, const struct timeline *poole
                            size_t group_count, struct timelines *out)
 {
     for (size_t group = 0; group < group_count; group++) {
-        struct timeline timeline = { .treatment = pooled->treatment, .host_group = group };
+        struct timeline timeline = { .id = out->count,
+                                     .treatment = pooled->treatment,
+                                     .host_group = group };
 
         for (size_t i = 0; i < pooled->count; i++)
             if (builder->machines[pooled->points[i].host].group == group)

@@ -16,6 +16,7 @@ struct point {
 };
 
 struct timeline {
+    size_t id;             /* the same in each copy of it */
     const struct row *row; /* the newest, which names the series */
     struct point *points;  /* one for each run, in commit order */
     size_t count;

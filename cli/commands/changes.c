@@ -1,11 +1,12 @@
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/looking_back.h"
 #include "cli/print.h"
 #include "report/json/json.h"
 #include "report/trends.h"
 
-static const struct looking_back defaults = { .format = "text", .limit = 500, .with_suites = true };
+static const struct looking_back defaults = { .format = "text",
+                                              .usual_limit = 500,
+                                              .with_suites = true };
 
 static const struct option options[] = {
     CHOICE_OPTION("format", struct looking_back, format, "text|json", "how to print them"),
@@ -20,11 +21,6 @@ static bool run(struct context *context, const void *given, struct error *err)
 
     if (!look_back(context, chosen, &trends, err))
         return false;
-    if (trends.timelines.commit_count < FEWEST_COMMITS_FOR_CHANGE)
-        console_warning("it takes about %d measured commits to show a change, and there %s %zu",
-                        FEWEST_COMMITS_FOR_CHANGE,
-                        trends.timelines.commit_count == 1 ? "is" : "are",
-                        trends.timelines.commit_count);
     if (text_equal(chosen->format, "json"))
         changes_json(&trends, &context->out);
     else
@@ -44,9 +40,10 @@ const struct command changes_command = {
         "rows in PATH.",
     .examples = "benchgate changes\n"
                 "benchgate changes 'parse/*' --branch release --format json\n"
-                "benchgate changes history.csv",
+                "benchgate changes v2.6.0..v2.7.0\n"
+                "benchgate changes history.csv --since 30d",
     .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
-    .max_operands = 2,
+    .max_operands = 3,
     .options = options,
     .defaults = &defaults,
     .defaults_size = sizeof defaults,

@@ -5,7 +5,7 @@
 #include "report/json/json.h"
 #include "report/trends.h"
 
-static const struct looking_back defaults = { .format = "text", .limit = 100 };
+static const struct looking_back defaults = { .format = "text", .usual_limit = 100 };
 
 static const struct option options[] = {
     CHOICE_OPTION("format", struct looking_back, format, "text|json|csv", "how to print it"),
@@ -43,10 +43,10 @@ const struct command history_command = {
                    "series get one line each. The history is the base branch's in the database,\n"
                    "or else the rows in PATH.",
     .examples = "benchgate history\n"
-                "benchgate history 'parse/*' --runtime node\n"
+                "benchgate history 'parse/*' --runtime node --since v2.6.0\n"
                 "benchgate history sort --metric p99_ns --format csv",
     .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
-    .max_operands = 2,
+    .max_operands = 3,
     .options = options,
     .defaults = &defaults,
     .defaults_size = sizeof defaults,

@@ -68,7 +68,7 @@ static bool run(struct context *context, const void *data, struct error *err)
         return show_runtimes(context, given, err);
     if (paths->count == 2
             ? !judge_paths(context, paths->items[0], paths->items[1], given->runs, &judgement, err)
-            : !judge_commit(context, given->base, paths, &judgement, err))
+            : !judge_in_hindsight(context, given->base, paths, &judgement, err))
         return false;
     leads_fill(context, &judgement);
     if (given->html && !write_verdict_page(context, &judgement, given->html, given->runtimes,

@@ -20,6 +20,10 @@ struct judgement {
 bool judge_commit(struct context *context, const char *base_ref, const struct strings *paths,
                   struct judgement *out, struct error *err);
 
+/* The same, but a stored commit that is far from `base_ref` is judged with the runs between. */
+bool judge_in_hindsight(struct context *context, const char *base_ref, const struct strings *paths,
+                        struct judgement *out, struct error *err);
+
 /* Judges one file or folder against another, with no database. */
 bool judge_paths(struct context *context, const char *base, const char *head, bool entries_are_runs,
                  struct judgement *out, struct error *err);

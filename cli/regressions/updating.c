@@ -85,12 +85,12 @@ static bool read_failures(struct context *context, struct branch_evidence *evide
                                    .metric = METRIC_ERROR,
                                    .with_meta = true,
                                    .run_limit = RUNS_WITH_MESSAGES };
-    const struct measured *measured = &evidence->branch.measured;
+    const struct measured *measured = &evidence->history.branch.measured;
 
     for (size_t i = measured->count; i-- > 0;)
         if (measured->items[i].run->sha)
             strings_add(context->arena, &query.lineage.ancestors, measured->items[i].run->sha);
-    return !has_failure(&evidence->branch.rows) ||
+    return !has_failure(&evidence->history.branch.rows) ||
            store_read_history(context->store, context->arena, &query, &evidence->failures, err);
 }
 
@@ -99,12 +99,12 @@ bool update_regressions(struct context *context, size_t run_limit, struct error 
     struct policy policy;
     struct update update = { .evidence.policy = &policy };
     struct branch_evidence *evidence = &update.evidence;
-    const struct measured *measured = &evidence->branch.measured;
+    const struct measured *measured = &evidence->history.branch.measured;
 
     if (!context_policy(context, &policy, err) || !context_sources(context, &update.sources, err) ||
         !regressions_branch(context, &evidence->name, err) ||
         !context_read_branch(context, &(struct history_query){ 0 },
-                             &(struct extent){ .runs = run_limit }, &evidence->branch, err))
+                             &(struct extent){ .runs = run_limit }, &evidence->history.branch, err))
         return false;
     if (measured->count == 0) {
         console_warning("there is no history on this branch to find regressions in");
@@ -116,11 +116,11 @@ bool update_regressions(struct context *context, size_t run_limit, struct error 
     evidence->name =
         text_or(evidence->name, text_or(measured->items[measured->count - 1].run->branch, "main"));
     console_progress("looking for regressions in %zu commits", measured->count);
-    branch_evidence_analyse(context->arena, evidence);
+    branch_analyse(context->arena, &policy, &evidence->history);
     if (!edit_regressions(context, apply_update, &update, err))
         return false;
     console_note("%zu new and %zu fixed, from %s%zu measured commit%s", update.opened, update.fixed,
-                 evidence->branch.has_older ? "only the newest " : "", measured->count,
+                 evidence->history.branch.has_older ? "only the newest " : "", measured->count,
                  text_plural(measured->count));
     if (measured->count < FEWEST_COMMITS_FOR_CHANGE)
         console_note("it takes about %d to show a slowdown", FEWEST_COMMITS_FOR_CHANGE);

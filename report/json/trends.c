@@ -12,6 +12,7 @@ static void put_timeline_fields(struct json_writer *json, const struct timeline 
 
 static void put_change_fields(struct json_writer *json, const struct change *change)
 {
+    const struct commit *commit = change->described;
     struct arena arena = { 0 };
 
     json_put_string(json, "scope", change->member_count || change->with_suite ? "suite" : "series");
@@ -28,6 +29,9 @@ static void put_change_fields(struct json_writer *json, const struct change *cha
     json_put_string(json, "from_sha", change->from->run->sha);
     json_put_string(json, "to_sha", change->to->run->sha);
     json_put_integer(json, "commits", (int64_t)change->commit_count);
+    json_put_integer(json, "candidate_commits", (int64_t)change->candidate_count);
+    json_put_string(json, "subject", commit ? commit->subject : NULL);
+    json_put_number(json, "pr", commit && commit->merged_pr ? (double)commit->merged_pr : NAN);
     json_open_array(json, "coincides_with");
     for (size_t i = 0; i < change->environment.count; i++) {
         json_open_object(json, NULL);
@@ -56,7 +60,16 @@ static void put_change(struct json_writer *json, const struct change *change)
     for (size_t i = 0; i < change->member_count; i++)
         json_put_string(json, NULL, change->members[i]->row->name);
     json_close_array(json);
+    json_put_numbers(json, "member_ratios", change->member_ratios, change->member_count);
     json_close_object(json);
+}
+
+void json_put_changes(struct json_writer *json, const struct changes *changes)
+{
+    json_open_array(json, "changes");
+    for (size_t i = 0; i < changes->count; i++)
+        put_change(json, &changes->items[i]);
+    json_close_array(json);
 }
 
 void changes_json(const struct trends *trends, struct buf *out)
@@ -65,10 +78,8 @@ void changes_json(const struct trends *trends, struct buf *out)
 
     json_put_integer(&json, "series_count", (int64_t)trends->timelines.count);
     json_put_integer(&json, "commit_count", (int64_t)trends->timelines.commit_count);
-    json_open_array(&json, "changes");
-    for (size_t i = 0; i < trends->changes.count; i++)
-        put_change(&json, &trends->changes.items[i]);
-    json_close_array(&json);
+    json_put_bool(&json, "partial", trends->is_partial);
+    json_put_changes(&json, &trends->changes);
     json_close_report(&json);
 }
 
@@ -114,6 +125,7 @@ void history_json(const struct trends *trends, struct buf *out)
 {
     struct json_writer json = json_open_report(out);
 
+    json_put_bool(&json, "partial", trends->is_partial);
     json_open_array(&json, "series");
     for (size_t i = 0; i < trends->timelines.count; i++)
         put_series(&json, &trends->timelines.items[i], &trends->series[i].changes);

@@ -90,6 +90,22 @@ static void put_aside(struct json_writer *json, const struct aside *aside)
     json_close_object(json);
 }
 
+void json_put_counts(struct json_writer *json, const struct verdict *verdict)
+{
+    json_open_object(json, "counts");
+    for (enum status status = 0; status < STATUS_COUNT; status++)
+        json_put_integer(json, status_name(status), (int64_t)verdict->by_status[status]);
+    json_close_object(json);
+}
+
+void json_put_results(struct json_writer *json, const struct verdict *verdict)
+{
+    json_open_array(json, "results");
+    for (size_t i = 0; i < verdict->count; i++)
+        put_result(json, &verdict->results[i]);
+    json_close_array(json);
+}
+
 void verdict_json(const struct verdict *verdict, struct buf *out)
 {
     struct arena arena = { 0 };
@@ -101,20 +117,14 @@ void verdict_json(const struct verdict *verdict, struct buf *out)
     json_put_string(&json, "aliases", verdict->aliases);
     json_put_integer(&json, "compared", (int64_t)verdict->compared);
     json_put_integer(&json, "total", (int64_t)verdict->count);
-    json_open_object(&json, "counts");
-    for (enum status status = 0; status < STATUS_COUNT; status++)
-        json_put_integer(&json, status_name(status), (int64_t)verdict->by_status[status]);
-    json_close_object(&json);
+    json_put_counts(&json, verdict);
     json_put_strings(&json, "absent_jobs", &verdict->absent_jobs);
     json_put_strings(&json, "nothing_to_gate", &verdict->nothing_to_gate);
     json_put_strings(&json, "unmeasured_commits", &verdict->unmeasured);
     json_put_strings(&json, "notes", &verdict->notes);
     json_put_strings(&json, "warnings", &verdict->warnings);
     json_put_string(&json, "policy", verdict->policy_path);
-    json_open_array(&json, "results");
-    for (size_t i = 0; i < verdict->count; i++)
-        put_result(&json, &verdict->results[i]);
-    json_close_array(&json);
+    json_put_results(&json, verdict);
     json_open_array(&json, "not_gated");
     for (size_t i = 0; i < verdict->aside_count; i++)
         put_aside(&json, &verdict->asides[i]);

@@ -124,6 +124,37 @@ b1d5781111  2024-03-19  step  worse  ×1.50  1.50 to 1.50  1.00 µs  1.50 µs  0
 """  # noqa: E501
 
 
+def test_a_range_or_a_date_chooses_changes_and_leaves_their_sizes(benchgate):
+    rows = history({**steady(5), "a..b": lambda run: step(15, 1.2)(run) * (1 + (run >= 40))},
+                   runner_noise=0.05)
+    first, second = changes(benchgate, rows)
+    assert changes(benchgate, rows, f"{sha_of(14)}..{sha_of(15)[:8]}") == [first]
+    assert changes(benchgate, rows, "a..b", f"{sha_of(15)}..") == [second]
+    assert changes(benchgate, rows, "..2024-03-24") == [first]
+    assert changes(benchgate, rows, "--since", "2024-03-25") == [second]
+    assert changes(benchgate, rows, "--since", "7d") == []
+    for words, message in ((["v1..v2"], '"v1" is no tag, branch or commit here, and no date'),
+                           (["--since", "soon"], '"soon" is no tag'),
+                           (["abcdef12.."], '"abcdef12" is not one commit of this history'),
+                           (["2024-05-01..2024-04-01"], "the range is backwards")):
+        assert message in benchgate("changes", *words, "rows.jsonl", status=2).stderr
+
+
+def test_part_of_a_history_is_called_so(benchgate):
+    benchgate.write("rows.jsonl", json_lines(history({"parse": step(10, 1.5)}, runs=40)))
+    for limit, is_partial in ((20, True), (39, True), (40, False)):
+        done = benchgate("changes", "rows.jsonl", "--limit", limit, "--format", "json")
+        assert done.json["partial"] == is_partial == (f"only the newest {limit} " in done.stderr)
+
+
+def test_a_step_beside_creep_stays_a_step(benchgate):
+    def level(run):
+        return 1000 * 1.02 ** (min(max(run, 20), 35) - 20) * (2 if run >= 39 else 1)
+
+    found = changes(benchgate, history({"parse": level}, noise=0.003))
+    assert [change["kind"] for change in found] == ["drift", "step"]
+
+
 def test_too_short_a_history_is_not_called_calm(benchgate):
     benchgate.write("rows.jsonl", json_lines(history({"parse": step(2, 3)}, runs=4)))
     assert benchgate("changes", "rows.jsonl").stderr == (

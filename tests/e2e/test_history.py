@@ -95,3 +95,23 @@ def test_a_pattern_reads_only_its_own_series_from_the_store(benchgate, db, git):
     benchgate.write("benchgate.ini", "[alias]\nfrom = parse\nto = sort\n")
     [series] = benchgate("history", "sort", "--format", "json").json["series"]
     assert len(series["points"]) == 5
+
+
+@pytest.mark.parametrize("others", [6, 210], ids=["small suite", "large suite"])
+def test_history_and_changes_give_one_size_and_count_unmeasured_commits(benchgate, db, git, others):
+    for _ in range(48):
+        git("commit", "-q", "--allow-empty", "-m", "Change")
+    shas = git("rev-list", "--reverse", "HEAD").split()
+    git("tag", "v1", shas[20])
+    rows = history({**steady(others), "parse": step(12, 0.7)}, runs=24, runner_noise=0.03,
+                   fields=lambda run: {"sha": shas[2 * run + 1]})
+    benchgate("ingest", benchgate.write("rows.jsonl", json_lines(rows)))
+    [change] = benchgate("changes", "--format", "json").json["changes"]
+    assert (change["commits"], change["candidate_commits"]) == (1, 2)
+    for flags, runs, is_partial in ((["--limit", 14], 14, True), (["v1.."], 14, False)):
+        shown = benchgate("history", "parse", *flags, "--format", "json").json
+        [series] = shown["series"]
+        assert (len(series["points"]), shown["partial"]) == (runs, is_partial)
+        assert series["changes"][0]["ratio"] == change["ratio"]
+    for command in ("changes", "history"):
+        assert "one of 2 commits" in benchgate(command, "parse", "--since", "v1").stdout

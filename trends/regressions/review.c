@@ -2,16 +2,6 @@
 
 #include <math.h>
 
-/* A commit may have left the history: its runs were set aside, or it is older than what was read.
- */
-static size_t number_of(const struct measured *measured, const char *sha, int64_t time)
-{
-    size_t number;
-
-    return sha && map_get(&measured->numbers, sha, &number) ? number
-                                                            : measured_before(measured, time);
-}
-
 bool review_is_behind(const struct review *review)
 {
     const struct measured *measured = &review->branch->measured;
@@ -20,8 +10,8 @@ bool review_is_behind(const struct review *review)
         const struct regression *one = &review->all->items[i];
 
         if (text_equal(one->branch, review->branch_name) &&
-            (number_of(measured, one->to_sha, one->ended_at) == measured->count ||
-             number_of(measured, one->fixed_sha, one->fixed_at) == measured->count))
+            (measured_find(measured, one->to_sha, one->ended_at) == measured->count ||
+             measured_find(measured, one->fixed_sha, one->fixed_at) == measured->count))
             return true;
     }
     return false;
@@ -34,10 +24,10 @@ bool review_span(const struct review *review, const struct regression *one, stru
 
     if (!text_equal(one->branch, review->branch_name))
         return false;
-    out->last = number_of(measured, one->to_sha, one->ended_at);
+    out->last = measured_find(measured, one->to_sha, one->ended_at);
     out->first = one->from_sha && map_get(&measured->numbers, one->from_sha, &from)
                      ? from + 1
-                     : number_of(measured, one->sha, one->began_at);
+                     : measured_find(measured, one->sha, one->began_at);
     if (out->first > out->last)
         out->first = out->last;
     return true;
@@ -107,7 +97,7 @@ void review_place(const struct review *review, struct regression *one, struct sp
     const struct measured *measured = &review->branch->measured;
     const struct provenance *from = measured->items[span.first - 1].run;
     const struct provenance *to = measured->items[span.last].run;
-    size_t named = number_of(measured, one->sha, one->began_at);
+    size_t named = measured_find(measured, one->sha, one->began_at);
 
     if (one->bisected_at)
         return;

@@ -4,13 +4,6 @@
 
 #include "trends/regressions/review.h"
 
-void branch_evidence_analyse(struct arena *arena, struct branch_evidence *evidence)
-{
-    evidence->timelines = timelines_of(arena, &evidence->branch.rows, evidence->policy);
-    evidence->trends =
-        trends_find(arena, &evidence->timelines, timelines_gated(arena, &evidence->timelines));
-}
-
 static int compare_beginnings(const void *left, const void *right)
 {
     const struct regression *a = left;
@@ -28,10 +21,10 @@ void regressions_update(const struct sources *sources, const struct branch_evide
     struct review review = { .arena = sources->arena,
                              .policy = evidence->policy,
                              .branch_name = evidence->name,
-                             .branch = &evidence->branch,
+                             .branch = &evidence->history.branch,
                              .failures = &evidence->failures,
-                             .timelines = &evidence->timelines,
-                             .trends = &evidence->trends,
+                             .timelines = &evidence->history.timelines,
+                             .trends = &evidence->history.trends,
                              .now = now,
                              .all = all };
     size_t known = all->count;

@@ -4,21 +4,15 @@
 
 #include "base/regression.h"
 #include "trends/branch.h"
-#include "trends/changes.h"
 
 /* What an update goes by. It does not depend on the record, so one serves for several tries. */
 struct branch_evidence {
     const char *name;
     const struct policy *policy;
-    struct branch branch;
+    struct analysed_branch history;
     struct rows failures; /* of the newest runs that have any, with their messages */
     struct acceptances acceptances;
-    struct timelines timelines;
-    struct trends trends; /* of the gated ones */
 };
-
-/* Fills in `timelines` and `trends`. */
-void branch_evidence_analyse(struct arena *arena, struct branch_evidence *evidence);
 
 /*
  * Appends the new ones, oldest first, and marks them and those that it changes. The forge, if the
