@@ -5,8 +5,6 @@
 #include "gate/input.h"
 #include "gate/verdict.h"
 
-#define trial gate_input /* until gate/paired/comparison.c uses the new name */
-
 /* The verdict points into the input's rows. */
 struct verdict gate_judge(struct arena *arena, const struct gate_input *input);
 

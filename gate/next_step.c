@@ -103,7 +103,7 @@ const char *next_step_for(struct arena *arena, const struct gate_input *input,
                         verdict->base.sha, step);
 }
 
-const char *next_step_in_brief(struct arena *arena, const struct verdict *verdict)
+const char *next_step_in_brief(const struct verdict *verdict)
 {
     if (verdict->outcome != OUTCOME_INCONCLUSIVE)
         return "";
@@ -113,5 +113,5 @@ const char *next_step_in_brief(struct arena *arena, const struct verdict *verdic
         return "run the absent job to settle: ";
     if (verdict_counting(verdict, STATUS_MISSING))
         return "measure or accept to settle: ";
-    return arena_strdup(arena, "re-run to settle: ");
+    return verdict_counting(verdict, STATUS_SUSPECT) ? "re-run to settle: " : "";
 }

@@ -9,6 +9,6 @@ const char *next_step_for(struct arena *arena, const struct gate_input *input,
                           const struct verdict *verdict);
 
 /* The few words on what will end the wait that a pending status has room for; else "". */
-const char *next_step_in_brief(struct arena *arena, const struct verdict *verdict);
+const char *next_step_in_brief(const struct verdict *verdict);
 
 #endif

@@ -4,8 +4,9 @@
 
 enum {
     BRANCH_COMMITS = 250,
-    COPY_QUESTIONS = 5, /* accepted commits, newest first, whose copies git is asked for */
-    FORGE_QUESTIONS = 3 /* commits to ask the forge about, when their messages name no request */
+    COMMENTED_COMMITS = 5, /* of the base branch, whose requests' comments are read */
+    COPY_QUESTIONS = 5,    /* accepted commits, newest first, whose copies git is asked for */
+    FORGE_QUESTIONS = 3    /* commits to ask the forge about, when their messages name no request */
 };
 
 static void add_unseen(struct arena *arena, struct commits *commits, struct map *seen,
@@ -109,19 +110,20 @@ static void doubt_subjects(const struct sources *sources, const struct provenanc
     }
 }
 
-/* Those of the request under test, and of the merged ones that the baseline has not measured. */
+/*
+ * Those of the request under test, and of the requests merged last: a history needs them until it
+ * has a few runs at the new level. With no history, only those after the base matter.
+ */
 static void add_commented(const struct sources *sources, const struct provenance *head,
                           const struct base_commit *base, const struct rows *baseline,
                           struct commits *commits, struct acceptances *all)
 {
-    const char *measured =
-        baseline->count ? baseline->items[baseline->count - 1].run->sha : base->sha;
     struct error err = { 0 };
     size_t first = first_merged(head, base, commits);
     size_t end;
 
-    for (end = first; end < commits->count && end < first + FORGE_QUESTIONS; end++)
-        if (text_equal(commits->items[end].sha, measured))
+    for (end = first; end < commits->count && end < first + COMMENTED_COMMITS; end++)
+        if (baseline->count == 0 && text_equal(commits->items[end].sha, base->sha))
             break;
     if (end > first)
         ask_forge_for_requests(sources, commits->items + first, end - first);

@@ -70,6 +70,7 @@ bool baseline_gather(const struct sources *sources, const struct rows *head, boo
         .base_sha = base->commit.sha,
         .ancestors = base->commit.ancestry.shas,
         .is_stored = true,
+        .reads_comments = run.pr && sources->forge && sources->forge->acceptances,
         .is_one_job = !is_stored || is_narrowed(&sources->selection),
     };
     if (!baseline_runs_read(sources, head, &base->policy, &base->commit, rows, err) ||

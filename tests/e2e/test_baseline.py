@@ -166,7 +166,7 @@ def test_only_like_is_compared_with_like(project, difference, reason):
     assert reason in [result["reason"] for result in report["results"]]
 
 
-@pytest.mark.parametrize("version, verdict", [("1.0", "fail"), ("0.9", "no-baseline")])
+@pytest.mark.parametrize("version, verdict", [("1.0", "fail"), ("0.9", "inconclusive")])
 def test_a_release_joins_pushes_only_on_the_same_runtime_version(project, version, verdict):
     project.grow(2, event="release", runtime_version=version)
     project.advance(DOUBLED, event="push", runtime_version="1.0")
