@@ -52,9 +52,10 @@ struct regression {
     const char *from_sha;
     const char *to_sha;
     int64_t ended_at;
-    int64_t commits;     /* that may be the cause */
-    bool blames_pr;      /* it is recent, and came with that pull request and no other */
-    int64_t bisected_at; /* if set, `sha` and `commits` are bisect's answer and stay */
+    int64_t commits;       /* that may be the cause */
+    bool blames_pr;        /* it is recent, and came with that pull request and no other */
+    const char *bisection; /* the outcome of bisect, as its JSON has it */
+    int64_t bisected_at;   /* if set, `sha` and `commits` are bisect's answer and stay */
     int64_t detected_at;
 
     enum regression_state state;

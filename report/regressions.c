@@ -120,6 +120,12 @@ static void add_remarks(struct node *row, const struct regression *one)
     if (!one->name && !regression_is_slowdown(one))
         add_fact(row, NULL, members_text(arena, one));
     add_fact(row, NULL, one->note);
+    if (one->bisection && !one->bisected_at)
+        add_sentence(row, "bisect %s",
+                     text_equal(one->bisection, "spread") ? "found it spread over several commits"
+                     : text_equal(one->bisection, "undecided")
+                         ? "could not tell the ends apart"
+                         : "found no slowdown between the ends");
     if (one->state != REGRESSION_FIXED && one->share_left < NOTABLE_SHARE_LEFT &&
         isfinite(one->ratio))
         add_sentence(row, "later gains have left %s",

@@ -35,6 +35,7 @@ CREATE TABLE benchgate.regressions (
     ended_at timestamptz,
     commits int,
     blames_pr boolean NOT NULL,
+    bisection text,
     bisected_at timestamptz,
     detected_at timestamptz NOT NULL,
     state text NOT NULL CHECK (state IN ('open', 'fixed', 'accepted', 'environment')),

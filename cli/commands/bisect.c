@@ -2,6 +2,7 @@
 
 #include "cli/bisecting/bisecting.h"
 #include "cli/print.h"
+#include "cli/regressions/regressions.h"
 #include "report/bisection.h"
 
 struct bisect_options {
@@ -34,7 +35,7 @@ static bool run(struct context *context, const void *data, struct error *err)
     const struct strings *operands = &context->operands;
     struct bisect_request request = {
         .good = operands->items[0],
-        .bad = operands->items[1],
+        .bad = operands->count > 1 ? operands->items[1] : NULL,
         .selector = { .scenario = operands->count > 2 ? operands->items[2] : NULL,
                       .metric = given->metric },
         .suites = given->suites,
@@ -42,8 +43,16 @@ static bool run(struct context *context, const void *data, struct error *err)
         .seed = given->seed,
         .is_fresh = given->fresh,
     };
+    struct regression regression = { 0 };
     struct bisection bisection;
 
+    if (!request.bad) {
+        if (!regression_to_bisect(context, request.good, &regression, &request.selector, err))
+            return false;
+        request.good = regression.from_sha;
+        request.bad = regression.to_sha;
+        request.selector.metric = text_or(given->metric, request.selector.metric);
+    }
     if (!bisect_run(context, &request, &bisection, err))
         return false;
     if (text_equal(given->format, "json"))
@@ -52,23 +61,25 @@ static bool run(struct context *context, const void *data, struct error *err)
         print_document(bisection_document(context->arena, &bisection), given->format,
                        &context->out);
     context->status = bisection.outcome == BISECTION_FOUND ? EXIT_DONE : EXIT_UNDECIDED;
-    return true;
+    return !regression.id || keep_bisection(context, regression.id, &bisection, err);
 }
 
 const struct command bisect_command = {
     .name = "bisect",
     .summary = "find the commit that made a benchmark slower",
-    .usage = "GOOD BAD [PATTERN] [OPTION...]",
+    .usage = "GOOD BAD [PATTERN] [OPTION...]\nID [OPTION...]",
     .description = "Confirms that a benchmark is worse at BAD than at GOOD, and narrows that down\n"
                    "by paired rounds, along first parents and then into a merged branch. Commits\n"
                    "are built outside the working tree, by a [suite] or by --build and --run.\n"
                    "Broken ones are stepped around, and an interrupted search resumes. Exits 0\n"
-                   "when it names one commit, and 4 when it cannot or the ends do not differ.",
+                   "when it names one commit, and 4 when it cannot or the ends do not differ.\n"
+                   "Given a regression's ID, it searches that one's commits and stores the answer.",
     .examples = "benchgate bisect v2.1 main\n"
+                "benchgate bisect 12\n"
                 "benchgate bisect HEAD~50 HEAD 'parse/*' --format json\n"
                 "benchgate bisect v2.1 main --build make --run build/app --measure instructions",
-    .takes = TAKES_CONFIG | TAKES_INPUT,
-    .min_operands = 2,
+    .takes = TAKES_DB | TAKES_CONFIG | TAKES_INPUT,
+    .min_operands = 1,
     .max_operands = 3,
     .options = options,
     .defaults = &defaults,

@@ -2,6 +2,7 @@
 #ifndef CLI_REGRESSIONS_REGRESSIONS_H
 #define CLI_REGRESSIONS_REGRESSIONS_H
 
+#include "base/bisection.h"
 #include "base/regression.h"
 #include "cli/context.h"
 
@@ -20,5 +21,11 @@ bool update_regressions(struct context *context, size_t run_limit, struct error 
 /* Announces those of `open` that are not yet. One delivery that fails does not hold up the rest. */
 bool announce_regressions(struct context *context, const struct regressions *open,
                           struct error *err);
+
+/* The regression that an operand names, with the series to search by; and storing the answer. */
+bool regression_to_bisect(struct context *context, const char *id, struct regression *out,
+                          struct selector *selector, struct error *err);
+bool keep_bisection(struct context *context, int64_t id, const struct bisection *bisection,
+                    struct error *err);
 
 #endif

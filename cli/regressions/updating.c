@@ -94,6 +94,14 @@ static bool read_failures(struct context *context, struct branch_evidence *evide
            store_read_history(context->store, context->arena, &query, &evidence->failures, err);
 }
 
+/* Another branch's job has that branch's benchgate.ini, which must not judge this one. */
+static bool may_update(const struct invocation *here, const char *branch)
+{
+    return !here->in_service || here->named_branch ||
+           (!here->run.pr &&
+            (!branch || !here->run.branch || text_equal(here->run.branch, branch)));
+}
+
 bool update_regressions(struct context *context, size_t run_limit, struct error *err)
 {
     struct policy policy;
@@ -102,8 +110,13 @@ bool update_regressions(struct context *context, size_t run_limit, struct error 
     const struct measured *measured = &evidence->history.branch.measured;
 
     if (!context_policy(context, &policy, err) || !context_sources(context, &update.sources, err) ||
-        !regressions_branch(context, &evidence->name, err) ||
-        !context_read_branch(context, &(struct history_query){ 0 },
+        !regressions_branch(context, &evidence->name, err))
+        return false;
+    if (!may_update(&update.sources.here, evidence->name)) {
+        console_note("this job is not of the base branch, so it updates nothing");
+        return true;
+    }
+    if (!context_read_branch(context, &(struct history_query){ 0 },
                              &(struct extent){ .runs = run_limit }, &evidence->history.branch, err))
         return false;
     if (measured->count == 0) {

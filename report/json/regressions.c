@@ -32,6 +32,7 @@ static void put_cause(struct arena *arena, struct json_writer *json, const struc
     json_put_string(json, "from_sha", one->from_sha);
     json_put_string(json, "to_sha", one->to_sha);
     json_put_integer(json, "commits", one->commits);
+    json_put_string(json, "bisection", one->bisection);
     put_time(arena, json, "bisected_at", one->bisected_at);
 }
 

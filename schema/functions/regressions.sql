@@ -192,8 +192,8 @@ CREATE OR REPLACE VIEW benchgate.perf_regressions AS
 SELECT repo.name AS repo, r.id, r.branch, r.state, r.kind, r.source, r.scenario, r.name, r.runtime,
        r.metric, r.unit, r.benchmark_version, r.host, r.members, r.before, r.after, r.ratio,
        r.ci_low, r.ci_high, r.share_left, r.note, r.sha, r.subject, r.pr, r.run_id, r.run_url,
-       r.began_at, r.from_sha, r.to_sha, r.commits, r.bisected_at, r.detected_at, r.state_by,
-       r.state_at, r.reason, r.fixed_sha, r.fixed_at, r.commented_at, r.notified_at
+       r.began_at, r.from_sha, r.to_sha, r.commits, r.bisection, r.bisected_at, r.detected_at,
+       r.state_by, r.state_at, r.reason, r.fixed_sha, r.fixed_at, r.commented_at, r.notified_at
 FROM benchgate.repos repo JOIN benchgate.regressions r ON r.repo_id = repo.id;
 
 COMMENT ON VIEW benchgate.perf_regressions IS

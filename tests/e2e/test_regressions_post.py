@@ -110,6 +110,12 @@ def test_only_a_pull_request_that_is_surely_the_cause_is_told(job):
     assert job.told() == ([9], 1)
 
 
+def test_a_push_to_another_branch_records_nothing_for_the_base(job):
+    job.measure({"parse": step(12, 1.3)})
+    assert "not of the base branch" in job.post(GITHUB_REF="refs/heads/topic").stderr
+    assert job.told() == ([], 0)
+
+
 def test_a_merge_request_gets_a_note(job):
     job.measure({"parse": step(12, 1.3)})
     with gitlab.GitLab(job.git) as lab:
