@@ -4,6 +4,7 @@
 
 #include "base/scratch.h"
 #include "measure/isolation.h"
+#include "measure/profiling/hooks.h"
 #include "measure/secrets.h"
 #include "measure/turns.h"
 
@@ -29,6 +30,12 @@ static struct shell shell_for(struct arena *arena, const struct workshop *worksh
     shell.folder = place_in(arena, build->checkout, request->recipe->folder);
     isolation_apply(arena, workshop->top, build->checkout, &shell);
     return shell;
+}
+
+static bool ask_for_debug_information(struct arena *arena, const struct build_request *request,
+                                      struct shell *shell, struct error *err)
+{
+    return !request->debug_hooks || hook_compilers(arena, shell, request->debug_hooks, err);
 }
 
 /* TMPDIR may lie in the user's tree, where a checkout would count among the untracked files. */
@@ -85,7 +92,8 @@ bool build_reuse(struct arena *arena, const struct workshop *workshop,
     const struct recipe *recipe = request->recipe;
     enum measure measure = request->suite->measure;
 
-    *out = (struct build){ .checkout = checkout_in(arena, workshop, request->folder) };
+    *out = (struct build){ .request = *request,
+                           .checkout = checkout_in(arena, workshop, request->folder) };
 
     struct shell shell = shell_for(arena, workshop, request, out);
     bool reads = measure <= MEASURE_OUTPUT;
@@ -101,8 +109,9 @@ bool build_reuse(struct arena *arena, const struct workshop *workshop,
         .ingest = workshop->ingest,
         .taken = workshop->taken,
     };
-    return measure != MEASURE_INSTRUCTIONS ||
-           instructions_choose_counter(&out->command.counter, err);
+    return ask_for_debug_information(arena, request, &out->command.shell, err) &&
+           (measure != MEASURE_INSTRUCTIONS ||
+            instructions_choose_counter(&out->command.counter, err));
 }
 
 bool build_create(struct arena *arena, const struct workshop *workshop,
@@ -134,6 +143,7 @@ bool build_create(struct arena *arena, const struct workshop *workshop,
     const char *committed = request->revision.with_edits ? NULL : out->checkout;
 
     if (!isolation_check_tree(arena, workshop->top, committed, recipe->build, err) ||
+        !ask_for_debug_information(arena, request, &shell, err) ||
         (recipe->build && !run_build(arena, request, &shell, out, err)) ||
         !isolation_check_tree(arena, workshop->top, committed, recipe->run, err) ||
         !build_reuse(arena, workshop, request, out, err))

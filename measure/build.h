@@ -21,9 +21,11 @@ struct build_request {
     const char *side;                       /* what messages call it: "base" */
     /* Its own, and emptied first. Builds that are compared need paths of equal length. */
     const char *folder;
+    const char *debug_hooks; /* a folder for scripts that add -g to compilers; NULL for none */
 };
 
 struct build {
+    struct build_request request;
     const char *checkout;
     struct measured_command command;
     struct strings removed;    /* benchmark files that `benchmarks_from` no longer has */

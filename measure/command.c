@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "base/decode.h"
 #include "base/json_parse.h"
@@ -34,15 +33,6 @@ bool measure_parse(const char *name, enum measure *out)
 const char *measure_name(struct arena *arena, enum measure measure)
 {
     return text_split(arena, MEASURE_NAMES, '|').items[measure];
-}
-
-static double children_cpu_seconds(void)
-{
-    struct rusage usage = { 0 };
-
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
 }
 
 static void add_whole_command(struct arena *arena, const struct measured_command *command,

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/buf.h"
 #include "base/utf8.h"
@@ -112,6 +113,15 @@ struct strings shell_last_lines(struct arena *arena, const struct process_result
     add_last_lines(arena, &result->out, &lines);
     add_last_lines(arena, &result->errors, &lines);
     return lines;
+}
+
+double children_cpu_seconds(void)
+{
+    struct rusage usage = { 0 };
+
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
 }
 
 const char *shell_ending(struct arena *arena, const struct process_result *result)

@@ -25,6 +25,9 @@ struct process shell_process(struct arena *arena, const struct shell *shell,
 /* The end of what it printed, without colours or blank lines; standard error comes last. */
 struct strings shell_last_lines(struct arena *arena, const struct process_result *result);
 
+/* User and system time of all the commands that have ended. */
+double children_cpu_seconds(void);
+
 /* "exited with status 2", or "was ended by signal 11 (Segmentation fault)". */
 const char *shell_ending(struct arena *arena, const struct process_result *result);
 

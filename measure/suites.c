@@ -99,6 +99,8 @@ static bool read_entry(struct arena *arena, const struct config_entry *entry, co
         return read_patterns(arena, entry, folder, &suite->benchmark_files, err);
     if (text_equal(key, "pass_env"))
         suite->pass_env = text_words(arena, entry->value, LIST_SEPARATORS);
+    else if (text_equal(key, "profile"))
+        suite->profile = entry->value;
     else if (text_equal(key, "build"))
         suite->recipe.build = entry->value;
     else if (text_equal(key, "run"))
@@ -131,8 +133,9 @@ static bool read_section(struct arena *arena, const struct config *config,
                          struct suite_configs *suites, struct error *err)
 {
     static const char *const keys[] = {
-        "build",      "run",        "only",  "output",          "folder",   "measure",
-        "time_limit", "max_rounds", "paths", "benchmark_files", "pass_env", NULL,
+        "build",    "run",        "only",       "output", "folder",
+        "measure",  "time_limit", "max_rounds", "paths",  "benchmark_files",
+        "pass_env", "profile",    NULL,
     };
     struct suite_config suite = suite_config_start(text_or(section->name, UNNAMED_SUITE), folder);
 

@@ -18,7 +18,8 @@ struct suite_config {
     const char *name; /* NULL for the suite that flags describe */
     struct recipe recipe;
     enum measure measure;
-    double time_limit; /* seconds: for the rounds, and for each build */
+    const char *profile; /* records one, or is "off"; NULL to choose a profiler */
+    double time_limit;   /* seconds: for the rounds, and for each build */
     size_t max_rounds;
     /* Patterns, from the repository's top. */
     struct strings paths;

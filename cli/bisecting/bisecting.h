@@ -32,6 +32,7 @@ struct commit_rounds {
     struct strings *notes;
     struct map built; /* by SHA, into `builds` */
     struct build *builds;
+    struct map benchmarks;     /* that their first runs gave */
     struct strings last_lines; /* of the commit that failed last */
 };
 

@@ -1,5 +1,6 @@
 #include "cli/bisecting/bisecting.h"
 
+#include "base/row_key.h"
 #include "cli/pairing.h"
 
 /* A command that has worked once may have failed by chance. */
@@ -33,6 +34,7 @@ bool commit_rounds_build(struct commit_rounds *rounds, const char *sha, struct b
         if (rows_in_focus(rounds, &built.rows).count == 0)
             return error_set(err, ERROR_INPUT, "the commit gives no result for \"%s\"",
                              rounds->series.items[0].name);
+        rows_index_benchmarks(arena, &built.rows, &rounds->benchmarks);
         if (built.difference)
             strings_note(arena, rounds->notes, "%.10s could only be built %s", sha,
                          built.difference);

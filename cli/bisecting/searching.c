@@ -3,6 +3,7 @@
 #include "base/scratch.h"
 #include "ci/git.h"
 #include "cli/console.h"
+#include "cli/profiling.h"
 #include "measure/bisect/cache.h"
 #include "measure/bisect/lines.h"
 #include "report/bisection.h"
@@ -125,6 +126,30 @@ static bool search(struct searching *searching, const struct past_suites *past,
     return ok && bisection_name_candidates(arena, top, result, err);
 }
 
+/* The largest stretch has the lead, as its ends are the nearest commits that show the slowdown. */
+static void profile(struct context *context, struct commit_rounds *rounds, struct bisection *found)
+{
+    const struct stretch *stretch = &found->stretches[0];
+    const char *commits[SIDE_COUNT] = { stretch->base,
+                                        stretch->commits.items[stretch->commits.count - 1] };
+    struct profiling profiling = { .workshop = rounds->builder.workshop,
+                                   .suite = rounds->builder.suite };
+    struct result result = { .row = found->series,
+                             .finding = { .status = STATUS_REGRESSED,
+                                          .base = stretch->slowdown.base,
+                                          .head = stretch->slowdown.head } };
+    struct error unbuilt = { 0 };
+
+    if (profiling_is_wanted(profiling.suite) &&
+        commit_rounds_build(rounds, commits[SIDE_BASE], &profiling.builds[SIDE_BASE], &unbuilt) &&
+        commit_rounds_build(rounds, commits[SIDE_HEAD], &profiling.builds[SIDE_HEAD], &unbuilt)) {
+        profiling.benchmark_count = profiling.suite->recipe.only ? 0 : rounds->benchmarks.count;
+        profiling_add_leads(context, profiling, &result, 1);
+    }
+    error_clear(&unbuilt);
+    found->leads = result.leads;
+}
+
 bool bisect_run(struct context *context, const struct bisect_request *request,
                 struct bisection *out, struct error *err)
 {
@@ -168,6 +193,8 @@ bool bisect_run(struct context *context, const struct bisect_request *request,
         };
     if (searching.journal.series && !search(&searching, &past, out, err))
         return false;
+    if (out->stretch_count)
+        profile(context, &searching.rounds, out);
     for (size_t i = 0; i < searching.rounds.notes->count; i++)
         strings_add(arena, &out->notes, searching.rounds.notes->items[i]);
     console_progress_done();

@@ -7,6 +7,7 @@
 #include "base/timestamp.h"
 #include "cli/console.h"
 #include "cli/pairing.h"
+#include "cli/profiling.h"
 #include "gate/baseline/acceptances.h"
 
 /* The head's run is named as `ingest` would name it. The base's is never stored as a run. */
@@ -67,9 +68,25 @@ static void add_paired_verdict(struct arena *arena, struct check *check,
         verdict->outcome = OUTCOME_INCONCLUSIVE;
 }
 
-static bool measure_suite(struct arena *arena, struct check *check, struct checked_suite *suite,
+static void profile_regressions(struct context *context, const struct checked_suite *suite,
+                                struct verdict *verdict)
+{
+    const struct build *builds = suite->result.builds;
+    struct map benchmarks = { 0 };
+
+    rows_index_benchmarks(context->arena, &suite->head, &benchmarks);
+    profiling_add_leads(context,
+                        (struct profiling){ .workshop = suite->job.workshop,
+                                            .suite = suite->config,
+                                            .builds = { builds[SIDE_BASE], builds[SIDE_HEAD] },
+                                            .benchmark_count = benchmarks.count },
+                        verdict->results, verdict->count);
+}
+
+static bool measure_suite(struct context *context, struct check *check, struct checked_suite *suite,
                           struct error *err)
 {
+    struct arena *arena = context->arena;
     struct comparison comparison = start_comparison(arena, check);
     struct round_judge judge = pairing_judge(&comparison);
 
@@ -80,6 +97,7 @@ static bool measure_suite(struct arena *arena, struct check *check, struct check
     if (suite->result.is_paired) {
         suite->head = rounds_rows(arena, &comparison.head, &comparison.head);
         add_paired_verdict(arena, check, suite, &comparison);
+        profile_regressions(context, suite, &check->parts[check->part_count - 1]);
         return true;
     }
     console_output(&suite->result.last_lines);
@@ -112,7 +130,7 @@ bool check_measure(struct context *context, struct check *check, struct error *e
         struct arena builds = { 0 };
 
         ok = suite->is_skipped || (scratch_create(&builds, &suite->job.folder, err) &&
-                                   measure_suite(arena, check, suite, err));
+                                   measure_suite(context, check, suite, err));
         arena_release(&builds);
         rows_index_benchmarks(arena, &suite->head, taken);
     }

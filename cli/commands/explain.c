@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/print.h"
 #include "cli/profiles.h"
+#include "cli/profiling.h"
 #include "report/explanation.h"
 #include "report/json/json.h"
 
@@ -21,6 +22,8 @@ struct explain_options {
     const char *base;
     const char *sample_type;
     const char *diff;
+    const char *run;
+    const char *measure;
     double base_ops;
     double head_ops;
     struct ownership ownership;
@@ -33,6 +36,8 @@ static const OPTIONS defaults = { .format = "text" };
 static const struct option options[] = {
     CHOICE_OPTION("format", OPTIONS, format, "text|markdown|json|html", "default: text"),
     TEXT_OPTION("out", OPTIONS, out, "DIR", "also write insights.md, .json and .html there"),
+    TEXT_OPTION("run", OPTIONS, run, "CMD", "record a profile of this command, and explain it"),
+    CHOICE_OPTION("measure", OPTIONS, measure, "cpu|instructions", "what --run records"),
     TEXT_OPTION("base", OPTIONS, base, "REF", "the base of a stored commit"),
     TEXT_OPTION("sample-type", OPTIONS, sample_type, "TYPE", "which values of a profile to read"),
     TEXT_OPTION("diff", OPTIONS, diff, "FILE", "mark the lines that this unified diff changes"),
@@ -176,6 +181,16 @@ static bool gather_two(struct context *context, const OPTIONS *given, struct evi
            profiles_check_alike(&base.profiles.items->profile, &head.profiles.items->profile, err);
 }
 
+static bool gather_run(struct context *context, const OPTIONS *given, struct evidence *evidence,
+                       struct error *err)
+{
+    struct attachments *head = &evidence->head;
+
+    return profiling_run(context, given->run, text_equal(given->measure, "instructions"),
+                         &evidence->source.ownership,
+                         &ARENA_PUSH(context->arena, head->items, head->count)->profile, err);
+}
+
 static bool choose_workload(const OPTIONS *given, bool has_base, struct workload *out,
                             struct error *err)
 {
@@ -237,20 +252,26 @@ static bool run(struct context *context, const void *data, struct error *err)
     struct evidence evidence = { .source.ownership = given->ownership };
     struct explanation sides = { 0 };
     bool is_stored =
-        operands->count == 0 || is_commit(context->arena, operands->items[operands->count - 1]);
+        !given->run &&
+        (operands->count == 0 || is_commit(context->arena, operands->items[operands->count - 1]));
 
+    if (given->run && (operands->count || given->sample_type))
+        return error_set(err, ERROR_USAGE, "--run records its own profile, so it reads no file");
+    if (given->measure && !given->run)
+        return error_set(err, ERROR_USAGE, "--measure needs --run");
     if (!is_stored && (given->base || context->shared.overrides.sha))
         return error_set(err, ERROR_USAGE, "--sha and --base choose stored results, not files");
     if (given->sample_type && (is_stored || path_is_folder(operands->items[0])))
         return error_set(err, ERROR_USAGE, "--sample-type needs the file of a profile");
     if (!is_stored) {
         sides.base = operands->count == 2 ? operands->items[0] : NULL;
-        sides.head = operands->items[operands->count - 1];
+        sides.head = given->run ? given->run : operands->items[operands->count - 1];
     }
     if (!choose_workload(given, is_stored || sides.base, &evidence.workload, err) ||
         !profiles_configure(context, &evidence.source.ownership, err))
         return false;
     if (!(is_stored    ? gather_stored(context, given, &evidence, &sides, err)
+          : given->run ? gather_run(context, given, &evidence, err)
           : sides.base ? gather_two(context, given, &evidence, err)
                        : gather_one(context, given, &evidence, err)))
         return false;
@@ -268,13 +289,15 @@ static bool run(struct context *context, const void *data, struct error *err)
 const struct command explain_command = {
     .name = "explain",
     .summary = "say where to look, from results and profiles",
-    .usage = "PATH [OPTION...]\nBASE HEAD [OPTION...]\n[--sha SHA] [--base REF] [OPTION...]",
+    .usage = "PATH [OPTION...]\nBASE HEAD [OPTION...]\n--run CMD [OPTION...]\n[--sha SHA] [--base "
+             "REF] [OPTION...]",
     .description =
         "Gives the one finding that matters first. A side is results, a profile (pprof,\n"
         "perf script, V8, jfr print, callgrind, cachegrind, speedscope, folded stacks)\n"
         "or a folder with both. With no PATH, it explains the stored results of the\n"
-        "commit against their baseline.",
+        "commit against their baseline. With --run, it records the profile itself.",
     .examples = "benchgate explain results.json\n"
+                "benchgate explain --run 'make bench'\n"
                 "benchgate explain before.pprof after.pprof --out report\n"
                 "perf script -F +srcline --full-source-path | benchgate explain -\n"
                 "benchgate explain --sha 4f2a9c1 --format markdown",

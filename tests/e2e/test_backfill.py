@@ -76,7 +76,7 @@ def test_runs_are_dated_by_their_commits(project, db):
         assert rows(db, f"SELECT DISTINCT run_at FROM benchgate.{view} ORDER BY 1") == [
             (date,) for date in dates]
     for command in (["history", "parse"], ["history", "parse", "--format", "json"],
-                    ["history", "parse", "--format", "html"], ["query", "runs"]):
+                    ["history", "parse", "--format", "csv"], ["query", "runs"]):
         shown = project.benchgate(*command, cwd=project.folder).stdout
         assert str(dates[0].date()) in shown and str(datetime.date.today()) not in shown
 

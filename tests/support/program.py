@@ -35,7 +35,7 @@ def clean_environment(home):
     environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
     environment.update(
         HOME=str(home), no_proxy="*", BENCHGATE_RETRY_SECONDS="0.2", GIT_CONFIG_NOSYSTEM="1",
-        GIT_CEILING_DIRECTORIES=str(Path(home).parent))
+        GIT_CEILING_DIRECTORIES=str(Path(home).parent), BENCHGATE_PROFILING="off")
     return environment
 
 
