@@ -173,10 +173,10 @@ static bool report(struct context *context, const CHECK *given,
         print_verdict(context, &judgement.verdict, text_or(given->format, "text"), given->all);
     if (given->html && !write_verdict_page(context, &judgement, given->html, NULL, NULL, &latest))
         keep_error(err, &latest);
-    if (context->store)
-        record_verdict(context, announcement->context, &judgement);
     if (!announce_verdict(context, announcement, &judgement.verdict, &latest))
         keep_error(err, &latest);
+    if (context->store)
+        record_verdict(context, announcement->context, &judgement);
     return !err->message;
 }
 

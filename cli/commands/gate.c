@@ -3,8 +3,7 @@
 #include "cli/judging/announce.h"
 #include "cli/judging/judging.h"
 #include "cli/judging/leads.h"
-#include "report/json/json.h"
-#include "store/decisions.h"
+#include "cli/judging/record.h"
 
 struct gate_options {
     const char *base;
@@ -35,22 +34,6 @@ static const struct option options[] = {
     END_OF_OPTIONS,
 };
 
-/* The verdict stands whether or not there is a record of it. */
-static void keep_verdict(struct context *context, const char *name,
-                         const struct judgement *judgement)
-{
-    struct buf report = { 0 };
-    struct error err = { 0 };
-    bool kept;
-
-    verdict_json(&judgement->verdict, &report);
-    if (!store_keep_verdict(context->store, context->environment->run.repo, name, report.data,
-                            judgement->config->text, &kept, &err))
-        console_warning("the verdict was not stored: %s", err.message);
-    error_clear(&err);
-    buf_release(&report);
-}
-
 static bool run(struct context *context, const void *data, struct error *err)
 {
     const struct gate_options *given = data;
@@ -67,9 +50,8 @@ static bool run(struct context *context, const void *data, struct error *err)
 
     exit_with_outcome(context, judgement.verdict.outcome, given->strict);
     ok = ok && context_flush(context, err);
-    /* Last, since it may have to wait for an import that holds the repository's lock. */
     if (context->operands.count == 0)
-        keep_verdict(context, given->announcement.context, &judgement);
+        record_verdict(context, given->announcement.context, &judgement);
     return ok;
 }
 

@@ -4,7 +4,10 @@
 
 #include "cli/judging/judging.h"
 
-/* The verdict stands whether or not there is a record of it, so a failure is only a warning. */
+/*
+ * The verdict stands whether or not there is a record of it, so a failure is only a warning.
+ * Call it after posting: it may have to wait for an import that holds the lock.
+ */
 void record_verdict(struct context *context, const char *name, const struct judgement *judgement);
 
 #endif
