@@ -20,8 +20,8 @@ static void add_part(struct arena *arena, struct verdict *whole, const struct ve
 {
     for (size_t i = 0; i < part->count; i++)
         *ARENA_PUSH(arena, whole->results, whole->count) = part->results[i];
-    for (size_t i = 0; i < part->aside_count; i++)
-        *ARENA_PUSH(arena, whole->asides, whole->aside_count) = part->asides[i];
+    for (size_t i = 0; i < part->ungated_count; i++)
+        *ARENA_PUSH(arena, whole->ungated, whole->ungated_count) = part->ungated[i];
     add_texts(arena, &whole->absent_jobs, &part->absent_jobs);
     add_texts(arena, &whole->nothing_to_gate, &part->nothing_to_gate);
     add_texts(arena, &whole->notes, &part->notes);
@@ -58,8 +58,8 @@ struct verdict verdict_combine(struct arena *arena, const struct verdict *parts,
     struct verdict whole = *worst;
 
     whole.results = NULL;
-    whole.asides = NULL;
-    whole.count = whole.aside_count = 0;
+    whole.ungated = NULL;
+    whole.count = whole.ungated_count = 0;
     whole.absent_jobs = whole.nothing_to_gate = whole.notes = (struct strings){ 0 };
     for (size_t i = 0; i < count; i++)
         add_part(arena, &whole, &parts[i]);

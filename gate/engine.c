@@ -74,8 +74,8 @@ static void add_unjudged(struct arena *arena, const struct gate_input *input,
         const struct series_rows *past = &series->past;
 
         if (series->treatment.action == ACTION_IGNORE) {
-            *ARENA_PUSH(arena, verdict->asides, verdict->aside_count) =
-                (struct aside){ past->count ? past->items[past->count - 1] : NULL, series->row };
+            *ARENA_PUSH(arena, verdict->ungated, verdict->ungated_count) =
+                (struct ungated){ past->count ? past->items[past->count - 1] : NULL, series->row };
         } else if (series->treatment.better == BETTER_NONE) {
             struct finding finding = judge_by_budget_alone(arena, input, series);
 

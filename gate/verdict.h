@@ -21,7 +21,7 @@ struct result {
 };
 
 /* A metric that is shown beside the results but not judged. */
-struct aside {
+struct ungated {
     const struct row *base; /* NULL when the baseline lacks it */
     const struct row *head;
 };
@@ -42,8 +42,8 @@ struct verdict {
     size_t count;
     size_t compared; /* results that had both sides */
     size_t by_status[STATUS_COUNT];
-    struct aside *asides;
-    size_t aside_count;
+    struct ungated *ungated;
+    size_t ungated_count;
     struct side base;
     struct side head;
     bool is_unrelated; /* the sides are files of different suites */

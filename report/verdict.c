@@ -161,15 +161,15 @@ static void add_ungated(struct node *parent, const struct verdict *verdict, bool
     struct arena *arena = parent->document->arena;
     struct label_fields fields = verdict_label_fields(verdict);
     struct node *fold =
-        add_fold(parent, arena_printf(arena, "%zu metric%s not gated", verdict->aside_count,
-                                      text_plural(verdict->aside_count)));
+        add_fold(parent, arena_printf(arena, "%zu metric%s not gated", verdict->ungated_count,
+                                      text_plural(verdict->ungated_count)));
     struct node *table = add_table(fold, columns, COUNT_OF(columns));
 
     fold->detail = is_shown ? DETAIL_BRIEF : DETAIL_PAGE;
     fields.metric = false;
-    for (size_t i = 0; i < verdict->aside_count; i++) {
-        const struct row *base = verdict->asides[i].base;
-        const struct row *head = verdict->asides[i].head;
+    for (size_t i = 0; i < verdict->ungated_count; i++) {
+        const struct row *base = verdict->ungated[i].base;
+        const struct row *head = verdict->ungated[i].head;
         struct node *row = add_row(table);
 
         add_series_cell(row, head, &fields);
@@ -305,7 +305,7 @@ static struct node *add_parts(struct node *parent, const struct verdict *verdict
 
     struct node *table = add_results(results, verdict, everything, is_page);
 
-    if (verdict->aside_count)
+    if (verdict->ungated_count)
         add_ungated(results, verdict, everything || !verdict->count);
     add_sides_and_notes(add_list(summary), verdict);
     return table;

@@ -81,12 +81,12 @@ static void put_result(struct json_writer *json, const struct result *result)
     json_close_object(json);
 }
 
-static void put_aside(struct json_writer *json, const struct aside *aside)
+static void put_ungated(struct json_writer *json, const struct ungated *metric)
 {
     json_open_object(json, NULL);
-    json_put_series(json, aside->head);
-    json_put_number(json, "base", aside->base ? aside->base->value : NAN);
-    json_put_number(json, "head", aside->head->value);
+    json_put_series(json, metric->head);
+    json_put_number(json, "base", metric->base ? metric->base->value : NAN);
+    json_put_number(json, "head", metric->head->value);
     json_close_object(json);
 }
 
@@ -126,8 +126,8 @@ void verdict_json(const struct verdict *verdict, struct buf *out)
     json_put_string(&json, "policy", verdict->policy_path);
     json_put_results(&json, verdict);
     json_open_array(&json, "not_gated");
-    for (size_t i = 0; i < verdict->aside_count; i++)
-        put_aside(&json, &verdict->asides[i]);
+    for (size_t i = 0; i < verdict->ungated_count; i++)
+        put_ungated(&json, &verdict->ungated[i]);
     json_close_array(&json);
     put_side(&arena, &json, "base", &verdict->base);
     put_side(&arena, &json, "head", &verdict->head);

@@ -47,23 +47,16 @@ def test_a_branch_is_not_charged_for_what_main_gained_since(project, git):
         assert (report["base"]["sha"], statuses(report)) == (shas[-1], {})
 
 
-@pytest.mark.parametrize("parent, head, settled", [(2.2, 2.2, "pass"), (0.4, 1, "fail")])
-def test_a_doubtful_parent_is_named_and_settles_it(benchgate, project, git, parent, head, settled):
+@pytest.mark.parametrize("parent, head", [(2.2, 2.2), (2.2, 1), (0.4, 1)])
+def test_one_odd_run_of_the_parent_does_not_hold_a_harmless_change(project, git, parent, head):
     project.grow(12)
-    sha = project.advance({"parse": parent})
+    project.advance({"parse": parent})
     git("checkout", "-q", "-b", "feature")
     project.advance({"parse": head})
+    project.measure({"parse": head})
     report = project.gate(status=0)
-    assert report["verdict"] == "inconclusive"
-    assert report["next_step"].startswith(f"measure commit {sha[:10]} of the base branch again")
-    outputs = benchgate.write("outputs", "")
-    benchgate("gate", "--sha", git("rev-parse", "HEAD"), "--repo", report["head"]["repo"],
-              "--branch", "feature", "--base", "main",
-              env={"GITHUB_ACTIONS": "true", "GITHUB_OUTPUT": str(outputs)}, status=4)
-    assert f"re-run base commit {sha[:10]} to settle" in outputs.read_text()
-
-    project.measure({"parse": parent}, "--sha", sha, "--branch", "main")
-    assert project.gate(status=(0, 1))["verdict"] == settled
+    assert report["verdict"] == "pass"
+    assert ("1 already slower on the base (parse)" in report["summary"]) == (head > 1)
 
 
 def test_a_push_to_main_is_held_against_its_first_parent(project):
