@@ -85,6 +85,21 @@ static CURLcode exchange(const struct http_request *request, struct buf *headers
     return code;
 }
 
+/* What is wrong with this machine's set-up, or with the address, does not pass by waiting. */
+static bool refuse_exchange(CURLcode code, const char *origin, struct error *err)
+{
+    bool is_distrust = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
+    bool is_lasting = is_distrust || code == CURLE_SSL_CERTPROBLEM || code == CURLE_SSL_CIPHER ||
+                      code == CURLE_URL_MALFORMAT || code == CURLE_UNSUPPORTED_PROTOCOL;
+
+    error_record(err, is_lasting ? ERROR_SERVICE : ERROR_OUTAGE, "could not reach %s: %s", origin,
+                 curl_easy_strerror(code));
+    if (is_distrust)
+        error_advise(err, "install the package ca-certificates, and add the server's authority to "
+                          "it if that is a private one");
+    return false;
+}
+
 bool http_send(struct arena *arena, const struct http_request *request,
                struct http_response *response, struct error *err)
 {
@@ -106,10 +121,7 @@ bool http_send(struct arena *arena, const struct http_request *request,
         strings_add(arena, &response->headers, text_trim(arena, lines.items[i]));
     response->body.size = body.length;
     response->body.data = buf_finish(&body, arena);
-    if (code != CURLE_OK)
-        return error_set(err, code == CURLE_PEER_FAILED_VERIFICATION ? ERROR_SERVICE : ERROR_OUTAGE,
-                         "could not reach %s: %s", origin, curl_easy_strerror(code));
-    return true;
+    return code == CURLE_OK || refuse_exchange(code, origin, err);
 }
 
 const char *http_header(const struct http_response *response, const char *name)

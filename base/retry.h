@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 struct retry {
-    int tries_left;
-    double next_wait;    /* seconds; doubles each time */
+    double next_wait; /* seconds; doubles each time, up to `longest_wait` */
+    double longest_wait;
     double seconds_left; /* for all the waits together */
 };
 
@@ -15,7 +15,7 @@ struct retry retry_start(void);
 
 /*
  * Sleeps before the next try, for at least the `asked` seconds that a server named (else 0).
- * False, without sleeping, when the tries or the time are used up.
+ * False, without sleeping, when the time is used up or is less than that.
  */
 bool retry_wait(struct retry *retry, double asked);
 

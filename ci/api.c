@@ -26,7 +26,9 @@ static void add_header(struct api *api, const char *start, const char *value)
 
 struct api api_open(struct arena *arena, const struct environment *environment)
 {
-    struct api api = { .arena = arena, .environment = environment, .retry = retry_start() };
+    struct api api = { .arena = arena,
+                       .environment = environment,
+                       .retry = ARENA_NEW(arena, struct retry) };
 
     if (environment->forge == FORGE_GITLAB) {
         api.name = "GitLab";
@@ -49,8 +51,17 @@ struct api api_open(struct arena *arena, const struct environment *environment)
     while (text_ends_with(root, "/"))
         root[strlen(root) - 1] = '\0';
     api.root = root;
+    *api.retry = retry_start();
     if (!env_text("BENCHGATE_RETRY_SECONDS"))
-        api.retry.seconds_left += RATE_LIMIT_SECONDS;
+        api.retry->seconds_left += RATE_LIMIT_SECONDS;
+    return api;
+}
+
+struct api api_open_for_lookup(struct arena *arena, const struct environment *environment)
+{
+    struct api api = api_open(arena, environment);
+
+    api.retry = environment->lookup_retry;
     return api;
 }
 
@@ -223,7 +234,7 @@ static bool try_once(struct api *api, const struct api_request *request, struct 
     *limited_for = NAN;
     api->status = 0;
     if (!exchange(api, request, &reply->response, err)) {
-        api->retry.seconds_left -= floor(monotonic_seconds() - start);
+        api->retry->seconds_left -= floor(monotonic_seconds() - start);
         return false;
     }
     api->status = reply->response.status;
@@ -249,7 +260,7 @@ bool api_send(struct api *api, const struct api_request *request, struct api_rep
         double asked = fmax(limited_for, header_number(&reply->response, "Retry-After"));
 
         if (err->kind != ERROR_OUTAGE || (request->only_once && isnan(limited_for)) ||
-            !retry_wait(&api->retry, fmax(asked, 0)))
+            !retry_wait(api->retry, fmax(asked, 0)))
             return false;
         error_clear(err);
     }

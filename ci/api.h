@@ -16,8 +16,8 @@ struct api {
     const char *root_variable;
     const char *token_variable;
     struct strings headers;
-    struct retry retry; /* shared by all requests, so that an outage is waited for once */
-    long status;        /* of the last answer; 0 when there was none */
+    struct retry *retry; /* shared by all requests, so that an outage is waited for once */
+    long status;         /* of the last answer; 0 when there was none */
 };
 
 struct api_request {
@@ -35,6 +35,9 @@ struct api_reply {
 };
 
 struct api api_open(struct arena *arena, const struct environment *environment);
+
+/* The same for what a verdict can do without. All those share their waiting, apart from posts. */
+struct api api_open_for_lookup(struct arena *arena, const struct environment *environment);
 
 /* The URL of something in the repository. Pass users' text through api_escape. */
 const char *api_url(const struct api *api, const char *format, ...) PRINTF_LIKE(2, 3);

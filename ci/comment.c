@@ -180,7 +180,7 @@ bool comment_put(struct api *api, const char *context, const char *markdown, str
         error_clear(err);
         if (api_send(api, &create, &reply, err))
             return true;
-        if (err->kind != ERROR_OUTAGE || api->status / 100 == 4 || !retry_wait(&api->retry, 0))
+        if (err->kind != ERROR_OUTAGE || api->status / 100 == 4 || !retry_wait(api->retry, 0))
             return false;
         error_clear(err);
     }

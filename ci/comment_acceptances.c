@@ -78,7 +78,9 @@ static void read_comment(struct reader *reader, const struct comment *comment,
 bool comment_acceptances_read(struct arena *arena, const struct environment *environment, int pr,
                               struct acceptances *out, struct strings *refusals, struct error *err)
 {
-    struct reader reader = { .api = api_open(arena, environment), .pr = pr, .refusals = refusals };
+    struct reader reader = { .api = api_open_for_lookup(arena, environment),
+                             .pr = pr,
+                             .refusals = refusals };
     struct comments comments;
 
     if (!comments_list(&reader.api, pr, &comments, err))

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/words.h"
+#include "ci/api.h"
 #include "ci/commit.h"
 #include "ci/forge.h"
 #include "ci/git.h"
@@ -210,6 +212,20 @@ static void find_pull_request(struct arena *arena, struct environment *environme
     error_clear(&err);
 }
 
+void environment_settle_branch_build(struct environment *environment, const char *configured)
+{
+    struct provenance *run = &environment->run;
+    const char *base = text_or(configured, environment->base_branch);
+
+    if (environment->overrides.pr || !run->branch ||
+        !(text_equal(run->branch, base) || text_equal(run->branch, environment->base_branch) ||
+          (!base && words_contain("main|master|trunk", run->branch))))
+        return;
+    run->pr = 0;
+    run->event = "push";
+    run->head_sha = NULL;
+}
+
 bool environment_detect(struct arena *arena, const struct overrides *overrides,
                         struct environment *out, struct error *err)
 {
@@ -222,6 +238,7 @@ bool environment_detect(struct arena *arena, const struct overrides *overrides,
     struct checkout checkout = git_checkout(arena);
 
     read_service(&reading);
+    out->lookup_retry = api_open(arena, out).retry;
     settle_commits(&reading, &checkout);
     read_working_tree(arena, out, &checkout);
     apply_flags(arena, out);

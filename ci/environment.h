@@ -3,6 +3,7 @@
 #define CI_ENVIRONMENT_H
 
 #include "base/error.h"
+#include "base/retry.h"
 #include "base/row.h"
 
 #define SERVICE_GITHUB_ACTIONS "GitHub Actions"
@@ -38,6 +39,13 @@ struct environment {
     const char *head_repo; /* where the pull request comes from, if its number must be looked up */
     /* The input was made by another run, so nothing that it says of its identity is believed. */
     bool untrusted_input;
+    /* Where a retry shows only in the job's new id, for the store to number; else the id is 0. */
+    const char *job_name;
+    int64_t job_id;
+    /* The service names a pull request whenever one is open from the branch, even the base branch.
+     */
+    bool may_be_branch_build;
+    struct retry *lookup_retry; /* see api_open_for_lookup */
     struct strings notes;
 };
 
@@ -46,6 +54,9 @@ bool environment_is_ci(void);
 
 bool environment_detect(struct arena *arena, const struct overrides *overrides,
                         struct environment *out, struct error *err);
+
+/* Takes a build of the base branch for the push that it is. `configured` may be NULL. */
+void environment_settle_branch_build(struct environment *environment, const char *configured);
 
 /*
  * Completes each row's provenance and host: flags first, then what the input itself states, then

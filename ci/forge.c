@@ -49,7 +49,7 @@ static bool must_walk(const struct api *api)
 bool forge_ancestors(struct arena *arena, const struct environment *environment, const char *sha,
                      size_t limit, struct commits *out, struct error *err)
 {
-    struct api api = api_open(arena, environment);
+    struct api api = api_open_for_lookup(arena, environment);
     bool is_gitlab = environment->forge == FORGE_GITLAB;
     const char *url =
         api_url(&api, is_gitlab ? "/repository/commits?ref_name=%s" : "/commits?sha=%s",
@@ -73,7 +73,7 @@ bool forge_ancestors(struct arena *arena, const struct environment *environment,
 bool forge_merge_base(struct arena *arena, const struct environment *environment, const char *base,
                       const char *head, const char **out, struct error *err)
 {
-    struct api api = api_open(arena, environment);
+    struct api api = api_open_for_lookup(arena, environment);
     bool is_gitlab = environment->forge == FORGE_GITLAB;
     const char *url = api_url(&api,
                               is_gitlab ? "/repository/merge_base?refs%%5B%%5D=%s&refs%%5B%%5D=%s"
@@ -95,7 +95,7 @@ bool forge_merged_pr(const struct environment *environment, const char *sha, int
                      struct error *err)
 {
     struct arena scratch = { 0 };
-    struct api api = api_open(&scratch, environment);
+    struct api api = api_open_for_lookup(&scratch, environment);
     bool is_gitlab = environment->forge == FORGE_GITLAB;
     const char *url =
         api_url(&api, is_gitlab ? "/repository/commits/%s/merge_requests" : "/commits/%s/pulls",
@@ -114,7 +114,7 @@ bool forge_merged_pr(const struct environment *environment, const char *sha, int
 bool forge_find_pull_request(struct arena *arena, struct environment *environment,
                              struct error *err)
 {
-    struct api api = api_open(arena, environment);
+    struct api api = api_open_for_lookup(arena, environment);
     struct provenance *run = &environment->run;
     const char *owner =
         arena_strndup(arena, environment->head_repo, strcspn(environment->head_repo, "/"));
@@ -153,7 +153,7 @@ static const char *file_url(const struct api *api, const char *ref, const char *
 bool forge_file_at(struct arena *arena, const struct environment *environment, const char *ref,
                    const char *path, const char **text, struct error *err)
 {
-    struct api api = api_open(arena, environment);
+    struct api api = api_open_for_lookup(arena, environment);
     struct api_request request = {
         .method = "GET",
         .url = file_url(&api, ref, path),

@@ -7,6 +7,7 @@
 #include "base/sha256.h"
 #include "base/watchdog.h"
 #include "cli/console.h"
+#include "cli/retried_job.h"
 
 /* Rows that an earlier call saved there stay. Any other content makes it the wrong place. */
 static bool add_to_unsent(struct arena *arena, const char *path, const struct buf *text,
@@ -98,6 +99,7 @@ bool upload_or_save(struct context *context, const char *wanted, const struct up
     watchdog_start(&watchdog);
 
     bool ok = context_store(context, &store, err) &&
+              number_retried_job(context, &upload->rows, err) &&
               store_upload(store, context->arena, upload, outcome, err);
 
     watchdog_stop(&watchdog);

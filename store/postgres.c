@@ -41,18 +41,6 @@ static void receive_notice(void *handle, const PGresult *notice)
         transport->note("%s", PQresultErrorField(notice, PG_DIAG_MESSAGE_PRIMARY));
 }
 
-/* libpq's first line, without its preamble of the address, which the caller words better. */
-static const char *connection_trouble(struct arena *arena, const PGconn *connection)
-{
-    const char *message = PQerrorMessage(connection);
-    const char *line = arena_strndup(arena, message, strcspn(message, "\n"));
-    const char *cause = strstr(line, " failed: ");
-
-    if (text_starts_with(line, "connection to server") && cause)
-        line = cause + strlen(" failed: ");
-    return text_trim(arena, text_or(text_after(line, "FATAL:"), line));
-}
-
 /*
  * libpq gives no SQLSTATE for a failed connection, so only its words tell a refusal from an outage.
  * In another language a refusal is retried in vain, which costs nothing but the wait.
@@ -73,6 +61,41 @@ static enum error_kind kind_of_trouble(const char *trouble)
     return ERROR_OUTAGE;
 }
 
+/* A line of libpq's, without its preamble of the address, which the caller words better. */
+static const char *cause_in(struct arena *arena, const char *line, const char **address)
+{
+    const char *cause = strstr(line, " failed: ");
+
+    *address = NULL;
+    if (text_starts_with(line, "connection to server") && cause) {
+        *address = arena_strndup(arena, line, (size_t)(cause - line));
+        line = cause + strlen(" failed: ");
+    }
+    return text_trim(arena, text_or(text_after(line, "FATAL:"), line));
+}
+
+/*
+ * libpq has a line for each address that it tried, and another where it tried again without TLS.
+ * A server that refused says more than one that was not there.
+ */
+static const char *connection_trouble(struct arena *arena, const PGconn *connection)
+{
+    struct strings lines = text_split(arena, PQerrorMessage(connection), '\n');
+    const char *previous;
+    const char *trouble = cause_in(arena, lines.items[0], &previous);
+
+    for (size_t i = 1; i < lines.count && kind_of_trouble(trouble) == ERROR_OUTAGE; i++) {
+        const char *address;
+        const char *cause = cause_in(arena, lines.items[i], &address);
+
+        if (address && !text_equal(address, previous)) {
+            trouble = cause;
+            previous = address;
+        }
+    }
+    return trouble;
+}
+
 static bool refuse_connection(struct postgres *postgres, struct arena *arena, struct error *err)
 {
     const char *trouble = connection_trouble(arena, postgres->connection);
@@ -84,6 +107,10 @@ static bool refuse_connection(struct postgres *postgres, struct arena *arena, st
         text_ends_with(host, ".supabase.co"))
         error_advise(err, "this Supabase host has only IPv6, which GitHub's runners lack; use the "
                           "pooler's URL or SUPABASE_URL");
+    if (strstr(trouble, "root certificate") || strstr(trouble, "certificate verify failed"))
+        error_advise(err, "name the root certificate with sslrootcert=FILE in the URL, or with "
+                          "PGSSLROOTCERT: your provider's, or for a public authority "
+                          "/etc/ssl/certs/ca-certificates.crt");
     disconnect(postgres);
     return false;
 }

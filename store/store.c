@@ -67,7 +67,7 @@ static void tries_start(struct tries *tries, const struct store *store, const ch
 
     /* A failure ends the transaction, so another try would go on without what came before. */
     if (store->postgres && postgres_in_transaction(store->postgres))
-        tries->retry.tries_left = 0;
+        tries->retry.seconds_left = 0;
     watchdog_start(&tries->watchdog);
 }
 
@@ -91,7 +91,8 @@ static int classify(const struct fault *fault, struct error *err)
 /* Waits and clears the error if another try is worth making. */
 static bool try_again(struct tries *tries, const struct fault *fault, struct error *err)
 {
-    /* A try that timed out counts against the time too, or five of them would add up to minutes. */
+    /* A try that timed out counts against the time too, or a few of them would add up to minutes.
+     */
     tries->retry.seconds_left -= monotonic_seconds() - tries->began;
     if (classify(fault, err) <= tries->failures++ || !retry_wait(&tries->retry, fault->retry_after))
         return false;

@@ -19,10 +19,11 @@ void circleci_read(struct reading *reading)
     run->sha = env_text("CIRCLE_SHA1");
     run->branch = env_text("CIRCLE_BRANCH");
     run->run_url = env_text("CIRCLE_BUILD_URL");
-    run->pr = fork_pr
+    run->pr = fork_pr || env_text("CIRCLE_TAG")
                   ? fork_pr
                   : leading_number(path_base_name(text_or(env_text("CIRCLE_PULL_REQUEST"), "")));
     run->event = run->pr ? "pull_request" : env_text("CIRCLE_TAG") ? "release" : "push";
     run->head_sha = run->pr ? run->sha : NULL;
     environment->from_fork = fork_pr > 0;
+    environment->may_be_branch_build = run->pr && !fork_pr;
 }

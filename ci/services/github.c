@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "ci/commit.h"
 #include "ci/service.h"
+#include "ci/workflow_name.h"
 
 static const cJSON *read_payload(struct reading *reading)
 {
@@ -86,8 +87,9 @@ static void find_pull_request(struct environment *environment, const cJSON *trig
 }
 
 /* The variables describe the default branch and this run; the results are the triggering run's. */
-static void read_workflow_run(struct reading *reading, const cJSON *trigger)
+static void read_workflow_run(struct reading *reading, const cJSON *payload)
 {
+    const cJSON *trigger = json_object(payload, "workflow_run");
     struct environment *environment = reading->environment;
     struct provenance *run = &environment->run;
     const cJSON *head_repository = json_member(trigger, "head_repository");
@@ -101,7 +103,7 @@ static void read_workflow_run(struct reading *reading, const cJSON *trigger)
         run->run_id = arena_printf(reading->arena, "%" PRId64, id);
         run->run_attempt = member_number(trigger, "run_attempt");
     }
-    run->workflow = text_or(json_string(trigger, "name"), run->workflow);
+    run->workflow = text_or(workflow_name_of_trigger(reading->arena, payload), run->workflow);
     run->sha = json_string(trigger, "head_sha");
     run->branch = json_string(trigger, "head_branch");
     run->event = json_string(trigger, "event");
@@ -138,7 +140,7 @@ void github_read(struct reading *reading)
     else if (text_equal(run->event, "merge_group"))
         read_merge_group(environment, json_object(payload, "merge_group"));
     else if (text_equal(run->event, "workflow_run"))
-        read_workflow_run(reading, json_object(payload, "workflow_run"));
+        read_workflow_run(reading, payload);
     else if (text_equal(run->event, "schedule"))
         environment->base_branch = text_or(environment->base_branch, run->branch);
     else if (json_object(issue, "pull_request"))

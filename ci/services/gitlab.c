@@ -1,3 +1,4 @@
+#include "base/number.h"
 #include "ci/service.h"
 
 static void read_merge_request(struct reading *reading)
@@ -57,6 +58,10 @@ void gitlab_read(struct reading *reading)
     run->repo = env_text("CI_PROJECT_PATH");
     run->run_id = env_text("CI_PIPELINE_ID");
     run->run_attempt = env_number("CI_JOB_RETRY_COUNT") + 1;
+    environment->job_name = text_or(env_text("CI_JOB_NAME"), "");
+    if (env_text("CI_JOB_RETRY_COUNT") ||
+        !integer_parse(text_or(env_text("CI_JOB_ID"), ""), &environment->job_id))
+        environment->job_id = 0;
     /* A pipeline's name may differ between a branch and its merge requests; its file does not. */
     run->workflow = env_text("CI_CONFIG_PATH");
     run->event = event_of_source(env_text("CI_PIPELINE_SOURCE"));

@@ -44,6 +44,7 @@ static struct comparison start_comparison(struct arena *arena, const struct chec
     struct comparison comparison = comparison_start(arena, &check->sides.base.policy, check->host);
 
     comparison.acceptances = check->acceptances;
+    comparison.reads_comments = check->runs[SIDE_HEAD]->pr && check->sides.sources.forge;
     comparison.has_store = check->sides.sources.store != NULL;
     comparison.base.run = check->runs[SIDE_BASE];
     comparison.head.run = check->runs[SIDE_HEAD];

@@ -2,6 +2,7 @@
 
 #include "ci/git.h"
 #include "cli/console.h"
+#include "cli/retried_job.h"
 #include "store/decisions.h"
 #include "store/rounds.h"
 #include "store/upload.h"
@@ -50,7 +51,8 @@ bool check_store(struct context *context, const struct check *check, struct erro
         return true;
     }
     upload.commits = git_ancestors(arena, run->sha, RECORDED_ANCESTORS);
-    if (!store_upload(context->store, arena, &upload, &outcome, err))
+    if (!number_retried_job(context, &upload.rows, err) ||
+        !store_upload(context->store, arena, &upload, &outcome, err))
         return error_wrap(err, "the run was not stored");
     console_warnings(&outcome.warnings);
     console_note("stored the head's run as %s", run->run_id);

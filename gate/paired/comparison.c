@@ -65,6 +65,7 @@ static struct verdict look(struct arena *arena, const struct comparison *compari
                                                    .head = &head,
                                                    .policy = comparison->policy,
                                                    .acceptances = comparison->acceptances,
+                                                   .reads_comments = comparison->reads_comments,
                                                    .judge = judge_paired,
                                                    .judge_data = &paired });
 }

@@ -10,6 +10,7 @@ struct comparison {
     struct arena *arena;
     const struct policy *policy;
     struct placed_acceptances acceptances; /* may be set before the first round */
+    bool reads_comments;                   /* a maintainer can accept in a comment */
     size_t sharing; /* how many comparisons share one verdict's chance of a false alarm */
     bool has_store; /* so `accept` can help */
     struct rounds base;

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from support import github, gitlab
-from support.program import BINARY, Program
+from support.program import BINARY, ROOT, Program
 from support.project import Project, results
 from support.workflow import ACTION, EXAMPLES, Runner
 
@@ -82,6 +82,15 @@ def test_a_crashed_matrix_job_is_named_and_measured_again(
                       github.pull_request_event(tmp_path, project.merge, project.head))
     assert forge.states() == ["pending", "success"] and "variant clang" in runner.log
     assert outcomes(jobs) == ["failure", "success", "success", "success"]
+
+
+def test_a_matrix_whose_second_measurement_crashes_says_so(runner, forge, project, tmp_path):
+    runner.scales = {"measure-again": None}
+    jobs = runner.run("matrix.yml",
+                      github.pull_request_event(tmp_path, project.merge, project.head))
+    assert (forge.states()[0], forge.states()[-1]) == ("pending", "error"), runner.log
+    assert "did not finish" in forge.statuses[-1]["description"]
+    assert outcomes(jobs) == ["success", "success", "failure", "failure"]
 
 
 def test_a_second_inconclusive_verdict_fails_its_job(runner, forge, project, tmp_path):
@@ -161,6 +170,14 @@ def test_a_trusted_job_reports_for_a_fork(runner, forge, project, tmp_path):
     assert [comment["number"] for comment in forge.comments] == [7]
 
 
+def test_a_trusted_job_gives_up_when_the_second_run_crashes(runner, forge, project, tmp_path):
+    runner.commands["again"] = lambda: False
+    runner.run("fork-measure.yml", github.pull_request_event(tmp_path, project.merge, project.head,
+                                                             "main", "outsider/widget"))
+    runner.run("fork-report.yml", github.workflow_run_event(tmp_path, project.main, project.head))
+    assert forge.states() == ["pending", "error"], runner.log
+
+
 def test_the_gitlab_example_is_settled(benchgate, project, cluster, history, tmp_path):
     example = yaml.safe_load((EXAMPLES / "gitlab-ci.yml").read_text())
     work = shutil.copytree(project.checkout(project.merge), tmp_path / "work")
@@ -211,6 +228,18 @@ def test_inputs_stay_text(benchgate):
 def test_bad_inputs_are_refused(benchgate, inputs, message):
     done = run_script(ACTION / "run", benchgate, **inputs)
     assert (done.returncode, done.stderr.splitlines()[0]) == (2, f"error: {message}")
+
+
+def test_the_build_packages_include_certificates(benchgate):
+    benchgate.write("tools/dpkg-query",
+                    "#!/bin/sh\ncase $* in *ca-cert*) ;; *) printf installed; esac")
+    benchgate.write("tools/id", "#!/bin/sh\necho 0")
+    benchgate.write("tools/apt-get", '#!/bin/sh\necho "$*" >>"$HOME/asked"')
+    for tool in (benchgate.folder / "tools").iterdir():
+        tool.chmod(0o755)
+    subprocess.run([ROOT / "scripts" / "deps", "build"], check=True, env={
+        **benchgate.env, "PATH": f"{benchgate.folder / 'tools'}:{benchgate.env['PATH']}"})
+    assert (benchgate.folder / "asked").read_text().endswith(" ca-certificates\n")
 
 
 def test_the_binary_is_built_once_for_each_source(benchgate):

@@ -58,7 +58,8 @@ def test_the_offered_lines_clear_the_check(change, hub):
     change.check("--post", env=on_github(change, hub), status=1)
     assert offered(hub) == ["/benchgate accept parse 1.23 intended",
                             "/benchgate accept legacy 1 intended"]
-    assert "re-run this workflow" in hub.comments[0]["body"].replace("\\", "")
+    body = hub.comments[0]["body"].replace("\\", "")
+    assert "accept it in a comment" in body and "re-run this workflow" in body
     hub.add_comment(7, "maintainer", "Fine by me.\r\n" + "\r\n".join(offered(hub)))
     done = change.check("--post", env=on_github(change, hub))
     assert statuses(done.json)["parse"] == "accepted"
@@ -159,6 +160,8 @@ def test_gate_honours_it_before_and_after_the_merge(change, hub, benchgate, db):
     assert statuses(measure(4, on_github(change, hub)).json)["big file"] == "accepted"
     change.git("checkout", "-q", "main")
     assert push(7, 4.01, "Validate (#7)").json["verdict"] == "pass"
+    assert [push(number, 4 + number / 1000).json["verdict"] for number in range(8, 14)] == [
+        "pass"] * 6
 
 
 def test_a_gitlab_note_counts_and_the_newest_replaces_an_older_one(change, lab):

@@ -1,7 +1,10 @@
 """libpq behind a transaction pooler, and over TLS with a password."""
 import shutil
 import socket
+import ssl
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import quote
 
 import psycopg2
@@ -96,3 +99,27 @@ def test_a_refusal_gives_its_cause_and_no_password(benchgate, guarded, change, s
     outcome = benchgate("db", "status", "--db", url_of(guarded, **change), status=status)
     assert cause in outcome.stderr
     assert not any(part in outcome.stdout + outcome.stderr for part in ("s3cret", "%word", "p@ss"))
+
+
+def test_a_missing_root_certificate_gets_a_hint(benchgate, guarded):
+    outcome = benchgate("db", "status", "--db", url_of(guarded).split("&")[0], status=3)
+    assert "hint: name the root certificate with sslrootcert=FILE" in outcome.stderr
+
+
+def test_a_refusal_at_the_second_address_is_not_retried(benchgate, guarded):
+    url = url_of(guarded, password="wrong").replace("@", f"@127.0.0.1:{free_port()},")
+    outcome = benchgate("db", "status", "--db", url, status=3,
+                        env={"BENCHGATE_RETRY_SECONDS": 9000})
+    assert "password authentication failed" in outcome.stderr
+    assert "Connection refused" not in outcome.stderr
+
+
+def test_an_api_that_cannot_be_trusted_is_not_retried(benchgate, guarded):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(guarded.folder / "server.crt", guarded.folder / "server.key")
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        outcome = benchgate("db", "status", "--db", f"https://127.0.0.1:{server.server_port}",
+                            status=3, env={"BENCHGATE_RETRY_SECONDS": 9000})
+    assert "hint: install the package ca-certificates" in outcome.stderr

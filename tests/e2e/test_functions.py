@@ -149,7 +149,7 @@ def test_every_table_is_of_one_repository_and_protected_or_is_known_not_to_be(db
            AND relnamespace = 'benchgate'::regnamespace""")
     assert {table["relname"] for table in unprotected} == {
         "migrations", "definitions", "definition_versions", "grants", "writer_functions",
-        "grantees", "staged_parts"}
+        "grantees", "staged_parts", "job_tries"}
 
 
 def test_every_table_of_a_repository_is_exported_and_every_record_imported(benchgate, db):

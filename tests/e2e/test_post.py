@@ -155,6 +155,13 @@ def test_a_refusal_is_explained_and_the_comment_still_posted(
     assert (len(hub.asked("statuses")), len(hub.comments)) == (1, 1)
 
 
+def test_look_ups_wait_for_an_outage_once_and_leave_the_post_its_own_time(post, hub):
+    hub.fail("GET", 503, times=999)
+    hub.fail("statuses", 503, times=2)
+    post(status=3)
+    assert hub.states() == ["success"] and len(hub.asked("GET")) < 36
+
+
 def test_a_failed_post_never_hides_a_fail(post, hub):
     hub.fail("", 503, times=99)
     outcome = post(rows=SLOW, status=1)

@@ -244,6 +244,36 @@ def test_circleci(stamp, project):
     stamp(env={**env, "CIRCLE_PR_NUMBER": "8"}).has(pr=8, event="pull_request")
 
 
+def test_circlecis_build_of_the_base_branch_is_a_push_while_a_request_from_it_is_open(
+        stamp, benchgate, git):
+    env = {"CIRCLECI": "true", "CIRCLE_WORKFLOW_ID": "77-cd", "CIRCLE_SHA1": git.commit(),
+           "CIRCLE_PULL_REQUEST": "https://forge.invalid/acme/widget/pull/7"}
+    stamp(env={**env, "CIRCLE_BRANCH": "main"}).has(event="push", pr=None, branch="main")
+    stamp(env={**env, "CIRCLE_TAG": "v1"}).has(event="release", pr=None)
+    stamp(env={**env, "CIRCLE_BRANCH": "main", "CIRCLE_PR_NUMBER": "7"}).has(pr=7)
+    stamp(env={**env, "CIRCLE_BRANCH": "develop"}).has(pr=7)
+    benchgate.write("benchgate.ini", "[gate]\nbase_branch = develop\n")
+    stamp(env={**env, "CIRCLE_BRANCH": "develop"}).has(event="push", pr=None)
+
+
+def test_a_triggering_workflow_is_known_by_its_path(stamp, benchgate, git, tmp_path):
+    path = ".github/workflows/speed.yml"
+
+    def trigger(workflow=None, title="Measure #7"):
+        env = github.workflow_run_event(tmp_path, sha, sha, workflow=workflow, path=path,
+                                        name="Measure #7", display_title=title)
+        return stamp(env=env)["workflow"]
+
+    sha = git.commit()
+    assert trigger({"path": path, "name": "benchmarks"}) == "benchmarks"
+    assert (trigger(), trigger(title="Fix a typo")) == (path, "Measure #7")
+    benchgate.write(path, "")
+    sha = git.commit(files={path: "run-name: Measure\r\nname: 'speed: all' # why\r\n"})
+    assert trigger() == "speed: all"
+    sha = git.commit(files={path: "jobs:\n  a:\n    name: inner\n"})
+    assert trigger() == path
+
+
 def test_jenkins(stamp, project, tmp_path):
     env = {"JENKINS_HOME": "/jenkins", "BUILD_TAG": "jenkins-widget-4", "JOB_NAME": "ci/widget",
            "GIT_COMMIT": project.head, "GIT_BRANCH": "origin/feature"}

@@ -219,7 +219,7 @@ def test_each_refusal_says_what_mends_it(benchgate, api):
         "hint: the project is paused: restore it in the Supabase dashboard")
     assert after(refuse(301, Location=api.url))[1] == (
         "hint: check the address: it must be the API's own, with no redirect")
-    assert after(*[refuse(502, "<html>")] * 6) == ["error: the API at API answered 502"]
+    assert after(*[refuse(502, "<html>")] * 20) == ["error: the API at API answered 502"]
     assert after(lambda _: "<html>")[0].startswith("error: could not read the reply of Supabase")
     assert after(SUPABASE_SERVICE_ROLE_KEY="", status=2)[0] == (
         "error: there is no key for Supabase at API")
@@ -252,4 +252,37 @@ def test_plain_postgrest_takes_a_token_and_never_supabases_key(benchgate, api, p
         benchgate("ingest", "-", "--db", plain.url, stdin=ROWS,
                   env={"BENCHGATE_DB_TOKEN": jwt("service_role")})
         assert not any(SECRET_KEY in str(request.headers) for request in plain.requests)
+    assert stored(project) == 1200
+
+
+@pytest.mark.parametrize("schema", ["public", "benchgate"])
+def test_either_route_outlasts_the_roles_time_limits(benchgate, project, schema):
+    project.query("""
+        CREATE TABLE seen AS SELECT '' AS statement WHERE false;
+        CREATE FUNCTION note_limit() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+            INSERT INTO public.seen VALUES (current_setting('statement_timeout')); RETURN NULL;
+        END $$;
+        CREATE TRIGGER noting AFTER INSERT ON benchgate.runs EXECUTE FUNCTION note_limit()""")
+    with PostgREST(project, schemas=(schema,)) as api:
+        benchgate("ingest", "-", stdin=ROWS,
+                  env={"SUPABASE_URL": api.url, "SUPABASE_SERVICE_ROLE_KEY": SECRET_KEY})
+    assert project.value("SELECT statement FROM seen") == "55s"
+    assert not project.query("""
+        SELECT proname FROM pg_proc WHERE pronamespace = 'benchgate'::regnamespace AND prosecdef
+           AND oidvectortypes(proargtypes) = 'jsonb' AND 'statement_timeout=55s' <> ALL (proconfig)
+        """)
+
+
+def test_a_later_migration_adds_the_route_that_the_first_had_no_right_to(benchgate, template):
+    project = supabase.new_project(template.cluster)
+    admin = project.as_user("postgres")
+    admin.query(f"ALTER SCHEMA public OWNER TO postgres; "
+                f"REVOKE CREATE ON SCHEMA public FROM PUBLIC, {supabase.PROJECT_OWNER}")
+    benchgate("db", "migrate", "--db", project.url)
+    with PostgREST(project) as api:
+        env = {"SUPABASE_URL": api.url, "SUPABASE_SERVICE_ROLE_KEY": SECRET_KEY}
+        benchgate("ingest", "-", stdin=ROWS, env=env, status=3)
+        admin.query(f"GRANT CREATE ON SCHEMA public TO {supabase.PROJECT_OWNER}")
+        benchgate("db", "migrate", "--db", project.url)
+        benchgate("ingest", "-", stdin=ROWS, env=env)
     assert stored(project) == 1200

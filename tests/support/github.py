@@ -152,10 +152,12 @@ def pull_request_event(folder, sha, head, branch="feature", source=REPO, name="p
             "GITHUB_HEAD_REF": branch, "GITHUB_BASE_REF": "main"}
 
 
-def workflow_run_event(folder, main, head, branch="main", source="outsider/widget", **trigger):
+def workflow_run_event(folder, main, head, branch="main", source="outsider/widget", workflow=None,
+                       **trigger):
     """Triggered by run 9000000001, by default that of a fork's pull request."""
     trigger = {"id": 9_000_000_001, "run_attempt": 1, "name": "benchmarks", "head_sha": head,
                "event": "pull_request", "conclusion": "success", "head_branch": branch,
                "head_repository": {"full_name": source}, "pull_requests": [], **trigger}
-    return {**event(folder, "workflow_run", main, payload={"workflow_run": trigger}, run_id=77),
+    payload = {"workflow_run": trigger, "workflow": workflow}
+    return {**event(folder, "workflow_run", main, payload=payload, run_id=77),
             "GITHUB_WORKFLOW": "benchmark verdict"}

@@ -184,7 +184,9 @@ class PostgREST:
                 cursor.execute("SELECT rolconfig FROM pg_roles WHERE rolname = %s", (role,))
                 apply_settings(cursor, cursor.fetchone()[0])
                 cursor.execute("SELECT set_config('role', %s, true), "
-                               "set_config('search_path', %s, true)", (role, schema))
+                               "set_config('search_path', %s, true), "
+                               "set_config('request.method', %s, true)",
+                               (role, schema, request.command))
                 if name.startswith("rpc/"):
                     return call_function(cursor, schema, name[len("rpc/"):], request.body)
                 return read_relation(cursor, schema, name, address.query, self.max_rows)
