@@ -15,6 +15,7 @@ extern const struct command history_command;
 extern const struct command changes_command;
 extern const struct command regressions_command;
 extern const struct command diff_command;
+extern const struct command site_command;
 extern const struct command backtest_command;
 extern const struct command query_command;
 extern const struct command export_command;
@@ -27,17 +28,13 @@ extern const struct command formats_command;
 extern const struct command doctor_command;
 
 const struct command *const commands[] = {
-    &init_command,      &check_command,
-    &ingest_command,    &gate_command,
-    &compare_command,   &ab_command,
-    &bisect_command,    &backfill_command,
-    &accept_command,    &explain_command,
-    &report_command,    &history_command,
-    &changes_command,   &regressions_command,
-    &diff_command,      &backtest_command,
-    &query_command,     &export_command,
-    &import_command,    &prune_command,
-    &set_aside_command, &restore_command,
-    &db_command,        &formats_command,
-    &doctor_command,    NULL,
+    &init_command,      &check_command,       &ingest_command,
+    &gate_command,      &compare_command,     &ab_command,
+    &bisect_command,    &backfill_command,    &accept_command,
+    &explain_command,   &report_command,      &history_command,
+    &changes_command,   &regressions_command, &diff_command,
+    &site_command,      &backtest_command,    &query_command,
+    &export_command,    &import_command,      &prune_command,
+    &set_aside_command, &restore_command,     &db_command,
+    &formats_command,   &doctor_command,      NULL,
 };

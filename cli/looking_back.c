@@ -28,20 +28,8 @@ static bool read_path(struct context *context, const struct request *request,
     struct history_filter filter = { { options->source, NULL, options->runtime, options->metric },
                                      options->host,
                                      context->shared.overrides.branch };
-    const char *path = request->path;
-    struct ingested input;
-    struct sources sources;
 
-    if (!context_read(context, &(struct strings){ &path, 1 }, &input, err) ||
-        !context_sources(context, &sources, err))
-        return false;
-
-    struct rows rows = history_filtered(context->arena, &input.rows, &filter);
-
-    if (!branch_of_rows(&sources, &rows, extent, out, err))
-        return false;
-    commit_log_add(context->arena, &out->log, &input.commits);
-    return true;
+    return context_read_branch_file(context, request->path, &filter, extent, out, err);
 }
 
 static struct history_query query_of(const struct looking_back *options, const char *scenario)

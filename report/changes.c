@@ -87,6 +87,14 @@ static void add_cause(struct node *row, const struct change *change)
         add_fact(row, NULL, subject);
 }
 
+/* A suite's ratio may have its throughputs inverted, so the change itself tells. */
+static enum better better_side(const struct change *change)
+{
+    if (!change_direction(change))
+        return BETTER_NONE;
+    return change->is_worse == (change->ratio > 1) ? BETTER_LOWER : BETTER_HIGHER;
+}
+
 static void add_change(struct node *row, const struct change *change,
                        const struct label_fields *fields)
 {
@@ -108,8 +116,8 @@ static void add_change(struct node *row, const struct change *change,
     add_cell(row, arena_printf(arena, "%s..%s", commit_label(arena, change->from->run),
                                commit_label(arena, change->to->run)));
     add_series_cell(row, &subject, fields);
-    add_ratio_plot(row, (struct chart_ratio){ change->ratio, change->ci_low, change->ci_high },
-                   change_tone(change));
+    add_change_plot(row, (struct chart_ratio){ change->ratio, change->ci_low, change->ci_high },
+                    change_tone(change), better_side(change));
     add_cause(row, change);
     add_facts(row, NULL, &remarks);
 }

@@ -5,7 +5,8 @@ struct chart_runs timeline_chart(struct arena *arena, const struct trends *trend
 {
     const struct timeline *timeline = &trends->timelines.items[index];
     const struct trend *trend = &trends->series[index];
-    struct chart_runs runs = { .bands = ARENA_ARRAY(arena, struct chart_band, trend->band_count) };
+    struct chart_runs runs = { .bands = ARENA_ARRAY(arena, struct chart_band, trend->band_count),
+                               .log = trends->log };
 
     for (size_t i = 0; i < timeline->count; i++) {
         const struct change *change = trends_change_at(trends, index, i);
@@ -60,7 +61,8 @@ static void add_timeline(struct node *parent, const struct trends *trends, size_
     add_series_title(parent, timeline);
     add_chart(parent, NULL,
               &(struct chart){ CHART_HISTORY, timeline->row->unit,
-                               .runs = timeline_chart(arena, trends, index) });
+                               .runs = timeline_chart(arena, trends, index),
+                               .better = timeline->treatment.better });
 
     struct node *table = add_table(parent, columns, COUNT_OF(columns));
 
@@ -103,7 +105,8 @@ static void add_overview(struct node *parent, const struct trends *trends)
         add_cell(row, arena_printf(arena, "%zu", timeline->count));
         add_cell(row, number_with_unit(arena, timeline->row->value, timeline->row->unit));
         add_chart(add_cell(row, NULL), NULL,
-                  &(struct chart){ CHART_SPARKLINE, .runs = timeline_chart(arena, trends, i) });
+                  &(struct chart){ CHART_SPARKLINE, .runs = timeline_chart(arena, trends, i),
+                                   .better = timeline->treatment.better });
         if (last)
             add_change_cell(row, commit_label(arena, last->at->run), last);
     }

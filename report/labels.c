@@ -81,7 +81,13 @@ const char *interval_text(struct arena *arena, double low, double high, bool is_
 
 void add_ratio_plot(struct node *table_row, struct chart_ratio ratio, enum tone tone)
 {
-    struct chart chart = { CHART_RATIO, .ratio = ratio };
+    add_change_plot(table_row, ratio, tone, BETTER_NONE);
+}
+
+void add_change_plot(struct node *table_row, struct chart_ratio ratio, enum tone tone,
+                     enum better better)
+{
+    struct chart chart = { CHART_RATIO, .ratio = ratio, .better = better };
 
     add_chart(add_cell(table_row, NULL), NULL, &chart)->tone = tone ? tone : TONE_MUTED;
 }
@@ -128,7 +134,8 @@ const char *commit_url_of(struct arena *arena, const struct provenance *run)
 {
     static const char *const paths[][2] = { { "/actions/runs/", "/commit/" },
                                             { "/-/pipelines/", "/-/commit/" },
-                                            { "/-/jobs/", "/-/commit/" } };
+                                            { "/-/jobs/", "/-/commit/" },
+                                            { "/commit/", "/commit/" } };
 
     for (size_t i = 0; url_is_web(run->run_url) && i < COUNT_OF(paths); i++) {
         const char *end = strstr(run->run_url, paths[i][0]);

@@ -32,6 +32,9 @@ const char *interval_text(struct arena *arena, double low, double high, bool is_
 
 /* A line of the table's forest plot, for a column that has DETAIL_PAGE and no heading. */
 void add_ratio_plot(struct node *table_row, struct chart_ratio ratio, enum tone tone);
+/* The same where one side is worse. */
+void add_change_plot(struct node *table_row, struct chart_ratio ratio, enum tone tone,
+                     enum better better);
 
 const char *short_sha(struct arena *arena, const char *sha);
 /* The commit in short, else the run's id; and the day of the run. */

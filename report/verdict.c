@@ -74,7 +74,8 @@ static void add_sparkline(struct node *cell, const struct result *result)
             *ARENA_PUSH(cell->document->arena, runs.rows, runs.count) = sides[side]->items[i];
     }
     if (result->past.count)
-        add_chart(cell, NULL, &(struct chart){ CHART_SPARKLINE, .runs = runs });
+        add_chart(cell, NULL,
+                  &(struct chart){ CHART_SPARKLINE, .runs = runs, .better = result->better });
 }
 
 static const char *result_orders[] = { "Worst status first", "Most worsened first",
@@ -102,9 +103,9 @@ static struct node *add_result(struct node *table, const struct result *result,
     add_cell(row, arena_printf(arena, "%s/%s", sample_count(arena, &result->past),
                                sample_count(arena, &result->head)));
     if (is_page)
-        add_ratio_plot(row,
-                       (struct chart_ratio){ finding->ratio, finding->ci_low, finding->ci_high },
-                       tone_of(result));
+        add_change_plot(row,
+                        (struct chart_ratio){ finding->ratio, finding->ci_low, finding->ci_high },
+                        tone_of(result), result->better);
     else
         add_sparkline(add_cell(row, NULL), result);
     return row;

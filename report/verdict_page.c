@@ -37,7 +37,8 @@ static void add_charts(struct node *parent, const struct result *result, enum to
                        struct chart_runs runs)
 {
     struct arena *arena = parent->document->arena;
-    struct chart distributions = { CHART_DISTRIBUTIONS, .unit = result->row->unit };
+    struct chart distributions = { CHART_DISTRIBUTIONS, .unit = result->row->unit,
+                                   .better = result->better };
     size_t current_level = runs.band_count ? runs.bands[runs.band_count - 1].run : 0;
     size_t past = runs.count;
 
@@ -47,8 +48,9 @@ static void add_charts(struct node *parent, const struct result *result, enum to
         return;
     distributions.sides[0] = sample_of(arena, "base", &result->past, &runs, current_level, past);
     distributions.sides[1] = sample_of(arena, "head", &result->head, &runs, past, runs.count);
-    add_chart(parent, "History; the band holds 95% of runs",
-              &(struct chart){ CHART_HISTORY, result->row->unit, .runs = runs })
+    add_chart(
+        parent, "History; the band holds 95% of runs",
+        &(struct chart){ CHART_HISTORY, result->row->unit, .runs = runs, .better = result->better })
         ->tone = tone;
     add_chart(parent, "Distributions", &distributions)->tone = tone;
 }
@@ -105,7 +107,7 @@ static void add_details(struct node *row, const struct result *result, const str
     struct arena *arena = row->document->arena;
     struct node *charts = add_group(row);
     struct node *list = add_list(row);
-    struct chart_runs runs = { 0 };
+    struct chart_runs runs = { .log = trends->log };
 
     charts->detail = list->detail = DETAIL_PAGE;
     if (timeline != NO_TIMELINE) {

@@ -6,7 +6,8 @@ inputs:
     description: >-
       check (build and measure the change and its base here; needs no database);
       upload-and-gate; upload; gate (what other jobs uploaded); read-only (judge the results
-      without storing them); save (write them as rows for another job, with no database); or
+      without storing them); save (write them as rows for another job, with no database);
+      site (write the history as pages); or
       give-up (fail a pending status, after the job that was to settle it has crashed).
     default: upload-and-gate
   results:
@@ -31,6 +32,9 @@ inputs:
     description: For check, the seconds that a suite's rounds may take.
   html:
     description: For check, a file to write the report to as a page.
+  site:
+    description: For the mode site, the folder to write to.
+    default: benchmark-site
   db:
     description: The database's URL. Without it, BENCHGATE_DB or SUPABASE_URL is used.
   token:
@@ -141,6 +145,7 @@ runs:
         INPUT_MEASURE: ${{ inputs.measure }}
         INPUT_TIME_LIMIT: ${{ inputs.time-limit }}
         INPUT_HTML: ${{ inputs.html }}
+        INPUT_SITE: ${{ inputs.site }}
         INPUT_DB: ${{ inputs.db }}
         INPUT_CONTEXT: ${{ inputs.context }}
         INPUT_CHECK: ${{ inputs.check }}

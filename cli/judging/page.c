@@ -1,6 +1,7 @@
 #include "cli/judging/page.h"
 
 #include "base/file.h"
+#include "cli/branch.h"
 #include "cli/console.h"
 #include "report/verdict_page.h"
 
@@ -24,7 +25,12 @@ bool write_verdict_page(struct context *context, const struct judgement *judgeme
 
     struct baseline_trends trends =
         baseline_trends_of(arena, &judgement->verdict, &judgement->base, &policy);
+    const struct rows *sides[] = { &judgement->head, &judgement->base };
+    struct commit_log log;
 
+    if (!context_describe_commits(context, sides, COUNT_OF(sides), &log, err))
+        return false;
+    trends_describe(arena, &trends.found, &log);
     write_html(verdict_page(arena, &judgement->verdict, &trends, &runtimes, commit_url),
                to_stdout ? &context->out : &page);
     if (to_stdout)

@@ -24,6 +24,8 @@ struct chart_band {
     double high;
 };
 
+struct commit_log;
+
 /* One series, oldest first. */
 struct chart_runs {
     const struct row **rows;
@@ -33,6 +35,10 @@ struct chart_runs {
     size_t mark_count;
     struct chart_band *bands;
     size_t band_count;
+    /* For a page: tags, which are strong, and changes of host, which are muted. */
+    struct chart_mark *events;
+    size_t event_count;
+    const struct commit_log *log; /* for the commits' subjects; may be NULL */
 };
 
 struct chart_sample {
@@ -59,6 +65,9 @@ struct chart {
         struct chart_ratio ratio;
         const struct ranking *ranking; /* a flame graph */
     };
+    enum better better;
+    /* On a site: the script that has its data, from the top. It is loaded once the chart shows. */
+    const char *script;
 };
 
 #endif

@@ -1,9 +1,9 @@
-// Draws each history and pair of distributions when it comes into view, at the width that it has.
+// What all charts are drawn with, and the distributions of two sides.
 // Users' text only ever becomes text nodes.
+/* exported link, distributionChart */
 "use strict";
 
 const CHART_HEIGHT = 190;
-const runs = JSON.parse(document.getElementById("run-data").textContent);
 
 function svg(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -51,89 +51,33 @@ function roundTicks([low, high], most) {
   return Array.from({ length: count || 0 }, (_, i) => (first + i) * step);
 }
 
-function chartFrame(width, label, ...content) {
+function chartFrame(width, height, label, ...content) {
   return svg(
     "svg",
-    { class: "chart", viewBox: `0 0 ${width} ${CHART_HEIGHT}`, role: "img", "aria-label": label },
+    { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
     ...content,
   );
 }
 
-function historyPoint(chart, [number, value], attributes) {
-  const run = runs[number];
-  const label = [run.commit, valueText(value, chart), run.day, run.host];
-  const title = svg("title", {}, label.filter(Boolean).join(" · "));
-  return link(run.url, svg("circle", attributes, title));
-}
+const quantileOf = (sorted, share) => sorted[Math.round(share * (sorted.length - 1))];
 
-function changeMarker(mark, run, x, [top, bottom], hasRoom) {
-  return link(
-    run.url,
-    svg(
-      "g",
-      { class: mark.tone },
-      svg("title", {}, `${run.commit}: ${mark.description}`),
-      svg("line", { class: "change", x1: x, x2: x, y1: top, y2: bottom }),
-      hasRoom && svg("text", { x, y: top - 5, "text-anchor": "middle" }, mark.label),
-    ),
-  );
-}
-
-function historyChart(chart, width, tone) {
-  const { points, bands, marks } = chart;
-  const [left, right, top, bottom] = [76, width - 10, 18, CHART_HEIGHT - 22];
-  const extent = extentOf(
-    [...points.map(([, value]) => value), ...bands.flatMap((band) => band.slice(1))],
-    0.08,
-  );
-  const x = linear([-0.5, points.length - 0.5], [left, right]);
-  const y = linear(extent, [bottom, top]);
-  const caption = ([number]) => runs[number].day ?? runs[number].commit;
-
-  return chartFrame(
-    width,
-    "history",
-    roundTicks(extent, 5).map((tick) => [
-      svg("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
-      svg("text", { x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, valueText(tick, chart)),
-    ]),
-    bands.map(([start, low, level, high], i) => {
-      const [x1, x2] = [x(start - 0.5), x((bands[i + 1]?.[0] ?? points.length) - 0.5)];
-      return [
-        svg("rect", { class: "band", x: x1, width: x2 - x1, y: y(high), height: y(low) - y(high) }),
-        svg("line", { class: "level", x1, x2, y1: y(level), y2: y(level) }),
-      ];
-    }),
-    marks.map((mark, i) =>
-      changeMarker(
-        mark,
-        runs[points[mark.point][0]],
-        x(mark.point - 0.5),
-        [top, bottom],
-        i === 0 || x(mark.point) - x(marks[i - 1].point) > 40,
-      ),
-    ),
-    points.map((point, i) =>
-      historyPoint(
-        chart,
-        point,
-        i < points.length - chart.headCount
-          ? { class: "base", cx: x(i), cy: y(point[1]), r: 2.5 }
-          : { class: tone, cx: x(i), cy: y(point[1]), r: 4.5 },
-      ),
-    ),
-    svg("text", { x: left, y: CHART_HEIGHT - 4 }, caption(points[0])),
-    svg("text", { x: right, y: CHART_HEIGHT - 4, "text-anchor": "end" }, caption(points.at(-1))),
-  );
+// All but those far beyond the quartiles, by Tukey's outer fences.
+function withoutOutliers(values) {
+  const sorted = [...values].sort((a, b) => a - b);
+  const [low, high] = [quantileOf(sorted, 0.25), quantileOf(sorted, 0.75)];
+  const reach = Math.max(3 * (high - low), Math.abs(high) / 10);
+  return sorted.filter((value) => value >= low - reach && value <= high + reach);
 }
 
 // One side's values: a histogram over a box from quartile to quartile with the median in it.
-function distribution(values, x, floor, tone, label) {
+function distribution({ values, label }, [low, high], x, floor, tone) {
   const [binWidth, tallest] = [8, 38];
   const sorted = [...values].sort((a, b) => a - b);
-  const quantile = (share) => x(sorted[Math.round(share * (sorted.length - 1))]);
+  const quantile = (share) => x(quantileOf(sorted, share));
+  const shown = sorted.filter((value) => value >= low && value <= high);
+  const offScale = sorted.length - shown.length;
   const bins = new Map();
-  for (const value of sorted) {
+  for (const value of shown) {
     const bin = Math.floor(x(value) / binWidth);
     bins.set(bin, (bins.get(bin) ?? 0) + 1);
   }
@@ -141,7 +85,7 @@ function distribution(values, x, floor, tone, label) {
   return svg(
     "g",
     { class: tone },
-    svg("text", { x: 0, y: floor - tallest - 6 }, label),
+    svg("text", { x: 0, y: floor - tallest - 6 }, label, offScale && ` (${offScale} off the scale)`),
     [...bins].map(([bin, count]) =>
       svg("rect", {
         class: "bar",
@@ -164,13 +108,20 @@ function distribution(values, x, floor, tone, label) {
 
 function distributionChart(chart, width, tone) {
   const { base, head } = chart;
-  const extent = extentOf([...base.values, ...head.values], 0.1);
+  const extent = extentOf([base, head].flatMap((side) => withoutOutliers(side.values)), 0.1);
   const x = linear(extent, [28, width - 28]);
   const bottom = CHART_HEIGHT - 22;
 
   return chartFrame(
     width,
+    CHART_HEIGHT,
     "distributions",
+    chart.better &&
+      svg(
+        "text",
+        { class: "side", x: width - 10, y: 10, "text-anchor": "end" },
+        chart.better === "lower" ? "worse →" : "← worse",
+      ),
     roundTicks(extent, 4).map((tick) => [
       svg("line", { class: "grid", x1: x(tick), x2: x(tick), y1: 18, y2: bottom }),
       svg(
@@ -179,20 +130,7 @@ function distributionChart(chart, width, tone) {
         valueText(tick, chart),
       ),
     ]),
-    base.values.length > 0 && distribution(base.values, x, 66, "base", base.label),
-    head.values.length > 0 && distribution(head.values, x, 148, tone, head.label),
+    base.values.length > 0 && distribution(base, extent, x, 66, "base"),
+    head.values.length > 0 && distribution(head, extent, x, 148, tone),
   );
 }
-
-function drawVisibleCharts() {
-  const figures = [...document.querySelectorAll("figure[data-chart]")];
-  for (const figure of figures.filter((each) => each.clientWidth > 0)) {
-    const chart = JSON.parse(figure.dataset.chart);
-    const draw = chart.points ? historyChart : distributionChart;
-    figure.append(draw(chart, figure.clientWidth, figure.dataset.tone));
-    delete figure.dataset.chart;
-  }
-}
-
-document.addEventListener("DOMContentLoaded", drawVisibleCharts);
-document.addEventListener("toggle", drawVisibleCharts, true);

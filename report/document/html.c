@@ -93,9 +93,9 @@ static void write_inline(struct writer *writer, const struct node *node)
         if (child->kind != NODE_CHART)
             write_inline(writer, child);
         else if (child->chart->kind == CHART_RATIO)
-            html_ratio(&child->chart->ratio, writer->reach, writer->out);
+            html_ratio(child->chart, writer->reach, writer->out);
         else
-            text_sparkline(&child->chart->runs, "&nbsp;", writer->out);
+            html_sparkline(child->chart, writer->out);
         buf_add(writer->out, "</span>");
     }
 }
@@ -131,9 +131,12 @@ static void write_chart(struct writer *writer, const struct node *node)
     } else {
         writer->has_charts = true;
         buf_printf(writer->out, "<figure data-tone=\"%s\"", html_tone_class(node->tone));
-        write_between(writer, " data-chart=\"",
-                      html_chart_json(&writer->scratch, node->chart, &writer->runs), "\">");
-        write_between(writer, "<figcaption>", node->text, "</figcaption>");
+        if (node->chart->script)
+            write_between(writer, " data-script=\"", node->chart->script, "\">");
+        else
+            write_between(writer, " data-chart=\"",
+                          html_chart_json(&writer->scratch, node->chart, &writer->runs), "\">");
+        write_line(writer, "figcaption", &(struct node){ .text = node->text, .url = node->url });
     }
     buf_add(writer->out, "</figure>\n");
 }
@@ -186,7 +189,7 @@ static void write_row(struct writer *writer, const struct table_layout *table,
 static void write_table(struct writer *writer, const struct node *node)
 {
     const struct table_layout *table = node->layout;
-    double reach = html_ratio_reach(node);
+    struct ratio_scale scale = html_ratio_scale(node);
 
     buf_add(writer->out, "<div class=\"table\"><table");
     if (table->orders.count)
@@ -199,12 +202,12 @@ static void write_table(struct writer *writer, const struct node *node)
         buf_printf(writer->out, "<th%s>", column_class(column));
         escape_html(writer->out, text_or(column->heading, ""));
         if (column->detail == DETAIL_PAGE && text_is_empty(column->heading))
-            html_ratio_axis(reach, writer->out);
+            html_ratio_axis(&scale, writer->out);
         buf_add(writer->out, "</th>");
     }
     buf_add(writer->out, "</tr></thead>\n");
     EACH_CHILD (row, node) {
-        writer->reach = reach;
+        writer->reach = scale.reach;
         write_row(writer, table, row);
     }
     buf_add(writer->out, "</table></div>\n");
@@ -284,16 +287,24 @@ static void write_blocks(struct writer *writer, const struct node *parent)
             write_block(writer, child);
 }
 
+/* Leaves the head open. `files` are the sources of styles, scripts and images besides the page. */
+static void start_page(struct writer *writer, const struct node *root, const char *files)
+{
+    buf_printf(writer->out,
+               "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+               "<meta name=\"generator\" content=\"benchgate " BENCHGATE_VERSION "\">\n"
+               "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+               "style-src 'unsafe-inline'%s; script-src 'unsafe-inline'%s%s%s\">\n",
+               files, files, *files ? "; img-src" : "", files);
+    write_between(writer, "<title>", text_or(root->document->title, "benchgate"), "</title>\n");
+}
+
 void write_html(const struct node *root, struct buf *out)
 {
-    struct writer writer = { .out = out };
+    struct writer writer = { .out = out, .runs.arena = &writer.scratch };
 
-    buf_add(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                 "<meta name=\"generator\" content=\"benchgate " BENCHGATE_VERSION "\">\n"
-                 "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-                 "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n");
-    write_between(&writer, "<title>", text_or(root->document->title, "benchgate"), "</title>\n");
+    start_page(&writer, root, "");
     buf_printf(out, "<style>\n%s</style>\n</head>\n<body>\n<main>\n",
                embedded_text("report/document/page.css"));
     write_blocks(&writer, root);
@@ -303,9 +314,22 @@ void write_html(const struct node *root, struct buf *out)
         write_json(&writer, "run-data",
                    html_runs_json(&writer.scratch, root->document, &writer.runs));
         write_script(&writer, "report/document/charts.js");
+        write_script(&writer, "report/document/history.js");
+        write_script(&writer, "report/document/figures.js");
     }
     if (writer.has_flame_graph)
         write_script(&writer, "report/document/flame.js");
     buf_add(out, "</body>\n</html>\n");
+    arena_release(&writer.scratch);
+}
+
+void write_framed_html(const struct node *root, const struct page_frame *frame, struct buf *out)
+{
+    struct writer writer = { .out = out };
+
+    start_page(&writer, root, " 'self' file:");
+    buf_printf(out, "%s</head>\n<body>\n%s<main>\n", frame->head, frame->before);
+    write_blocks(&writer, root);
+    buf_printf(out, "</main>\n%s</body>\n</html>\n", frame->after);
     arena_release(&writer.scratch);
 }

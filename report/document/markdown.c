@@ -108,7 +108,7 @@ static void write_inline(struct writer *writer, const struct node *node, bool is
 {
     if (node->kind == NODE_CHART) {
         if (node->chart->kind == CHART_SPARKLINE)
-            text_sparkline(&node->chart->runs, "&nbsp;", writer->out);
+            text_sparkline(node->chart, "&nbsp;", writer->out);
         return;
     }
 

@@ -1,4 +1,5 @@
 // Filters and sorts the rows of tables, and shows long ones a part at a time.
+/* exported element */
 "use strict";
 
 const ROWS_PER_PART = 200;
@@ -54,6 +55,8 @@ function enliven(table) {
     none.hidden = matching.length > 0 || rows.length === 0;
   }
 
+  search.className = "filter";
+  order.className = "order";
   search.setAttribute("aria-label", "Filter");
   order.setAttribute("aria-label", "Order");
   search.oninput = order.onchange = () => show(ROWS_PER_PART);

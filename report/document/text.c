@@ -35,7 +35,7 @@ static void write_inline(struct writer *writer, const struct node *node, enum to
 {
     if (node->kind == NODE_CHART) {
         if (node->chart->kind == CHART_SPARKLINE)
-            text_sparkline(&node->chart->runs, " ", writer->out);
+            text_sparkline(node->chart, " ", writer->out);
         return;
     }
     paint(writer, tone,

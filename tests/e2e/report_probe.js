@@ -10,7 +10,7 @@
 
   while (all(".chart").length === 0) await new Promise((resume) => setTimeout(resume, 10));
   seen.charts = all(".chart").length;
-  seen.points = all(".chart[aria-label=history] circle").length;
+  seen.points = all(".chart[aria-label=history] .runs circle").length;
   seen.bands = all(".chart .band").length;
   seen.changeLinks = all(".chart .change").map((line) => line.closest("a").getAttribute("href"));
   seen.headings = all("h2").map((heading) => heading.textContent);

@@ -22,15 +22,16 @@ def test_a_chart_over_the_runs(benchgate, rows):
     assert shown[2] == "2.00 µs ┤" + " " * 23 + "  •" * 6
     assert shown[12] == "1.00 µs ┤ •" + "  •" * 7
     assert shown[13] == "        └" + "─" * 25 + "▲" + "─" * 16
-    assert shown[23:25] == ["902ba3cda1  2024-03-16  1.00 µs  ci",
+    assert shown[14] == "         up is worse"
+    assert shown[24:26] == ["902ba3cda1  2024-03-16  1.00 µs  ci",
                             "fe5dbbcea5  2024-03-17  2.00 µs  ci    ▲ step ×2.00 (worse)"]
 
 
 def test_many_series_get_a_line_each(benchgate, rows):
     done = benchgate("history", "rows.jsonl")
     assert done.stdout.splitlines()[:2] == [
-        "series      runs   latest  trend           last change",
-        "=Parse big    14  2.00 µs  ▁▁▁▁▁▁▁▁██████  fe5dbbcea5 step ×2.00 (worse)"]
+        "series      runs   latest  trend                  last change",
+        "=Parse big    14  2.00 µs  ▁▁▁▁▁▁▁▁██████ ↑worse  fe5dbbcea5 step ×2.00 (worse)"]
     assert done.stderr == ("note: 6 series match; for a chart and the runs, narrow them with "
                            "a name, --runtime, --metric or --host\n")
 

@@ -12,7 +12,7 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
          "--disable-background-networking", "--disable-component-update"]
 
 
-def probe(folder, page, script, skips_waits=True):
+def probe(folder, page, script, skips_waits=True, address=""):
     """Runs `script` after the page's own. It leaves its findings in the title, as encoded JSON."""
     path = folder / "probed.html"
     path.write_text(f"{page}<script>{script}</script>", encoding="utf-8")
@@ -21,6 +21,6 @@ def probe(folder, page, script, skips_waits=True):
     clock = ["--virtual-time-budget=5000"] if skips_waits else []
     dom = subprocess.run(
         [BROWSER, *FLAGS, *as_root, *clock, f"--user-data-dir={folder / 'browser'}",
-         "--window-size=390,900", "--dump-dom", path.as_uri()],
+         "--window-size=390,900", "--dump-dom", path.as_uri() + address],
         check=True, capture_output=True, text=True, timeout=120).stdout
     return json.loads(unquote(re.search("<title>(.*?)</title>", dom)[1]))
