@@ -45,8 +45,10 @@ const char *survey_text(struct arena *arena, const char *path)
     struct bytes text;
     bool is_read = file_read(arena, path, &text, &ignored) && decode_text(arena, &text, &ignored);
 
+    struct strings parts = text_split(arena, is_read ? text.data : "", '\r');
+
     error_clear(&ignored);
-    return is_read ? text.data : "";
+    return strings_join(arena, &parts, "");
 }
 
 struct strings survey_matches(struct arena *arena, const char *text, const char *regex)

@@ -12,7 +12,7 @@
  */
 struct strings survey_files(struct arena *arena, const char *names, const char *regex);
 
-/* Empty for a file that cannot be read. */
+/* Without carriage returns; empty for a file that cannot be read. */
 const char *survey_text(struct arena *arena, const char *path);
 
 /* The first group of each match; of the first match, or NULL. */

@@ -12,6 +12,9 @@ from support.program import BINARY, ROOT, Program
 from support.project import Project, results
 from support.workflow import ACTION, EXAMPLES, Runner
 
+# There one run can leave a suspect, since the next job gets another machine.
+HOSTED = {"RUNNER_ENVIRONMENT": "github-hosted"}
+
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
@@ -23,6 +26,7 @@ def history(project, cluster, migrated_template, tmp_path_factory):
     database = cluster.new_database(migrated_template)
     benchgate = Program(tmp_path_factory.mktemp("history"))
     benchgate.env["BENCHGATE_DB"] = database.url
+    benchgate.env.update(HOSTED)
     project.measure_main(benchgate)
     database.query("CREATE ROLE action_fork LOGIN; CREATE ROLE action_ci LOGIN")
     for role, level in [("fork", "reader"), ("ci", "reader"), ("ci", "writer")]:
@@ -44,6 +48,7 @@ def runner(benchgate, project, forge, cluster, history, tmp_path):
         scale = made.scales.get(job, history.suspect)
         return scale and json.dumps(results(scale, made.job_count / 9000))
 
+    benchgate.env.update(HOSTED)
     made = Runner(tmp_path, project, {**benchgate.env, "GITHUB_API_URL": forge.url}, measure,
                   {"BENCHGATE_DB": cluster.new_database(history.name).as_user("action_ci").url})
     made.token, made.forge = github.TOKEN, forge
@@ -186,7 +191,7 @@ def test_the_gitlab_example_is_settled(benchgate, project, cluster, history, tmp
         f"#!/bin/sh\nif [ -e verdict.env ]; then echo '{second}'; else echo '{first}'; fi")
     (work / "bench").chmod(0o755)
     with gitlab.GitLab(project.git) as forge:
-        env = {**benchgate.env, "BENCHGATE_DB": cluster.new_database(history.name).url,
+        env = {**benchgate.env, **HOSTED, "BENCHGATE_DB": cluster.new_database(history.name).url,
                "CI_API_V4_URL": forge.url, "GITLAB_TOKEN": gitlab.TOKEN,
                "PATH": f"{os.path.dirname(BINARY)}:{os.environ['PATH']}",
                **gitlab.merge_request_pipeline(project.merge, "merged_result",

@@ -172,7 +172,7 @@ def test_a_project_in_a_folder_on_another_branch(project):
               "benchmark_files": "bench/my?run.js benchgate-mitata.mjs"}}),
     ({"package.json": "{}", "a.bench.ts": "import { bench } from 'vitest'"},
      {"npm": {"only": "-t {regex}"}}),
-    ({"pyproject.toml": "[project]\n[project.optional-dependencies]\ndocs = []\ntest = []\n",
+    ({"pyproject.toml": "[project]\n[project.optional-dependencies]\r\na = []\r\ntest = []",
       "package.json": "{}", "tests/test_a.py": "def test_a(benchmark):\n",
       "perf/bench_b.py": "def test_b(data, benchmark):\n"},
      {"pytest": {"build": "-e '.[test]'", "only": "perf/bench_b.py tests -k {names}"}}),
