@@ -248,6 +248,18 @@ const char *text_closest(const char *word, const struct strings *candidates)
     return best;
 }
 
+const char *text_as_pattern(struct arena *arena, const char *text)
+{
+    struct buf pattern = { 0 };
+
+    for (; *text; text++) {
+        if (strchr("*?\\", *text))
+            buf_add_char(&pattern, '\\');
+        buf_add_char(&pattern, *text);
+    }
+    return buf_finish(&pattern, arena);
+}
+
 const char *text_plural(size_t count)
 {
     return count == 1 ? "" : "s";

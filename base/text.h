@@ -47,6 +47,8 @@ char *text_slug(struct arena *arena, const char *text);
 
 /* Whole-text match: "*" is any run, "?" one character, "\" quotes the next; all else is literal. */
 bool text_matches(const char *pattern, const char *text);
+/* The pattern that matches this text alone. */
+const char *text_as_pattern(struct arena *arena, const char *text);
 
 /* The candidate that `word` is most likely a misspelling of, or NULL when none is close. */
 const char *text_closest(const char *word, const struct strings *candidates);

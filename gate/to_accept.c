@@ -1,23 +1,10 @@
 #include "gate/to_accept.h"
 
 #include <math.h>
-#include <string.h>
 
 /* With no --ratio, a slowdown is accepted up to the end of its interval, within these margins. */
 #define LEAST_HEADROOM 1.02
 #define MOST_HEADROOM 1.15
-
-static const char *as_pattern(struct arena *arena, const char *text)
-{
-    struct buf pattern = { 0 };
-
-    for (; *text; text++) {
-        if (strchr("*?\\", *text))
-            buf_add_char(&pattern, '\\');
-        buf_add_char(&pattern, *text);
-    }
-    return buf_finish(&pattern, arena);
-}
 
 static double ratio_with_headroom(const struct result *result)
 {
@@ -50,10 +37,10 @@ struct acceptances verdict_to_accept(struct arena *arena, const struct verdict *
         struct acceptance *one = ARENA_PUSH(arena, made.items, made.count);
 
         *one = *wanted;
-        one->source = as_pattern(arena, result->row->source);
-        one->scenario = as_pattern(arena, result->row->name);
-        one->runtime = as_pattern(arena, result->row->runtime);
-        one->metric = as_pattern(arena, result->row->metric);
+        one->source = text_as_pattern(arena, result->row->source);
+        one->scenario = text_as_pattern(arena, result->row->name);
+        one->runtime = text_as_pattern(arena, result->row->runtime);
+        one->metric = text_as_pattern(arena, result->row->metric);
         if (!is_slowdown)
             one->max_ratio = RATIO_OF_ABSENCE;
         else if (one->max_ratio == 0)

@@ -34,7 +34,7 @@ static const struct provenance *run_of(struct arena *arena, const struct regress
     return run;
 }
 
-/* A row for each, by which labels tell them apart. */
+/* A row for each, for its label. One that names no metric poses as a failure, which shows none. */
 static const struct row *subjects_of(struct arena *arena, const struct regressions *listed,
                                      struct label_fields *fields)
 {
@@ -50,7 +50,8 @@ static const struct row *subjects_of(struct arena *arena, const struct regressio
                                 .source = one->source,
                                 .name = regression_name(arena, one),
                                 .runtime = one->runtime,
-                                .metric = text_or(one->metric, METRIC_ERROR) };
+                                .metric = text_or(one->metric, METRIC_ERROR),
+                                .value = 1 };
         label_fields_add(fields, &rows[i]);
     }
     return rows;

@@ -233,8 +233,12 @@ static bool are_one_slope(const struct shift *last, const struct shift *next)
 /* Whether `next` carries on a creep whose latest part is `last`. */
 static bool carries_on(const struct shift *last, const struct shift *next, double least)
 {
+    double larger = fmax(fabs(size_of(last)), fabs(size_of(next)));
+
+    /* Callers may have taken out shifts that have another cause; a creep does not span those. */
     return size_of(last) * size_of(next) > 0 &&
-           (fmax(fabs(size_of(last)), fabs(size_of(next))) < least || are_one_slope(last, next));
+           fabs(next->before - last->after) < fmax(larger, least) &&
+           (larger < least || are_one_slope(last, next));
 }
 
 /* The last shift of the creep that starts with `first`, which it is itself if there is none. */
@@ -269,8 +273,8 @@ static bool join_neighbours(struct shifts *shifts, double least)
 
         last = end_of_creep(shifts, first, least);
         for (size_t i = first + 1; i <= last; i++) {
-            /* Between parts that are far apart, the level may have moved for another reason. */
-            joined.after = runs_into(&joined, &shifts->items[i])
+            /* A slope's fitted levels overlap those of its neighbours. */
+            joined.after = shifts->items[i - 1].is_drift || shifts->items[i].is_drift
                                ? shifts->items[i].after
                                : joined.after + size_of(&shifts->items[i]);
             joined.is_drift = true;

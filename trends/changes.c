@@ -1,5 +1,6 @@
 #include "trends/changes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/words.h"
@@ -108,18 +109,28 @@ void trends_describe(struct arena *arena, struct trends *trends, const struct co
         describe_changes(&trends->series[i].changes, log);
 }
 
-/* A step belongs where it most likely began, and a drift wherever it went on. */
+/* A step belongs where it most likely began, and a drift also wherever enough of it went on. */
+static bool lies_within(const struct change *change, size_t first, size_t end)
+{
+    if (first >= end || change->commit >= end)
+        return false;
+    if (change->commit >= first || !change->is_drift || change->last_commit < first)
+        return change->commit >= first;
+
+    size_t inside = (change->last_commit < end ? change->last_commit + 1 : end) - first;
+    double share = (double)inside / (double)(change->last_commit + 1 - change->commit);
+
+    return share > 0.5 ||
+           share * fabs(change->size) >= log(change->timeline->treatment.smallest_ratio);
+}
+
 static void crop_changes(struct changes *changes, size_t first, size_t end)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < changes->count; i++) {
-        const struct change *change = &changes->items[i];
-
-        if (first < end && change->commit < end &&
-            (change->is_drift ? change->last_commit : change->commit) >= first)
-            changes->items[count++] = *change;
-    }
+    for (size_t i = 0; i < changes->count; i++)
+        if (lies_within(&changes->items[i], first, end))
+            changes->items[count++] = changes->items[i];
     changes->count = count;
 }
 

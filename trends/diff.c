@@ -152,6 +152,18 @@ static void compare_on_branch(struct arena *arena, const struct policy *policy,
                                     measured_of_row(&history->branch.measured, first_taken) },
                   newer_pool.is_idle);
 
+    struct crossings crossings = pools_cross_hosts(history, &older_pool, &newer_pool);
+
+    if (crossings.level)
+        strings_note(arena, &diff->notes,
+                     "the ends ran on different hosts; %zu series did not step when the host "
+                     "changed, and are compared all the same",
+                     crossings.level);
+    if (crossings.stepped)
+        strings_note(arena, &diff->notes,
+                     "the ends ran on different hosts; %zu series stepped when the host changed, "
+                     "and cannot be compared across that commit",
+                     crossings.stepped);
     note_pool(arena, history, &newer_pool, &diff->notes);
     judge_pools(arena, policy, rows_of(arena, history, from < to ? &older_pool : &newer_pool),
                 rows_of(arena, history, from < to ? &newer_pool : &older_pool), diff);

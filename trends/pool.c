@@ -113,6 +113,7 @@ struct pool pool_near(struct arena *arena, const struct analysed_branch *history
     const struct measured_commit *at = &branch->measured.items[pooling.at];
     size_t count = history->trends.timelines.count;
     struct pool pool = { .has_row = ARENA_ARRAY(arena, bool, branch->rows.count),
+                         .hosts = ARENA_ARRAY(arena, const struct host *, branch->rows.count),
                          .end = pooling.at + 1,
                          .is_idle = ARENA_ARRAY(arena, bool, count) };
 
@@ -124,13 +125,89 @@ struct pool pool_near(struct arena *arena, const struct analysed_branch *history
     return pool;
 }
 
+static size_t row_of(const struct analysed_branch *history, const struct point *point)
+{
+    return (size_t)(point->row - history->branch.rows.items);
+}
+
+static struct taken taken_of(const struct analysed_branch *history, const struct timeline *timeline,
+                             const struct pool *pool)
+{
+    struct taken taken = { 0 };
+
+    for (size_t i = 0; i < timeline->count; i++) {
+        if (pool->has_row[row_of(history, &timeline->points[i])]) {
+            taken.start = taken.end ? taken.start : i;
+            taken.end = i + 1;
+        }
+    }
+    return taken;
+}
+
+static bool share_host(const struct point *points, struct taken older, struct taken newer)
+{
+    for (size_t i = older.start; i < older.end; i++)
+        for (size_t k = newer.start; k < newer.end; k++)
+            if (points[i].host == points[k].host)
+                return true;
+    return false;
+}
+
+static bool steps_with_host(const struct changes *changes, size_t after, size_t last)
+{
+    for (size_t i = 0; i < changes->count; i++)
+        if (changes->items[i].commit > after && changes->items[i].commit <= last &&
+            change_is_of_host(&changes->items[i]))
+            return true;
+    return false;
+}
+
+struct crossings pools_cross_hosts(const struct analysed_branch *history, struct pool *older,
+                                   struct pool *newer)
+{
+    struct crossings crossings = { 0 };
+
+    for (size_t i = 0; i < history->trends.timelines.count; i++) {
+        const struct timeline *timeline = &history->trends.timelines.items[i];
+        const struct point *points = timeline->points;
+        struct taken before = taken_of(history, timeline, older);
+        struct taken after = taken_of(history, timeline, newer);
+
+        if (!before.end || !after.end || share_host(points, before, after))
+            continue;
+
+        const struct host *host = points[after.end - 1].row->host;
+
+        /* The gate knows by itself how far a hosted runner's processors differ. */
+        if (host->runner_label &&
+            text_equal(host->runner_label, points[before.end - 1].row->host->runner_label))
+            continue;
+        if (after.start + SHORTEST_SEGMENT > timeline->count ||
+            steps_with_host(&history->trends.series[i].changes, points[before.start].commit,
+                            points[after.end - 1].commit)) {
+            crossings.stepped++;
+            continue;
+        }
+        for (size_t k = before.start; k < after.end; k++)
+            older->hosts[row_of(history, &points[k])] = newer->hosts[row_of(history, &points[k])] =
+                host;
+        crossings.level++;
+    }
+    return crossings;
+}
+
 struct rows pool_rows(struct arena *arena, const struct branch *branch, const struct pool *pool,
                       bool inside, size_t end)
 {
     struct rows rows = { 0 };
 
-    for (size_t i = 0; i < branch->measured.items[end].first_row; i++)
-        if (pool->has_row[i] == inside)
-            rows_add(arena, &rows, &branch->rows.items[i]);
+    for (size_t i = 0; i < branch->measured.items[end].first_row; i++) {
+        if (pool->has_row[i] != inside)
+            continue;
+
+        struct row *row = rows_add(arena, &rows, &branch->rows.items[i]);
+
+        row->host = pool->hosts[i] ? pool->hosts[i] : row->host;
+    }
     return rows;
 }

@@ -21,7 +21,8 @@ struct pooling {
 
 struct pool {
     bool *has_row; /* for each of the branch's rows; failures at the commit itself are in */
-    size_t end;    /* one past the last commit that it took */
+    const struct host **hosts; /* likewise: one to put in place of the row's own, or NULL */
+    size_t end;                /* one past the last commit that it took */
     /* For each timeline of the trends: it goes on, but has no run that the pool may take. */
     bool *is_idle;
     struct strings outliers; /* the series whose newest run, at the commit, is far off its level */
@@ -30,6 +31,16 @@ struct pool {
 /* `skipped` has a flag for each timeline of the trends, or is NULL. */
 struct pool pool_near(struct arena *arena, const struct analysed_branch *history,
                       struct pooling pooling, const bool *skipped);
+
+/* How many series had no host in common to two pools. */
+struct crossings {
+    size_t level;   /* and did not step with a change of host between them */
+    size_t stepped; /* and did, or are too new there to tell */
+};
+
+/* The gate compares only on one host. The series that kept their level are put on the newer one. */
+struct crossings pools_cross_hosts(const struct analysed_branch *history, struct pool *older,
+                                   struct pool *newer);
 
 /* The rows before the commit `end` that are in the pool or, without `inside`, that are not. */
 struct rows pool_rows(struct arena *arena, const struct branch *branch, const struct pool *pool,

@@ -71,37 +71,46 @@ def steadiness(replay, rows):
 
 
 def planted(replay, rows, dice):
-    """Slows a tenth of the series by 25% for 25 runs of a random stretch."""
+    """In a random stretch, slows a tenth of the series by 25% for a while; others creep."""
     length = min(PLANTED_RUNS, rows[-1]["run"] + 1)
     start = dice.randint(0, rows[-1]["run"] + 1 - length)
     rows, begin = between(rows, start, start + length), start + length - 50
     names = sorted(name for name, count in Counter(row["benchmark"] for row in rows).items()
                    if count >= 0.9 * length)
-    chosen = set(dice.sample(names, -(-len(names) // SERIES_PER_PLANT)))
-    rows = [slowed(row, 1.25) if row["benchmark"] in chosen and begin <= row["run"] < begin + 25
-            else row for row in rows]
-    if not chosen or length < 100:
+    if len(names) < 2 or length < 100:
         return Counter()
+    count = -(-len(names) // SERIES_PER_PLANT)
+    chosen = dice.sample(names, 2 * count)
+    stepping, creeping = chosen[:count], chosen[count:]
+
+    def slowdown(name, since):
+        if name in creeping:
+            return 1.03 ** min(max(since, 0), 20)
+        return 1.25 if name in stepping and 0 <= since < 25 else 1
 
     def found(listed):
-        return {each["name"]: key for key, each in listed.items() if each["name"] in chosen
+        return {each["name"]: key for key, each in listed.items() if each["name"] in stepping
                 and each["state"] == "open" and abs(int(each["run_id"]) - begin) <= 2}
 
+    rows = [slowed(row, slowdown(row["benchmark"], row["run"] - begin)) for row in rows]
     early = found(replay.update(between(rows, start, begin + 10)))
     late = found(replay.update(between(rows, begin + 10, begin + 25)))
     end = replay.update(between(rows, begin + 25, start + length))
-    return Counter({"planted": len(chosen), "after 10": len(early), "after 25": len(late),
-                    "fixed": sum(end[key]["state"] == "fixed" for key in late.values())})
+    creeps = Counter(each["name"] for each in end.values() if each["name"] in creeping
+                     and each["state"] == "open" and -10 <= int(each["run_id"]) - begin <= 20)
+    return Counter({"planted": count, "after 10": len(early), "after 25": len(late),
+                    "fixed": sum(end[key]["state"] == "fixed" for key in late.values()),
+                    "creep": len(creeps), "as one": list(creeps.values()).count(1)})
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", help="only these histories")
-    parser.add_argument("--windows", type=int, default=5, help="planted stretches for each history")
+    parser.add_argument("--windows", type=int, default=3, help="planted stretches for each history")
     options = parser.parse_args()
     columns = ["recorded", "at end", "open", "lost", "moved", "withdrawn", "reopened", "planted",
-               "after 10", "after 25", "fixed"]
+               "after 10", "after 25", "fixed", "creep", "as one"]
     print(" " * 26 + "".join(f"{column:>10}" for column in columns))
     with Cluster() as cluster, tempfile.TemporaryDirectory() as folder:
         benchgate, total = Program(folder), Counter()

@@ -155,6 +155,14 @@ def test_a_step_beside_creep_stays_a_step(benchgate):
     assert [change["kind"] for change in found] == ["drift", "step"]
 
 
+def test_small_steps_on_both_sides_of_the_suites_step_are_no_drift(benchgate):
+    doubled = step(40, 2)
+    found = changes(benchgate, history(
+        {**steady(6, doubled), "parse": lambda run: doubled(run) * 1.012 ** ((run + 10) // 20)},
+        runs=80, noise=0.001))
+    assert outline(found) == [(None, "step", sha_of(40))]
+
+
 def test_too_short_a_history_is_not_called_calm(benchgate):
     benchgate.write("rows.jsonl", json_lines(history({"parse": step(2, 3)}, runs=4)))
     assert benchgate("changes", "rows.jsonl").stderr == (

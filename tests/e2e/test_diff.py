@@ -95,6 +95,25 @@ def test_ends_in_reverse_or_on_another_branch(project):
     assert diff(project, "v1", "v1.1")["head"]["run_id"] == "backport"
 
 
+def test_a_series_that_stepped_with_its_host_is_not_compared(benchgate, db):
+    benchgate("ingest", "-", stdin=json_lines(history(
+        {"parse": step(15, 1.3), "disk": step(30, 2)}, runs=45,
+        fields=lambda run: {"host": "old" if run < 30 else "new"})))
+    found = diff(benchgate, "2024-03-20")
+    assert {(result["name"], result["status"]) for result in found["results"]} == {
+        ("parse", "regressed"), ("disk", "new"), ("disk", "missing")}
+    assert [note.split("; ")[1][:20] for note in found["notes"]] == [
+        "1 series did not ste", "1 series stepped whe"]
+
+
+def test_one_newest_run_is_an_outlier_and_two_are_not(benchgate, db):
+    benchgate("ingest", "-", stdin=json_lines(history(
+        {**steady(5), "once": step(39, 2), "twice": step(38, 2)}, runs=40)))
+    found = diff(benchgate, "2024-03-30")
+    assert statuses(found) == {"twice": "regressed"}
+    assert found["notes"][0].endswith("counts as an outlier until another agrees: once")
+
+
 def test_release_notes_and_csv(project):
     notes = project("diff", "v1", "v2", "--format", "markdown").stdout
     assert "Performance from v1 to v2" in notes and "2 worse, 1 better, 10 unchanged" in notes

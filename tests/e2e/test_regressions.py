@@ -1,4 +1,5 @@
 """`regressions`, on made-up histories that grow between updates."""
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -127,6 +128,17 @@ def test_another_machine_is_neither_the_codes_regression_nor_its_fix(branch):
                   fields=lambda run: {"host": f"runner-{run // 30}"})
     assert outline(main.until(80), "sha", "state") == [
         (sha_of(15), "open"), (sha_of(60), "environment")]
+
+
+def test_text(branch, benchgate):
+    main = branch({**steady(3), "parse": step(10, 1.5), "gone": step(0, 1)}, runs=20, noise=0)
+    main.rows = [row for row in main.rows if row["name"] != "gone" or int(row["run_id"]) <= 12]
+    main.until(20)
+    lines = [re.sub(r" +\d+ days", " AGE", line)
+             for line in benchgate("regressions", *REPO).stdout.splitlines()]
+    assert lines[0] == "2 open regressions" and lines[3:] == [
+        " 1  open   step      ×1.50  1.50 to 1.50 AGE  b1d5781111  this commit  parse",
+        " 2  open   vanished      -             - AGE  7b52009b64  this commit  gone"]
 
 
 def test_a_regression_outlasts_the_runs_that_are_read(branch):

@@ -131,7 +131,7 @@ struct ledger ledger_open(struct arena *arena, const struct trend *trend, double
                 .size = size,
                 .margin = move->change.margin,
                 .is_regression = move->is_listed && size >= fmin(least, move->change.size) &&
-                                 size > move->change.margin && has_lasted(trend, i),
+                                 size - move->change.margin > least / 2 && has_lasted(trend, i),
             };
     }
     return ledger;
@@ -218,4 +218,15 @@ double ledger_rise_at(const struct ledger *ledger, size_t first, size_t last)
             end = cut;
     }
     return median_between(trend, after, end) - median_between(trend, start, before);
+}
+
+double ledger_rise_since(const struct ledger *ledger, size_t commit)
+{
+    const struct trend *trend = ledger->trend;
+    size_t before = values_before(trend, commit);
+    size_t count = trend->course.count;
+
+    return median_between(trend, count > before + HOLD_IN_NOISE ? count - HOLD_IN_NOISE : before,
+                          count) -
+           median_between(trend, before > HOLD_IN_NOISE ? before - HOLD_IN_NOISE : 0, before);
 }

@@ -38,5 +38,7 @@ void ledger_settle(struct ledger *ledger);
  * NaN while they are too few to tell.
  */
 double ledger_rise_at(const struct ledger *ledger, size_t first, size_t last);
+/* The same of the newest values, against those just before a commit. */
+double ledger_rise_since(const struct ledger *ledger, size_t commit);
 
 #endif

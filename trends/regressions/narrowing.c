@@ -1,21 +1,6 @@
 #include "trends/regressions/narrowing.h"
 
-#include <string.h>
-
-#include "base/buf.h"
 #include "trends/timeline.h"
-
-static const char *literal_pattern(struct arena *arena, const char *text)
-{
-    struct buf pattern = { 0 };
-
-    for (; *text; text++) {
-        if (strchr("*?\\", *text))
-            buf_add_char(&pattern, '\\');
-        buf_add_char(&pattern, *text);
-    }
-    return buf_finish(&pattern, arena);
-}
 
 bool regression_selector(struct arena *arena, const struct regression *one, struct selector *out,
                          struct error *err)
@@ -32,8 +17,8 @@ bool regression_selector(struct arena *arena, const struct regression *one, stru
     }
     /* A speed goes by whichever metric this machine's suite gates. */
     *out = (struct selector){
-        .scenario = one->name ? literal_pattern(arena, one->name) : NULL,
-        .metric = one->metric && *timeline_measure(one->unit) ? literal_pattern(arena, one->metric)
+        .scenario = one->name ? text_as_pattern(arena, one->name) : NULL,
+        .metric = one->metric && *timeline_measure(one->unit) ? text_as_pattern(arena, one->metric)
                                                               : NULL,
     };
     return true;

@@ -9,6 +9,8 @@ enum {
     FURTHEST_MOVE = 30,
     /* One that was over within fewer commits, before any update saw it, is not worth a record. */
     SHORTEST_RECORDED = 5,
+    /* A fix that has stood for this many commits is final. */
+    FINAL_AFTER = 50,
     /* A series that is absent for this many commits has gone, and gets no new slowdown. */
     GONE_AFTER = 100
 };
@@ -274,6 +276,20 @@ static bool is_refuted(const struct account *account, const struct entry *entry)
                               fmin(debt->size / 3, ledger->least / 2);
 }
 
+/* That the history is now cut otherwise is not enough: the values must show it again. */
+static bool was_closed_too_soon(const struct account *account, const struct entry *entry)
+{
+    const struct regression *one = record_of(account, entry);
+    const struct measured *measured = &account->review->branch->measured;
+    const struct ledger *ledger = &account->ledger;
+    size_t fixed = measured_find(measured, one->fixed_sha, one->fixed_at);
+
+    return one->state == REGRESSION_FIXED && !one->is_set_by_hand &&
+           fixed + FINAL_AFTER >= measured->count &&
+           ledger_rise_at(ledger, entry->span.first, entry->span.last) > 2 * one->size / 3 &&
+           ledger_rise_since(ledger, fixed) > -one->size / 3;
+}
+
 static void update_state(const struct account *account, const struct entry *entry)
 {
     const struct review *review = account->review;
@@ -310,8 +326,7 @@ static void update_state(const struct account *account, const struct entry *entr
                    "it is back at its earlier level");
     else if (is_refuted(account, entry))
         review_fix(review, one, review->branch->measured.count - 1, "later runs do not show it");
-    else if (one->state == REGRESSION_FIXED && !one->is_set_by_hand && debts->is_regression &&
-             !paid_by && share_left > 0.75)
+    else if (debts->is_regression && !paid_by && was_closed_too_soon(account, entry))
         review_set_state(review, one, REGRESSION_OPEN, "later runs show that it was not fixed");
 }
 
