@@ -41,7 +41,7 @@ static bool walk_reach(struct walk *walk, const char *name, bool is_sha, unsigne
     struct api *api = walk->api;
     size_t place;
 
-    if (!map_get(&walk->places, name, &place)) {
+    if (walk->count == 0 || !map_get(&walk->places, name, &place)) {
         struct commits local = is_sha ? git_ancestors(api->arena, name, 1) : (struct commits){ 0 };
         const char *url = api_url(api, "/repository/commits/%s?stats=false", api_escape(api, name));
         const cJSON *answer = NULL;
@@ -55,7 +55,7 @@ static bool walk_reach(struct walk *walk, const char *name, bool is_sha, unsigne
         if (!commit.sha)
             return error_set(err, ERROR_SERVICE, "%s's answer is not a commit", api->name);
         place = map_intern(api->arena, &walk->places, commit.sha);
-        if (place == walk->count)
+        if (place >= walk->count)
             *ARENA_PUSH(api->arena, walk->steps, walk->count) = (struct step){ .commit = commit };
     }
     walk->steps[place].is_visited &= (walk->steps[place].starts & starts) == starts;

@@ -30,7 +30,7 @@ static void add_lines(struct arena *arena, const struct acceptances *needed, boo
                       struct strings *lines)
 {
     struct acceptance all = { .scenario = "*", .reason = "intended" };
-    struct acceptances each = { 0 };
+    struct acceptances each = { ARENA_ARRAY(arena, struct acceptance, needed->count), 0 };
     struct map places = { 0 };
 
     for (size_t i = 0; i < needed->count; i++) {
@@ -42,7 +42,7 @@ static void add_lines(struct arena *arena, const struct acceptances *needed, boo
         size_t place = map_intern(arena, &places, one->scenario);
 
         if (place == each.count)
-            *ARENA_PUSH(arena, each.items, each.count) =
+            each.items[each.count++] =
                 (struct acceptance){ .scenario = one->scenario, .reason = all.reason };
         each.items[place].max_ratio = fmax(each.items[place].max_ratio, one->max_ratio);
         all.max_ratio = fmax(all.max_ratio, one->max_ratio);
