@@ -149,6 +149,12 @@ def test_a_regression_outlasts_the_runs_that_are_read(branch):
         (1, "parse", "fixed")]
 
 
+def test_runs_with_no_commits_keep_their_ids(branch):
+    main = branch({**steady(4), "parse": step(20, 1.3)},
+                  fields=lambda run: {"sha": None})
+    assert outline(main.until(30)) == outline(main.until(40)) == [(1, "parse", "open")]
+
+
 def test_a_late_job_for_an_older_commit_undoes_nothing(branch, git):
     shas = [git.commit() for _ in range(40)]
     main = branch({"parse": times(step(15, 1.3), step(30, 1 / 1.3))}, runs=40,
