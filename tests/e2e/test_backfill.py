@@ -81,6 +81,33 @@ def test_runs_are_dated_by_their_commits(project, db):
         assert str(dates[0].date()) in shown and str(datetime.date.today()) not in shown
 
 
+def test_the_gate_does_not_take_one_job_for_many_runners(project):
+    """The same quiet values, once from one job and once from a runner each."""
+    commits = {project.slow_down(1000 + number % 3): 1000 + number % 3 for number in range(12)}
+    backfill(project, "--commits", len(commits), "--runs", 1, "--repo", "one/job")
+
+    def ingest(sha, value, repo):
+        text = f"scenario,metric,unit,value\nparse,median_ns,ns,{value}\nrender,median_ns,ns,2000\n"
+        project.benchgate("ingest", "-", "--sha", sha, "--repo", repo, "--run-id", sha[:12],
+                          stdin=text, cwd=project.folder)
+
+    for sha, value in commits.items():
+        ingest(sha, value, "many/runners")
+    project.git("checkout", "-q", "-b", "later")
+    head = project.commit({})
+    parse = {}
+    for repo in ("one/job", "many/runners"):
+        ingest(head, 1100, repo)
+        results = project.benchgate("gate", "--repo", repo, "--format", "json", cwd=project.folder,
+                                    status=(0, 1, 4)).json["results"]
+        parse[repo] = next(result for result in results if result["name"] == "parse")
+    assert parse["many/runners"]["noise"] < 0.02
+    assert parse["many/runners"]["status"] in ("suspect", "regressed")
+    assert parse["one/job"]["noise"] >= 0.05
+    assert (parse["one/job"]["status"], parse["one/job"]["base_runs"]) == ("unchanged", 12)
+    assert parse["one/job"]["base"] == pytest.approx(1001, abs=1)
+
+
 def test_refusals(project):
     for arguments, message in [(["nowhere..main"], "cannot list the commits"),
                                (["--tags"], "there is no tagged commit")]:
