@@ -95,6 +95,7 @@ bool profiling_run(struct context *context, const char *command, bool counts_ins
     struct recording recording = { .arena = &scratch,
                                    .shell = shell_inherit(&scratch),
                                    .command = command,
+                                   .project = text_or(git_top_folder(&scratch), "."),
                                    .reader = { &reading, take } };
 
     console_step("recording a profile");

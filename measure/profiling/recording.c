@@ -6,6 +6,7 @@
 #include "base/metric.h"
 #include "base/scratch.h"
 #include "measure/profiling/hooks.h"
+#include "measure/profiling/perf.h"
 #include "measure/turns.h"
 
 enum {
@@ -13,8 +14,7 @@ enum {
     WANTED_SAMPLES = 2000,
     /* Odd, so as not to fall in step with a timer. */
     USUAL_FREQUENCY = 499,
-    HIGHEST_FREQUENCY = 1999,
-    PROBE_SECONDS = 60
+    HIGHEST_FREQUENCY = 1999
 };
 
 /* Of the command's processor time: with less in the project's scripts, Node only helped out. */
@@ -24,14 +24,6 @@ static bool start(struct recording *recording, struct error *err)
 {
     recording->last_lines = (struct strings){ 0 };
     return scratch_create(recording->arena, &recording->folder, err);
-}
-
-static const char *last_words(struct arena *arena, const struct process_result *result)
-{
-    struct strings lines = shell_last_lines(arena, result);
-
-    return lines.count ? text_trim(arena, lines.items[lines.count - 1])
-                       : shell_ending(arena, result);
 }
 
 static bool run(struct recording *recording, const struct shell *shell,
@@ -115,76 +107,17 @@ bool record_by_runtime(struct recording *recording, enum profiler *used, struct 
     return start(recording, err) && run_hooked(recording, NULL, used, err);
 }
 
-static bool try_wrapper(const struct recording *recording, const struct strings *wrapper,
-                        struct error *err)
-{
-    struct process process = shell_process(recording->arena, &recording->shell, wrapper, ":");
-    struct process_result result;
-
-    process.timeout_seconds = PROBE_SECONDS;
-    if (!process_run(recording->arena, &process, &result, err))
-        return false;
-
-    struct strings said = text_split(recording->arena, result.errors.data, '\n');
-    /* perf heads its reason with a line that says only "Error:". */
-    size_t first = said.count > 1 && text_equal(said.items[0], "Error:");
-
-    return result.status == 0 ||
-           error_set(err, ERROR_SERVICE, "%s cannot record here: %s", wrapper->items[0],
-                     text_or(text_trim(recording->arena, said.items[first]),
-                             shell_ending(recording->arena, &result)));
-}
-
 static const char *perf_data(const struct recording *recording)
 {
     return path_join(recording->arena, recording->folder, "perf.data");
 }
 
-/* perf often cannot unwind a child process at a random address. Containers may forbid fixing it. */
-static bool perf_wrapper(const struct recording *recording, int frequency, struct strings *out,
-                         struct error *err)
-{
-    struct arena *arena = recording->arena;
-    struct strings fixed = text_split(arena, "setarch -R", ' ');
-    struct strings perf = text_split(
-        arena,
-        arena_printf(arena, "perf record -q -B -N -e cpu-clock:u -F %d --call-graph dwarf -o",
-                     frequency),
-        ' ');
-
-    strings_add(arena, &perf, perf_data(recording));
-    strings_add(arena, &perf, "--");
-    if (!try_wrapper(recording, &perf, err))
-        return error_hint(err, "install perf, and set kernel.perf_event_paranoid to 2 or less");
-    *out = try_wrapper(recording, &fixed, err) ? fixed : (struct strings){ 0 };
-    error_clear(err);
-    for (size_t i = 0; i < perf.count; i++)
-        strings_add(arena, out, perf.items[i]);
-    return true;
-}
-
 static bool take_of_perf(struct recording *recording, const char *data, struct error *err)
 {
-    struct arena *arena = recording->arena;
-    const char *text = path_join(arena, recording->folder, "perf.txt");
-    struct shell shell = recording->shell;
-    struct process_result result;
+    const char *text = path_join(recording->arena, recording->folder, "perf.txt");
 
-    shell_set(arena, &shell, "BENCHGATE_PERF_DATA", data);
-    shell_set(arena, &shell, "BENCHGATE_PROFILE", text);
-    /* It would fetch the symbols of each system library. */
-    shell_set(arena, &shell, "DEBUGINFOD_URLS", NULL);
-
-    struct process process =
-        shell_process(arena, &shell, NULL,
-                      "perf script -i \"$BENCHGATE_PERF_DATA\" -F +srcline --full-source-path "
-                      ">\"$BENCHGATE_PROFILE\"");
-
-    process.timeout_seconds = recording->time_limit;
-    return process_run(arena, &process, &result, err) &&
-           (result.status == 0 ||
-            error_set(err, ERROR_SERVICE, "perf could not print its recording: %s",
-                      last_words(arena, &result))) &&
+    return perf_print(recording->arena, recording->shell, data, recording->project,
+                      recording->time_limit, text, err) &&
            path_remove_all(data, err) && take(recording, (struct strings){ &text, 1 }, NULL, err);
 }
 
@@ -200,7 +133,9 @@ bool record_with_perf(struct recording *recording, int repeats, double cpu_secon
     struct strings wrapper;
 
     shell_set(arena, &shell, "BENCHGATE_COMMAND", recording->command);
-    return start(recording, err) && perf_wrapper(recording, frequency, &wrapper, err) &&
+    return start(recording, err) &&
+           perf_wrapper(recording->arena, &recording->shell, perf_data(recording), frequency,
+                        &wrapper, err) &&
            run(recording, &shell, &wrapper, loop, NULL, err) &&
            take_of_perf(recording, perf_data(recording), err);
 }
@@ -214,7 +149,8 @@ bool record_once(struct recording *recording, struct error *err)
     if (!start(recording, err))
         return false;
 
-    bool has_perf = perf_wrapper(recording, USUAL_FREQUENCY, &wrapper, &no_perf);
+    bool has_perf = perf_wrapper(recording->arena, &recording->shell, perf_data(recording),
+                                 USUAL_FREQUENCY, &wrapper, &no_perf);
     bool ok = run_hooked(recording, &wrapper, &used, err);
 
     if (ok && used == PROFILER_NONE && !has_perf) {

@@ -22,6 +22,7 @@ struct recording {
     struct arena *arena;
     struct shell shell;
     const char *command;
+    const char *project;         /* the folder that has its programs */
     double time_limit;           /* seconds for each run; 0 for none */
     const struct row *benchmark; /* that Go is to run alone; may be NULL */
     bool is_of_memory;

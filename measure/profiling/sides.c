@@ -27,6 +27,7 @@ static bool prepare(struct arena *arena, const struct profiling *profiling, size
 
     *out = (struct recording){ .arena = arena,
                                .shell = command->shell,
+                               .project = profiling->builds[side].checkout,
                                .time_limit = profiling->suite->time_limit,
                                .benchmark = row,
                                .reader = profiling->readers[side] };
