@@ -5,7 +5,7 @@ void commit_log_add(struct arena *arena, struct commit_log *log, const struct co
     for (size_t i = 0; i < others->count; i++) {
         size_t index;
 
-        if (!map_get(&log->indexes, others->items[i].sha, &index)) {
+        if (log->commits.count == 0 || !map_get(&log->indexes, others->items[i].sha, &index)) {
             map_put(arena, &log->indexes, others->items[i].sha, log->commits.count);
             *ARENA_PUSH(arena, log->commits.items, log->commits.count) = others->items[i];
         } else if (!log->commits.items[index].subject) {

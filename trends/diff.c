@@ -188,8 +188,8 @@ bool diff_of(struct arena *arena, const struct policy *policy, const struct rang
 {
     const struct branch *branch = &history->branch;
     struct place common = { 0 };
-    size_t from;
-    size_t to;
+    size_t from = 0;
+    size_t to = 0;
 
     *out = (struct diff){ 0 };
     if (!find_end(arena, other ? &other->branch : branch, &range->from, &out->from, &from,

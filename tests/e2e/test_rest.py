@@ -7,6 +7,7 @@ import pytest
 
 from support import supabase
 from support.archive import add_decisions, contents, fill
+from support.courses import history, step
 from support.made_up import Project, json_lines, measurement
 from support.postgres import Cluster, Database
 from support.postgrest import PostgREST, refuse
@@ -286,3 +287,11 @@ def test_a_later_migration_adds_the_route_that_the_first_had_no_right_to(benchga
         benchgate("db", "migrate", "--db", project.url)
         benchgate("ingest", "-", stdin=ROWS, env=env)
     assert stored(project) == 1200
+
+
+def test_regressions_are_kept_and_decided(benchgate, api):
+    benchgate("ingest", "-", stdin=json_lines(history({"parse": step(15, 1.3)}, runs=25)))
+    benchgate("regressions", "--update")
+    benchgate("regressions", "set", 1, "accepted", "--reason", "intended")
+    [kept] = benchgate("regressions", "--update", "--all", "--format", "json").json["regressions"]
+    assert (kept["id"], kept["name"], kept["state"]) == (1, "parse", "accepted")
