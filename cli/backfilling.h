@@ -3,7 +3,7 @@
 #define CLI_BACKFILLING_H
 
 #include "base/backfill.h"
-#include "cli/suite_options.h"
+#include "cli/past_suites.h"
 
 struct backfill_request {
     struct suite_options suites;

@@ -3,7 +3,7 @@
 #define CLI_SUITE_OPTIONS_H
 
 #include "cli/command.h"
-#include "measure/build.h"
+#include "measure/suites.h"
 
 struct suite_options {
     struct strings names;
@@ -26,23 +26,18 @@ struct suite_options {
         NUMBER_OPTION("time-limit", type, suites.time_limit, "SECONDS", 0.001, 1e7,                \
                       time_limit_help)
 
-/* What a command needs to measure past commits by the suites in the working tree. */
-struct past_suites {
-    struct workshop workshop;
-    struct suite_configs suites;
-    const char *config_path; /* from the repository's top */
-};
+/* Refuses flags that contradict each other. */
+bool suite_options_check(const struct suite_options *given, struct error *err);
 
-/* Also refuses a job that may not run the project's code, and a folder outside git. */
-bool past_suites_open(struct context *context, const struct suite_options *given,
-                      struct past_suites *out, struct error *err);
+/* The one suite that --run describes. */
+struct suite_configs suite_options_own_suite(struct arena *arena,
+                                             const struct suite_options *given);
 
-/* Where the working tree has no suite, those of the commit `newest` serve. */
-bool past_suites_choose(struct context *context, const struct suite_options *given,
-                        const char *newest, struct past_suites *past, struct error *err);
+/* The error for a configuration without suites. */
+bool suite_options_refuse_none(const struct config *config, struct error *err);
 
-/* The commit that a user's word names. What a shallow clone lacks of the history is fetched. */
-bool past_commit_resolve(struct arena *arena, const char *top, const char *name, const char **sha,
+/* Lets the flags override a suite's keys, and finishes it. */
+bool suite_options_apply(const struct suite_options *given, struct suite_config *suite,
                          struct error *err);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CLI_BISECTING_BISECTING_H
 #define CLI_BISECTING_BISECTING_H
 
-#include "cli/suite_options.h"
+#include "cli/past_suites.h"
 #include "gate/paired/focus.h"
 #include "measure/bisect/journal.h"
 #include "measure/past_build.h"

@@ -73,6 +73,7 @@ bool bisect_compare_ends(const struct bisect_request *request, const struct past
     struct verdict all = { 0 };
     struct rows known = { 0 };
     struct error failure = { 0 };
+    size_t failed = 0;
     bool is_open = false;
 
     for (size_t i = 0; i < past->suites.count; i++) {
@@ -83,7 +84,7 @@ bool bisect_compare_ends(const struct bisect_request *request, const struct past
         rounds.builder.suite = &past->suites.items[i];
         if (!compare_suite(rounds, &request->selector, result, &known, &verdict, &failure)) {
             /* A suite may be younger than the good commit. */
-            if (failure.kind != ERROR_INPUT || past->suites.count == 1) {
+            if (failure.kind != ERROR_INPUT || ++failed == past->suites.count) {
                 *err = failure;
                 return false;
             }

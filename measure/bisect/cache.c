@@ -2,8 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -34,15 +34,17 @@ static void unlock(void *descriptor)
     close(*(int *)descriptor);
 }
 
+/* Unlike flock's, this lock does not live on in the children of a process that was killed. */
 static bool lock(struct arena *arena, const char *folder, struct error *err)
 {
-    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+    int descriptor = open(path_join(arena, folder, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    struct flock whole = { .l_type = F_WRLCK };
 
     if (descriptor >= 0)
         arena_defer(arena, unlock, arena_copy(arena, &descriptor, 1, sizeof descriptor));
-    if (descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) == 0)
+    if (descriptor >= 0 && fcntl(descriptor, F_SETLK, &whole) == 0)
         return true;
-    if (errno != EWOULDBLOCK)
+    if (descriptor < 0 || (errno != EAGAIN && errno != EACCES))
         return error_set(err, ERROR_SERVICE, "could not lock \"%s\": %s", folder, strerror(errno));
     error_record(err, ERROR_OUTAGE, "another search is running in this repository");
     return error_hint(err, "wait for it: each would disturb the other's timings");
@@ -61,6 +63,27 @@ static bool remove_older(struct arena *arena, const char *folder, double seconds
             ok = path_remove_all(path, err);
     }
     return ok;
+}
+
+/* Any variable may shape a build, apart from those that a shell changes as it goes. */
+static const char *variables_hash(struct arena *arena)
+{
+    static const char *const passing[] = { "_", "PWD", "OLDPWD", "SHLVL" };
+    struct shell shell = shell_inherit(arena);
+
+    for (size_t i = 0; i < COUNT_OF(passing); i++)
+        shell_set(arena, &shell, passing[i], NULL);
+    strings_sort(&shell.variables);
+    return short_hash(arena, strings_join(arena, &shell.variables, "\n"));
+}
+
+static bool clear_for_new_search(struct arena *arena, const char *builds, struct error *err)
+{
+    const char *mark = arena_printf(arena, "%s/variables-%s", builds, variables_hash(arena));
+    bool are_alike = path_exists(mark);
+
+    return remove_older(arena, builds, are_alike ? BUILD_SECONDS : -INFINITY, err) &&
+           file_write(mark, "", 0, err);
 }
 
 bool search_cache_open(struct arena *arena, const char *top, const char *search, bool is_fresh,
@@ -82,5 +105,5 @@ bool search_cache_open(struct arena *arena, const char *top, const char *search,
            (!is_fresh ||
             (path_remove_all(out->journal, err) && path_remove_all(out->builds, err))) &&
            remove_older(arena, journals, JOURNAL_SECONDS, err) &&
-           (path_exists(out->journal) || remove_older(arena, out->builds, BUILD_SECONDS, err));
+           (path_exists(out->journal) || clear_for_new_search(arena, out->builds, err));
 }

@@ -65,6 +65,14 @@ def test_names_the_commit_and_leaves_the_tree_alone(history):
     assert history.logged() == built + [broken] + built
 
 
+def test_builds_from_another_environment_are_not_reused(history):
+    history.add(parse=1200)
+    history.bisect()
+    history.benchgate.env["OPTIMISE"] = "no"
+    history.bisect()
+    assert len(history.logged()) == 4
+
+
 def test_ends_that_do_not_differ(history):
     history.add(parse=1500)
     history.add(parse=1000)
