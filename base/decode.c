@@ -15,8 +15,10 @@ bool error_at_place(struct error *err, const char *text, const char *at)
     size_t column = 1;
 
     for (; text < at; text++) {
-        line += *text == '\n';
-        column = *text == '\n' ? 1 : column + ((*text & 0xC0) != 0x80);
+        bool ends_line = *text == '\n' || (*text == '\r' && !strchr("\r\n", text[1]));
+
+        line += ends_line;
+        column = ends_line ? 1 : column + ((*text & 0xC0) != 0x80);
     }
     return error_wrap(err, "line %zu, column %zu", line, column);
 }
@@ -106,7 +108,7 @@ static void replace_bytes(struct arena *arena, struct bytes *bytes, struct buf *
 }
 
 /* A file that was converted twice has "\r\r\n", and a progress display a lone "\r". */
-static void unify_line_ends(struct bytes *bytes)
+void decode_line_ends(struct bytes *bytes)
 {
     char *out = memchr(bytes->data, '\r', bytes->size);
     const char *end = bytes->data + bytes->size;
@@ -150,8 +152,8 @@ static const char *end_of_text(const char *at)
     }
 }
 
-bool decode_text_as(struct arena *arena, struct bytes *bytes, const char *encoding,
-                    struct error *err)
+bool decode_characters(struct arena *arena, struct bytes *bytes, const char *encoding,
+                       struct error *err)
 {
     const char *marked = encoding_of_mark(bytes->data, bytes->size);
     struct bytes rest = *bytes;
@@ -168,7 +170,6 @@ bool decode_text_as(struct arena *arena, struct bytes *bytes, const char *encodi
     iconv_close(converter);
     replace_bytes(arena, bytes, &text);
     drop_marks(bytes);
-    unify_line_ends(bytes);
 
     const char *end = end_of_text(bytes->data);
 
@@ -191,6 +192,15 @@ bool decode_text_as(struct arena *arena, struct bytes *bytes, const char *encodi
     else
         error_advise(err, ENCODING_HINT);
     return error_at_place(err, bytes->data, end);
+}
+
+bool decode_text_as(struct arena *arena, struct bytes *bytes, const char *encoding,
+                    struct error *err)
+{
+    if (!decode_characters(arena, bytes, encoding, err))
+        return false;
+    decode_line_ends(bytes);
+    return true;
 }
 
 bool decode_text(struct arena *arena, struct bytes *bytes, struct error *err)

@@ -20,7 +20,12 @@ bool decode_gzip(struct arena *arena, struct bytes *bytes, struct error *err);
 bool decode_text_as(struct arena *arena, struct bytes *bytes, const char *encoding,
                     struct error *err);
 
-/* The same for a file that --encoding does not cover, such as the configuration. */
+/* Its two steps, for a reader that tells a redrawn line from the end of one. */
+bool decode_characters(struct arena *arena, struct bytes *bytes, const char *encoding,
+                       struct error *err);
+void decode_line_ends(struct bytes *bytes);
+
+/* As decode_text_as, for a file that --encoding does not cover, such as the configuration. */
 bool decode_text(struct arena *arena, struct bytes *bytes, struct error *err);
 
 /* The encoding that a byte-order mark at the start declares, or NULL. */

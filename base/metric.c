@@ -135,3 +135,15 @@ struct unit unit_lookup(const char *text)
         return (struct unit){ UNIT_OTHER, text, 1, BETTER_LOWER };
     return unknown;
 }
+
+bool metric_is_rate(const char *metric, const char *unit)
+{
+    const char *spelling = text_or(unit, metric);
+    struct arena scratch = { 0 };
+    const char *slug = text_slug(&scratch, text_or(spelling, ""));
+    bool is_rate = unit_lookup(spelling).kind == UNIT_RATE || text_ends_with(slug, "-per-second") ||
+                   text_ends_with(slug, "-per-sec");
+
+    arena_release(&scratch);
+    return is_rate;
+}

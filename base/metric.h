@@ -43,4 +43,7 @@ struct unit {
 /* Knows the usual spellings ("ms", "µs/op", "KiB", "ops/ms", "MB/s"). `text` may be NULL. */
 struct unit unit_lookup(const char *text);
 
+/* By its unit or, where that is NULL, by a name such as "blocks/s" or "rows_per_second". */
+bool metric_is_rate(const char *metric, const char *unit);
+
 #endif

@@ -47,6 +47,25 @@ double row_clock_resolution(const struct row *row)
     return unit.kind == UNIT_TIME ? ns / unit.scale : 0;
 }
 
+double row_resolution(const struct row *row)
+{
+    struct arena scratch = { 0 };
+    double step = row->meta && strstr(row->meta, META_ROUNDED_TO)
+                      ? json_number(row_meta(&scratch, row), META_ROUNDED_TO)
+                      : 0;
+
+    arena_release(&scratch);
+    return fmax(step, row_clock_resolution(row));
+}
+
+const char *meta_with(struct arena *arena, const char *meta, const char *key, const char *encoded)
+{
+    if (!meta || !strchr(meta, '"'))
+        return arena_printf(arena, "{\"%s\":%s}", key, encoded);
+    return arena_printf(arena, "%.*s,\"%s\":%s}", (int)(strrchr(meta, '}') - meta), meta, key,
+                        encoded);
+}
+
 const char *better_name(enum better better)
 {
     return better == BETTER_LOWER ? "lower" : better == BETTER_HIGHER ? "higher" : NULL;

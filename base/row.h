@@ -102,6 +102,17 @@ const struct cJSON *row_meta(struct arena *arena, const struct row *row);
 /* meta.tick_ns in the row's unit; 0 when it is not given, or the row is not a time. */
 double row_clock_resolution(const struct row *row);
 
+#define META_ROUNDED_TO "rounded_to"
+
+/*
+ * The step between the values that the row could have had, in its unit: its clock's resolution, or
+ * meta.rounded_to, which is what the last printed digit stood for. 0 where neither is given.
+ */
+double row_resolution(const struct row *row);
+
+/* A row's meta, which may be NULL and must lack the key, with one more member, given as JSON. */
+const char *meta_with(struct arena *arena, const char *meta, const char *key, const char *encoded);
+
 /* Whether the row records a failed benchmark, and if so with what message (never NULL). */
 bool row_is_failure(const struct row *row);
 const char *row_failure_message(struct arena *arena, const struct row *row);

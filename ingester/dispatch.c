@@ -154,6 +154,38 @@ static bool offer_text(struct dispatch *dispatch, const struct format *format, s
     return stop(dispatch, parser, format->parse_text(reader, &dispatch->in, err), err);
 }
 
+static bool has_header(const char *text, size_t size)
+{
+    for (const struct format *const *format = formats; *format; format++)
+        if ((*format)->is_whole_text &&
+            (*format)->recognises_text(&(struct input){ .text = text, .size = size }))
+            return true;
+    return false;
+}
+
+/* JSON and tables are data. Console output is read as its user saw it. */
+static void turn_to_screen(struct input *in)
+{
+    if (in->screen) {
+        in->text = in->screen;
+        in->size = strlen(in->screen);
+    }
+}
+
+static void find_prose_on_screen(struct dispatch *dispatch)
+{
+    struct documents documents = { .in = &dispatch->in };
+    struct arena scratch = { 0 };
+
+    turn_to_screen(&dispatch->in);
+    buf_release(&dispatch->prose.text);
+    dispatch->prose = (struct prose){ 0 };
+    for (struct document document; documents_next(&documents, &scratch, &document);
+         arena_release(&scratch))
+        if (format_of_document(document.root))
+            prose_leave_out(&dispatch->prose, &dispatch->in, &document);
+}
+
 static bool read_text(struct dispatch *dispatch, struct error *err)
 {
     for (const struct format *const *format = formats; *format; format++)
@@ -161,6 +193,7 @@ static bool read_text(struct dispatch *dispatch, struct error *err)
             return false;
     if (dispatch->parser_count)
         return true;
+    turn_to_screen(&dispatch->in);
     for (const struct format *const *format = formats; *format; format++)
         if (!(*format)->is_whole_text && !offer_text(dispatch, *format, err))
             return false;
@@ -178,6 +211,8 @@ static bool read_prose(struct dispatch *dispatch, struct error *err)
     for (size_t i = 0; i < dispatch->parser_count; i++)
         if (dispatch->parsers[i]->format->source)
             strings_add(&dispatch->arena, &sources, dispatch->parsers[i]->format->source);
+    if (dispatch->in.screen)
+        find_prose_on_screen(dispatch);
     prose_replace_input(&dispatch->prose, &dispatch->in);
     for (const struct format *const *format = formats; *format; format++)
         if ((*format)->source && !strings_contain(&sources, (*format)->source) &&
@@ -246,6 +281,7 @@ enum read_outcome dispatch_bytes(struct ingestion *ingestion, struct input in, s
     struct dispatch dispatch = { .ingestion = ingestion, .in = in };
 
     dispatch.in.encoding = ingestion->options->encoding;
+    dispatch.in.has_header = has_header;
     dispatch.checksum = sha256_text(&dispatch.arena, bytes.data, bytes.size);
 
     bool is_copy = ingestion_has_content(ingestion, dispatch.checksum);

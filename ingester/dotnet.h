@@ -27,6 +27,7 @@ struct dotnet_case {
     const char *type;
     const char *method;
     const char *title;
+    const char *categories; /* where a table shows them */
     struct dotnet_pairs parameters;
     const char *job_id;
     struct dotnet_pairs settings;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/words.h"
+#include "ingester/measure.h"
 #include "ingester/spelling.h"
 
 #define COMPARISONS "Ratio|RatioSD|Scaled|ScaledSD|Scaled-SD|Alloc Ratio|Rank|Baseline|LogicalGroup"
@@ -80,14 +81,16 @@ unsigned dotnet_figures_conventions(struct arena *arena, const struct strings *h
 
 /* `base` is the metric's unit. Gives NaN for a cell that has no value. */
 static bool read_figure(struct arena *arena, const char *cell, unsigned convention,
-                        const char *heading_unit, const char *base, double *out, struct error *err)
+                        const char *heading_unit, const char *base, struct measure *figure,
+                        struct error *err)
 {
     const char *number = number_in(arena, cell);
     const char *unit = cell + strspn(cell, NUMBER_CHARACTERS);
     bool is_size = text_equal(base, "bytes");
     double scale = 1;
+    double *out = &figure->value;
 
-    *out = text_equal(cell, "-") ? 0 : NAN;
+    *figure = (struct measure){ .value = text_equal(cell, "-") ? 0 : NAN, .unit = base };
     if (!*cell || words_contain("-|" NO_VALUE, cell))
         return true;
     unit = *unit ? unit : text_or(heading_unit, is_size ? "B" : "");
@@ -100,6 +103,7 @@ static bool read_figure(struct arena *arena, const char *cell, unsigned conventi
                          is_size                  ? "size"
                          : text_equal(base, "ns") ? "time"
                                                   : "number");
+    figure->rounded_to = spelling_last_digit(number, *out) * scale;
     *out *= scale;
     return true;
 }
@@ -126,14 +130,18 @@ static void add_other_figure(struct reader *reader, const char *name, const char
 {
     const char *metric = dotnet_metric_name(reader->scratch, name);
     struct error ignored = { 0 };
-    double value;
+    struct measure figure;
 
-    if (read_figure(reader->scratch, cell, convention, NULL, "count", &value, &ignored) &&
-        !heading_unit)
-        reader_metric(reader, metric, value, "count", BETTER_NONE);
-    else if (read_figure(reader->scratch, cell, convention, heading_unit, "ns", &value, &ignored))
-        reader_metric(reader, arena_printf(reader->scratch, "%s_ns", metric), value, "ns",
-                      BETTER_LOWER);
+    if (read_figure(reader->scratch, cell, convention, NULL, "count", &figure, &ignored) &&
+        !heading_unit) {
+        figure.metric = metric;
+        measure_write(reader, figure);
+    } else if (read_figure(reader->scratch, cell, convention, heading_unit, "ns", &figure,
+                           &ignored)) {
+        figure.metric = arena_printf(reader->scratch, "%s_ns", metric);
+        figure.better = BETTER_LOWER;
+        measure_write(reader, figure);
+    }
     error_clear(&ignored);
 }
 
@@ -143,19 +151,20 @@ static bool add_figure(struct reader *reader, const char *heading, const char *c
     const char *unit;
     const char *name = heading_name(reader->scratch, heading, &unit);
     const struct dotnet_metric *known = statistic_headed(name);
-    double value;
+    struct measure figure;
 
     if (!known) {
         if (!words_contain(COMPARISONS, name))
             add_other_figure(reader, name, cell, convention, unit);
         return true;
     }
-    if (!read_figure(reader->scratch, cell, convention, unit, known->unit, &value, err))
+    if (!read_figure(reader->scratch, cell, convention, unit, known->unit, &figure, err))
         return false;
+    reader->rounded_to = figure.rounded_to;
     if (words_contain("Mean|Median", name))
-        reader_sampled(reader, known->metric, value, "ns", BETTER_LOWER, spread);
+        reader_sampled(reader, known->metric, figure.value, "ns", BETTER_LOWER, spread);
     else
-        reader_metric(reader, known->metric, value, known->unit,
+        reader_metric(reader, known->metric, figure.value, known->unit,
                       text_equal(known->metric, METRIC_RATE) ? BETTER_HIGHER : BETTER_LOWER);
     return true;
 }
@@ -168,10 +177,11 @@ static struct summary spread_of(struct arena *arena, const struct strings *headi
 
     for (size_t i = 0; i < cells->count; i++) {
         const char *unit;
+        struct measure figure;
 
-        if (text_equal(heading_name(arena, headings->items[i], &unit), "StdDev"))
-            read_figure(arena, cells->items[i], convention, unit, "ns", &spread.stddev,
-                        &reported_later);
+        if (text_equal(heading_name(arena, headings->items[i], &unit), "StdDev") &&
+            read_figure(arena, cells->items[i], convention, unit, "ns", &figure, &reported_later))
+            spread.stddev = figure.value;
     }
     error_clear(&reported_later);
     return spread;

@@ -43,6 +43,26 @@ static struct runtime runtime_of(struct arena *arena, const char *text)
     return (struct runtime){ arena_printf(arena, "%s%s.%s", family, major, minor), version };
 }
 
+/* The command line's "net90" and "netcoreapp31" lack their dot, which "net48" never had. */
+static const char *with_dot(struct arena *arena, const char *moniker)
+{
+    size_t words = strcspn(moniker, DIGITS);
+    const char *number = moniker + words;
+    size_t length = strlen(number);
+    const char *family = text_lower(arena, arena_strndup(arena, moniker, words));
+    const char *underscore = strchr(number, '_');
+
+    if (!words_contain("net|netcoreapp|nativeaot", family) || length < 2 ||
+        number[strspn(number, DIGITS "_")])
+        return moniker;
+    if (underscore)
+        return arena_printf(arena, "%s%.*s.%s", family, (int)(underscore - number), number,
+                            underscore + 1);
+    if (text_equal(family, "net") && (length == 2 ? *number < '5' : *number != '1'))
+        return moniker;
+    return arena_printf(arena, "%s%.*s.%s", family, (int)length - 1, number, number + length - 1);
+}
+
 static bool names_framework(const char *toolchain)
 {
     const char *number = toolchain + strcspn(toolchain, DIGITS);
@@ -99,28 +119,67 @@ static bool goes_without_saying(const char *id, const char *setting)
     return false;
 }
 
-/* It depends on this job alone, so that adding another job renames nothing. */
-static const char *job_label(struct arena *arena, const struct dotnet_case *benchmark,
-                             const struct dotnet_pair *runtime)
+/* A job as it names a benchmark. */
+struct job_names {
+    const char *runtime; /* as the job spells it; may be NULL */
+    const char *label;   /* may be NULL */
+};
+
+static bool repeats_runtime(struct arena *arena, const char *text, const char *runtime)
 {
-    const char *id = lasting_id(arena, benchmark->job_id, runtime ? runtime->value : NULL);
+    return text && runtime && names_framework(text) &&
+           text_equal(runtime_of(arena, text).name, runtime_of(arena, runtime).name);
+}
+
+/* It depends on this job alone, so that adding another job renames nothing. */
+static struct job_names job_names_of(struct arena *arena, const char *job_id,
+                                     const struct dotnet_pairs *all)
+{
+    const struct dotnet_pair *runtime = runtime_setting(all);
+    struct job_names names = { runtime ? runtime->value : NULL, NULL };
+    const char *id = lasting_id(arena, job_id, names.runtime);
     struct strings settings = { 0 };
 
-    for (size_t i = 0; i < benchmark->settings.count; i++) {
-        const struct dotnet_pair *pair = &benchmark->settings.items[i];
+    for (size_t i = 0; i < all->count; i++) {
+        const struct dotnet_pair *pair = &all->items[i];
         const char *setting = arena_printf(arena, "%s=%s", pair->key, pair->value);
-        bool repeats_runtime =
-            runtime && text_equal(pair->key, "Toolchain") && names_framework(pair->value) &&
-            text_equal(runtime_of(arena, pair->value).name, runtime_of(arena, runtime->value).name);
+        bool is_runtime = pair == runtime || (text_equal(pair->key, "Toolchain") &&
+                                              repeats_runtime(arena, pair->value, names.runtime));
 
-        if (pair != runtime && !repeats_runtime && !goes_without_saying(id, setting))
+        if (!is_runtime && !goes_without_saying(id, setting))
             strings_add(arena, &settings, setting);
     }
     strings_sort(&settings);
-    if (!settings.count)
-        return id;
-    return arena_printf(arena, "%s%s%s", text_or(id, ""), id ? ", " : "",
-                        strings_join(arena, &settings, ", "));
+    names.label = settings.count ? arena_printf(arena, "%s%s%s", text_or(id, ""), id ? ", " : "",
+                                                strings_join(arena, &settings, ", "))
+                                 : id;
+    return names;
+}
+
+/* A framework has one name, however the job's toolchain and id spell it. */
+static struct job_names settled_job_names(struct arena *arena, const struct dotnet_case *benchmark)
+{
+    struct dotnet_pairs settings = { 0 };
+
+    for (size_t i = 0; i < benchmark->settings.count; i++) {
+        const struct dotnet_pair *pair = &benchmark->settings.items[i];
+
+        dotnet_pairs_add(arena, &settings, pair->key,
+                         words_contain("Toolchain|Runtime", pair->key)
+                             ? with_dot(arena, pair->value)
+                             : pair->value);
+    }
+
+    const struct dotnet_pair *runtime = runtime_setting(&settings);
+    const char *id = benchmark->job_id;
+    bool is_runtime = id && runtime && repeats_runtime(arena, with_dot(arena, id), runtime->value);
+
+    return job_names_of(arena, is_runtime ? NULL : id, &settings);
+}
+
+static const char *with_label(struct arena *arena, const char *name, const char *label)
+{
+    return text_is_empty(label) ? name : arena_printf(arena, "%s [%s]", name, label);
 }
 
 static void choose_runtime(struct reader *reader, const char *named, const char *described)
@@ -143,17 +202,19 @@ void dotnet_begin(struct reader *reader, const struct dotnet_report *report,
                   const struct dotnet_case *benchmark)
 {
     struct arena *arena = reader->scratch;
-    const struct dotnet_pair *runtime = runtime_setting(&benchmark->settings);
-    const char *job = job_label(arena, benchmark, runtime);
+    struct job_names job = settled_job_names(arena, benchmark);
+    struct job_names as_spelled = job_names_of(arena, benchmark->job_id, &benchmark->settings);
+    const char *name = with_label(arena, benchmark->name, benchmark->categories);
 
-    choose_runtime(reader, runtime ? runtime->value : NULL,
-                   text_or(benchmark->job_runtime, report->host_runtime));
-    reader_begin(reader,
-                 job ? arena_printf(arena, "%s [%s]", benchmark->name, job) : benchmark->name);
+    choose_runtime(reader, job.runtime, text_or(benchmark->job_runtime, report->host_runtime));
+    reader_begin(reader, with_label(arena, name, job.label));
+    reader_formerly(reader, with_label(arena, benchmark->name, as_spelled.label),
+                    as_spelled.runtime ? runtime_of(arena, as_spelled.runtime).name : NULL, false);
+    put_if_known(reader, "categories", benchmark->categories);
     put_if_known(reader, "benchmark_type", benchmark->type);
     put_if_known(reader, "benchmark_method", benchmark->method);
     put_if_known(reader, "benchmark_title", benchmark->title);
-    put_if_known(reader, "job", job);
+    put_if_known(reader, "job", job.label);
     put_if_known(reader, "harness_version", report->version);
     put_if_known(reader, "host_runtime", report->host_runtime);
     if (report->is_debug_build)

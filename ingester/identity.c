@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/formerly.h"
 #include "base/key.h"
 
 enum { MOST_NAMES_REPORTED = 5 };
@@ -47,7 +48,7 @@ static struct run_order order_by_run(struct arena *arena, const struct row *rows
 
 static void add_number(struct arena *arena, struct row *rows, size_t count, size_t number)
 {
-    const char *name = arena_printf(arena, "%s #%zu", rows->name, number);
+    const char *name = name_numbered(arena, rows->name, number);
     const char *slug =
         rows->scenario ? arena_printf(arena, "%s-%zu", rows->scenario, number) : NULL;
 
@@ -151,6 +152,56 @@ static void give_slugs(struct arena *arena, struct rows *rows)
     arena_release(&scratch);
 }
 
+/* Each span's former name, numbered as its release numbered it; NULL where no span has one. */
+static struct formerly *number_former_names(struct ingestion *ingestion)
+{
+    struct arena *arena = &ingestion->scratch;
+    const struct spans *spans = &ingestion->spans;
+    bool has_any = false;
+
+    for (const struct span *span = spans->items; span < spans->items + spans->count; span++)
+        has_any |= span->former.name || span->former.runtime || span->former.was_split;
+    if (!has_any)
+        return NULL;
+
+    struct formerly *all = ARENA_ARRAY(arena, struct formerly, spans->count);
+    size_t *group_of = ARENA_ARRAY(arena, size_t, spans->count);
+    size_t *sizes = ARENA_ARRAY(arena, size_t, spans->count);
+    struct map groups = { 0 };
+    struct buf key = { 0 };
+
+    for (size_t i = 0; i < spans->count; i++) {
+        const struct span *span = &spans->items[i];
+        const struct row *row = &ingestion->out->rows.items[span->first];
+
+        all[i] = (struct formerly){ .name = text_or(span->former.name, row->name),
+                                    .runtime = text_or(span->former.runtime, row->runtime),
+                                    .was_split = span->former.was_split };
+        group_of[i] = KEY_INTERN(arena, &groups, run_key(&key, row->run), row->source, all[i].name,
+                                 all[i].runtime, span->is_benchmark ? NULL : row->metric);
+        all[i].place = ++sizes[group_of[i]];
+    }
+    for (size_t i = 0; i < spans->count; i++)
+        all[i].count = sizes[group_of[i]];
+    buf_release(&key);
+    return all;
+}
+
+static void note_former_names(struct ingestion *ingestion, const struct formerly *all)
+{
+    for (size_t i = 0; all && i < ingestion->spans.count; i++) {
+        const struct span *span = &ingestion->spans.items[i];
+        struct row *rows = &ingestion->out->rows.items[span->first];
+        bool is_same = text_equal(formerly_name(&ingestion->scratch, &all[i]), rows->name) &&
+                       text_equal(all[i].runtime, rows->runtime) && !all[i].was_split;
+
+        if (is_same || !(span->is_benchmark || span->former.name))
+            continue;
+        for (size_t k = 0; k < span->count; k++)
+            row_set_formerly(ingestion->arena, &rows[k], &all[i]);
+    }
+}
+
 void identity_settle(struct ingestion *ingestion)
 {
     struct rows *rows = &ingestion->out->rows;
@@ -158,6 +209,7 @@ void identity_settle(struct ingestion *ingestion)
     struct spans each_row = { ARENA_ARRAY(&ingestion->scratch, struct span, rows->count),
                               rows->count };
     struct strings repeated = { 0 };
+    const struct formerly *former_names = number_former_names(ingestion);
 
     for (size_t i = 0; i < ingestion->spans.count; i++)
         if (ingestion->spans.items[i].is_benchmark)
@@ -169,5 +221,6 @@ void identity_settle(struct ingestion *ingestion)
            number_repeats(ingestion, &each_row, &repeated))
         continue;
     warn_of_repeats(ingestion, &repeated);
+    note_former_names(ingestion, former_names);
     give_slugs(ingestion->arena, rows);
 }

@@ -7,6 +7,7 @@
 #include "ingester/exports.h"
 #include "ingester/identity.h"
 #include "ingester/naming.h"
+#include "ingester/repeats.h"
 #include "ingester/saved_profiles.h"
 #include "ingester/walk.h"
 
@@ -30,6 +31,15 @@ static bool check_source(struct ingestion *ingestion, struct error *err)
 }
 
 /* Rows that were saved with their variant must not get it twice. */
+static const char *runtime_as_asked(struct ingestion *ingestion, const char *runtime,
+                                    const char *suffix)
+{
+    runtime = text_or(ingestion->options->runtime, runtime);
+    if (!suffix || text_ends_with(runtime, suffix))
+        return runtime;
+    return arena_printf(ingestion->arena, "%s%s", runtime, suffix);
+}
+
 static void apply_options(struct ingestion *ingestion, size_t first_row)
 {
     const struct ingest_options *options = ingestion->options;
@@ -39,12 +49,15 @@ static void apply_options(struct ingestion *ingestion, size_t first_row)
     for (size_t i = first_row; i < ingestion->out->rows.count; i++) {
         struct row *row = &ingestion->out->rows.items[i];
 
-        if (options->runtime)
-            row->runtime = options->runtime;
-        if (suffix && !text_ends_with(row->runtime, suffix))
-            row->runtime = arena_printf(ingestion->arena, "%s%s", row->runtime, suffix);
+        row->runtime = runtime_as_asked(ingestion, row->runtime, suffix);
         if (options->benchmark_version)
             row->benchmark_version = options->benchmark_version;
+    }
+    for (size_t i = 0; i < ingestion->spans.count; i++) {
+        struct former *former = &ingestion->spans.items[i].former;
+
+        if (former->runtime)
+            former->runtime = runtime_as_asked(ingestion, former->runtime, suffix);
     }
 }
 
@@ -88,7 +101,8 @@ static bool finish(struct ingestion *ingestion, size_t first_row, struct error *
     if (ingestion->out->rows.count == first_row)
         return error_set(err, ERROR_INPUT, "the input has no results");
     exports_choose(ingestion);
-    if (!saved_profiles_join(ingestion, err) || !naming_apply(ingestion, err))
+    if (!repeats_pool(ingestion, err) || !saved_profiles_join(ingestion, err) ||
+        !naming_apply(ingestion, err))
         return false;
     apply_options(ingestion, first_row);
     if (ingestion->options->better == BETTER_NONE)

@@ -6,12 +6,27 @@
 #include "ingester/format.h"
 #include "ingester/ingester.h"
 
+/* As reader_formerly was told; all zero for a benchmark that has always had its name. */
+struct former {
+    const char *name;
+    const char *runtime;
+    bool was_split;
+};
+
+/* One run of a harness within a file. */
+struct report {
+    size_t number;
+    const char *program;
+};
+
 /* Consecutive rows that came from one place. */
 struct span {
     size_t first;
     size_t count;
     size_t document;
     bool is_benchmark; /* else they are whole rows, which have their final names */
+    struct report report;
+    struct former former;
 };
 
 struct spans {
@@ -41,6 +56,7 @@ struct ingestion {
     struct export_claim *claims;
     size_t claim_count;
     size_t document_count;
+    size_t report_count;
     struct strings checksums; /* of the files that were used */
     struct map contents_read; /* from a checksum to its place in `checksums` */
     struct map paths_read;
@@ -56,6 +72,9 @@ struct open_benchmark {
     struct row pattern;
     size_t first_row;
     bool has_failed;
+    struct former former;
+    double *roundings; /* for each of its rows, once one is rounded */
+    size_t rounding_count;
     struct buf meta;
     struct json_writer meta_writer;
     struct buf parameters;
@@ -72,6 +91,7 @@ struct parser {
     struct input loaded;
     const struct report_file *file;
     size_t document;
+    struct report report;
     struct open_benchmark benchmark;
     void *state;
     struct error fault; /* the first limit that was passed */

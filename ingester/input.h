@@ -10,9 +10,13 @@ struct input {
     const char *encoding; /* of the file, as for decode_text_as */
     const char *text;     /* terminated, with no other NUL; its lines are numbered as in the file */
     size_t size;
+    /* Only where lines are redrawn: what a terminal shows, and the text with each "\r" in place. */
+    const char *screen;
+    const char *written;
+    bool (*has_header)(const char *text, size_t size); /* as for log_prefixes_remove */
 };
 
-/* Fills in the text and its size from a file's bytes, which it may overwrite. */
+/* Fills in the texts from a file's bytes, which it may overwrite. */
 bool input_decode(struct arena *arena, struct bytes bytes, struct input *in, struct error *err);
 
 /* Walks a text by lines. Start with `struct lines lines = { .rest = text }`. */

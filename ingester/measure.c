@@ -6,14 +6,25 @@ struct measure measure_in(const char *metric, double value, const char *unit)
 {
     struct unit known = unit_lookup(unit);
 
-    return (struct measure){ metric, value * known.scale, known.base, known.better };
+    return (struct measure){ metric, value * known.scale, known.base, known.better, 0 };
+}
+
+struct measure measure_printed(const char *metric, double value, double last_digit,
+                               const char *unit)
+{
+    struct measure measure = measure_in(metric, value, unit);
+
+    measure.rounded_to = last_digit * unit_lookup(unit).scale;
+    return measure;
 }
 
 struct measure measure_custom(struct arena *arena, const char *name, double value, const char *unit)
 {
+    enum better better = metric_is_rate(name, unit) ? BETTER_HIGHER : BETTER_NONE;
+
     if (text_is_empty(name) || text_equal(name, METRIC_ERROR) || metric_central_rank(name) >= 0)
         name = arena_printf(arena, "custom_%s", name);
-    return (struct measure){ name, value, unit, BETTER_NONE };
+    return (struct measure){ name, value, unit, better, 0 };
 }
 
 struct measure measure_counter(struct arena *arena, const char *name, double value,
@@ -41,7 +52,9 @@ struct measure measure_directed(struct reader *reader, const cJSON *entry, struc
 
 void measure_write(struct reader *reader, struct measure measure)
 {
+    reader->rounded_to = measure.rounded_to;
     reader_metric(reader, measure.metric, measure.value, measure.unit, measure.better);
+    reader->rounded_to = 0;
 }
 
 void measure_time(struct reader *reader, const char *metric, double ns)

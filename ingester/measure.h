@@ -11,12 +11,18 @@ struct measure {
     double value;
     const char *unit;
     enum better better;
+    double rounded_to; /* as in the reader */
 };
 
 /* In the base unit of the spelling, and with its direction, where unit_lookup knows it. */
 struct measure measure_in(const char *metric, double value, const char *unit);
 
-/* A figure that the harness's user named. It has no direction, and never takes one of our names. */
+/* The same for a printed number, whose last digit stood for `last_digit` of that unit. */
+struct measure measure_printed(const char *metric, double value, double last_digit,
+                               const char *unit);
+
+/* A figure that the harness's user named. It never takes one of our names. A rate is better higher.
+ */
 struct measure measure_custom(struct arena *arena, const char *name, double value,
                               const char *unit);
 

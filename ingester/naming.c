@@ -161,6 +161,21 @@ static void rename_rows(struct ingestion *ingestion, const struct span *span, st
     }
 }
 
+/* Earlier releases stored what the same rules made of the former names. */
+static void rename_former(struct ingestion *ingestion, const struct naming_rules *rules,
+                          struct row row, struct former *former)
+{
+    if (!former->name && !former->runtime)
+        return;
+    row.name = text_or(former->name, row.name);
+    row.runtime = text_or(former->runtime, row.runtime);
+
+    struct names names = apply_rules(ingestion, rules, &row);
+
+    former->name = names.name;
+    former->runtime = names.runtime;
+}
+
 static void rename_benchmarks(struct ingestion *ingestion, const struct naming_rules *rules)
 {
     struct arena *scratch = &ingestion->scratch;
@@ -176,6 +191,7 @@ static void rename_benchmarks(struct ingestion *ingestion, const struct naming_r
         if (!spans->items[i].is_benchmark)
             continue;
         names[i] = apply_rules(ingestion, rules, row);
+        rename_former(ingestion, rules, *row, &spans->items[i].former);
         name_group_of[i] = KEY_INTERN(scratch, &keys, row->source, names[i].runtime, names[i].name);
 
         struct name_group *name_group = &name_groups[name_group_of[i]];

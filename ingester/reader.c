@@ -5,6 +5,7 @@
 #include "base/platform.h"
 #include "base/row_fields.h"
 #include "ingester/ingestion.h"
+#include "ingester/log_prefix.h"
 
 struct arena *reader_arena(struct reader *reader)
 {
@@ -23,7 +24,36 @@ static void add_span(struct parser *parser, size_t first, bool is_benchmark)
 
     if (count)
         *ARENA_PUSH(&ingestion->scratch, ingestion->spans.items, ingestion->spans.count) =
-            (struct span){ first, count, parser->document, is_benchmark };
+            (struct span){ first,        count,          parser->document,
+                           is_benchmark, parser->report, parser->benchmark.former };
+    parser->benchmark.former = (struct former){ 0 };
+}
+
+/* A name in a text may start with a time, which earlier releases took for a log's and cut off. */
+static struct former former_if_timed(struct parser *parser, const char *name)
+{
+    const char *rest = after_timestamp(name);
+
+    if (rest == name || !parser->format->parse_text)
+        return (struct former){ 0 };
+    return (struct former){ .name = text_trim(&parser->ingestion->scratch, rest) };
+}
+
+static void note_roundings(struct parser *parser)
+{
+    struct open_benchmark *benchmark = &parser->benchmark;
+    struct row *rows = parser->ingestion->out->rows.items + benchmark->first_row;
+    struct buf step = { 0 };
+
+    for (size_t i = 0; !benchmark->has_failed && i < benchmark->rounding_count; i++) {
+        if (!(benchmark->roundings[i] > 0 && isfinite(benchmark->roundings[i])))
+            continue;
+        buf_set_length(&step, 0);
+        buf_printf(&step, "%.12g", benchmark->roundings[i]);
+        rows[i].meta =
+            meta_with(parser->ingestion->arena, rows[i].meta, META_ROUNDED_TO, step.data);
+    }
+    buf_release(&step);
 }
 
 static void open_object(struct json_writer *json, struct buf *out)
@@ -52,6 +82,7 @@ void parser_end_benchmark(struct parser *parser)
         for (size_t i = benchmark->first_row; i < rows->count; i++)
             rows->items[i].meta = meta;
     }
+    note_roundings(parser);
     add_span(parser, benchmark->first_row, true);
     benchmark->name = NULL;
 }
@@ -85,8 +116,32 @@ void reader_begin(struct reader *reader, const char *name)
     };
     benchmark->first_row = parser->ingestion->out->rows.count;
     benchmark->has_failed = false;
+    benchmark->former = former_if_timed(parser, benchmark->name);
+    benchmark->roundings = NULL;
+    benchmark->rounding_count = 0;
+    reader->rounded_to = 0;
     open_object(&benchmark->meta_writer, &benchmark->meta);
     open_object(&benchmark->parameter_writer, &benchmark->parameters);
+}
+
+void reader_formerly(struct reader *reader, const char *name, const char *runtime, bool was_split)
+{
+    struct arena *arena = &reader->parser->ingestion->scratch;
+    struct former *former = &reader->parser->benchmark.former;
+
+    if (name)
+        former->name = arena_strdup(arena, after_timestamp(name));
+    former->runtime = arena_strdup(arena, runtime);
+    former->was_split = was_split;
+}
+
+void reader_report(struct reader *reader, const char *program)
+{
+    struct ingestion *ingestion = reader->parser->ingestion;
+
+    parser_end_benchmark(reader->parser);
+    reader->parser->report =
+        (struct report){ ingestion->report_count++, arena_strdup(&ingestion->scratch, program) };
 }
 
 void reader_parameter(struct reader *reader, const char *name, const char *value)
@@ -112,7 +167,14 @@ static void add_metric(struct reader *reader, const char *metric, double value, 
         row.stddev = isfinite(kept->stddev) && kept->stddev >= 0 ? kept->stddev : NAN;
         row.samples = kept->samples;
     }
-    ingestion_add_row(parser->ingestion, &row, &parser->fault);
+    if (!ingestion_add_row(parser->ingestion, &row, &parser->fault) || reader->rounded_to == 0)
+        return;
+
+    struct open_benchmark *benchmark = &parser->benchmark;
+
+    while (benchmark->first_row + benchmark->rounding_count < parser->ingestion->out->rows.count)
+        *ARENA_PUSH(&parser->arena, benchmark->roundings, benchmark->rounding_count) = 0;
+    benchmark->roundings[benchmark->rounding_count - 1] = reader->rounded_to;
 }
 
 void reader_metric(struct reader *reader, const char *metric, double value, const char *unit,
@@ -188,7 +250,9 @@ bool reader_row(struct reader *reader, const struct row *row, struct error *err)
     struct span *last =
         ingestion->spans.count ? &ingestion->spans.items[ingestion->spans.count - 1] : NULL;
 
-    if (last && !last->is_benchmark && last->document == reader->parser->document)
+    reader->parser->benchmark.former = former_if_timed(reader->parser, row->name);
+    if (last && !last->is_benchmark && last->document == reader->parser->document &&
+        !last->former.name && !reader->parser->benchmark.former.name)
         last->count++;
     else
         add_span(reader->parser, ingestion->out->rows.count - 1, false);
@@ -259,6 +323,7 @@ void reader_system(struct reader *reader, const char *os, const char *arch)
 struct reader *parser_start(struct parser *parser, struct arena *scratch, const struct input *in)
 {
     parser->document = parser->ingestion->document_count++;
+    parser->report = (struct report){ .number = parser->ingestion->report_count++ };
     parser->reader = (struct reader){
         .scratch = scratch, .input = in, .meta = &parser->benchmark.meta_writer, .parser = parser
     };

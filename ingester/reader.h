@@ -23,11 +23,28 @@ struct reader {
     const char *benchmark_version;
     /* Members put here go into the meta of every row of the current benchmark. */
     struct json_writer *meta;
+    /*
+     * For console formats: what the last digit of the figures added next stood for, in their unit.
+     * It is 0, which means exact, at the start of each benchmark.
+     */
+    double rounded_to;
     struct parser *parser; /* private */
 };
 
 /* Call it once for each benchmark: a name that comes again under one runtime is numbered. */
 void reader_begin(struct reader *reader, const char *name);
+
+/*
+ * The name and runtime, unnumbered, under which earlier releases stored the current benchmark; NULL
+ * for one that is the same. `was_split` says that they stored it as several numbered ones.
+ */
+void reader_formerly(struct reader *reader, const char *name, const char *runtime, bool was_split);
+
+/*
+ * Starts another report of a file, as each JSON document does by itself. Reports of one `program`
+ * are repeats, whose samples are pooled. With NULL, so are those that list the same benchmarks.
+ */
+void reader_report(struct reader *reader, const char *program);
 
 /* A parameter of the current benchmark, for meta.params and naming rules. It is not the name. */
 void reader_parameter(struct reader *reader, const char *name, const char *value);

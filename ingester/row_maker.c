@@ -26,6 +26,8 @@ static double convert_unit(struct row_maker *maker, struct record *record)
 
     if (!row->unit && !record->states_unit)
         row->unit = unit_of_metric(row->metric);
+    if (!row->unit && !record->states_better && metric_is_rate(row->metric, NULL))
+        row->better = BETTER_HIGHER;
     if (!row->unit)
         return 1;
     if (row->unit != maker->unit_spelling)

@@ -33,6 +33,7 @@ void sample_set_add(struct sample_set *set, struct sampled_benchmark *benchmark,
 
     struct sampled_metric *metric = &benchmark->metrics[index];
 
+    metric->measure.rounded_to = fmax(metric->measure.rounded_to, measure.rounded_to);
     *ARENA_PUSH(set->arena, metric->values, metric->count) = measure.value;
 }
 
@@ -47,6 +48,7 @@ void sample_set_write(struct reader *reader, const struct sampled_benchmark *ben
         const struct measure *measure = &metric->measure;
         struct summary summary = summary_scaled(metric->values, metric->count, 1);
 
+        reader->rounded_to = measure->rounded_to;
         if (text_equal(measure->metric, METRIC_MEDIAN_NS))
             reader_timing(reader, &summary);
         else

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "ingester/spelling.h"
 
 #define BLANKS " \t"
 #define DIGITS "0123456789"
@@ -64,9 +65,11 @@ bool scan_number(struct scan *scan, double *value)
 
     bool is_number = number_parse(buf_text(&plain), value);
 
-    buf_release(&plain);
-    if (is_number)
+    if (is_number) {
+        scan->last_digit = spelling_last_digit(plain.data, *value);
         scan->at = at;
+    }
+    buf_release(&plain);
     return is_number;
 }
 

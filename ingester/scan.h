@@ -10,8 +10,9 @@ struct scan {
     struct arena *arena;
     const char *line;
     const char *at;
-    size_t number; /* of the line, from 1 */
-    bool is_cut;   /* the text ends here with no newline */
+    size_t number;     /* of the line, from 1 */
+    bool is_cut;       /* the text ends here with no newline */
+    double last_digit; /* what it stood for in the number last taken: 0.01 for "1.50" */
     struct lines lines;
 };
 

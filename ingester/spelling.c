@@ -196,3 +196,17 @@ unsigned spelling_convention_of_time(const char *text)
         return 0;
     return fits_day_first ? DAY_FIRST : MONTH_FIRST;
 }
+
+/* The value settles which mark is the decimal one, except in a zero, where nothing is grouped. */
+double spelling_last_digit(const char *text, double value)
+{
+    const char *mark = strpbrk(text, ".,");
+    double digits = 0;
+
+    for (; *text && *text != 'e' && *text != 'E'; text++)
+        if (*text >= '0' && *text <= '9')
+            digits = digits * 10 + (*text - '0');
+    if (value == 0)
+        return mark ? pow(10, -(double)strspn(mark + 1, "0")) : 1;
+    return pow(10, round(log10(fabs(value) / digits)));
+}

@@ -17,6 +17,9 @@ enum spelling { SPELLING_VALID, SPELLING_INVALID, SPELLING_AMBIGUOUS };
 enum spelling spelling_read_number(const char *text, unsigned conventions, double *out);
 enum spelling spelling_read_time(const char *text, unsigned conventions, int64_t *out);
 
+/* What the last digit stands for in a number that was read as `value`: 0.01 for "1.234,50". */
+double spelling_last_digit(const char *text, double value);
+
 /* The convention that a text proves, or 0. */
 unsigned spelling_convention_of_number(const char *text);
 unsigned spelling_convention_of_time(const char *text);

@@ -10,8 +10,13 @@ static bool recognises(const cJSON *document)
     const cJSON *first = cJSON_IsArray(document) ? json_first(document) : NULL;
     int known =
         !!json_member(first, "name") + !!json_member(first, "unit") + !!json_member(first, "value");
+    const cJSON *value = json_member(first, "value");
+    double number;
+    bool is_figure = json_member(first, "unit") || cJSON_IsNumber(value) ||
+                     number_parse(text_or(cJSON_GetStringValue(value), ""), &number);
 
-    return known >= 2 && !json_member(first, "metric") && !json_member(first, "scenario");
+    return known >= 2 && is_figure && !json_member(first, "metric") &&
+           !json_member(first, "scenario");
 }
 
 bool action_value(struct reader *reader, const char *name, const cJSON *result, double *out,

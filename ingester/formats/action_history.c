@@ -16,7 +16,9 @@ static bool recognises(const cJSON *document)
 {
     const cJSON *first_entry = json_first(json_first(json_object(document, "entries")));
 
-    return json_member(document, "lastUpdate") || json_member(first_entry, "benches");
+    return (json_member(document, "lastUpdate") &&
+            (json_member(document, "repoUrl") || json_object(document, "entries"))) ||
+           json_member(first_entry, "benches");
 }
 
 /* "owner/name" from "https://host/owner/name". */

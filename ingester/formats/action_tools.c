@@ -1,6 +1,7 @@
 #include "ingester/formats/action_tools.h"
 #include "base/words.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "ingester/formats/action.h"
@@ -51,7 +52,10 @@ static void read_custom(struct reader *reader, struct entry *entry, const struct
 static void read_cargo(struct reader *reader, struct entry *entry, const struct result *result)
 {
     (void)entry;
-    write_one(reader, result, libtest_measure(result->value, result->unit));
+    /* The action parsed what libtest printed, with two decimals or with none. */
+    double last_digit = result->value == floor(result->value) ? 1 : 0.01;
+
+    write_one(reader, result, libtest_measure(result->value, last_digit, result->unit));
 }
 
 static void read_mean(struct reader *reader, struct entry *entry, const struct result *result)
@@ -123,7 +127,7 @@ static void read_go(struct reader *reader, struct entry *entry, const struct res
     const char *name = arena_strndup(arena, stem, strcspn(stem, " "));
     int64_t procs = extra_count(arena, result->extra, "procs");
     struct scan pairs =
-        scan_start(arena, arena_printf(arena, "%.17g %s", result->value, result->unit));
+        scan_start(arena, arena_printf(arena, "%.15g %s", result->value, result->unit));
     struct error unreadable = { 0 };
 
     if (dash && text_equal(stem, entry->whole_line))

@@ -4,6 +4,7 @@
 
 #include "base/decode.h"
 #include "base/words.h"
+#include "ingester/crash.h"
 #include "ingester/dotnet_figures.h"
 #include "ingester/format.h"
 #include "ingester/markdown_table.h"
@@ -47,6 +48,24 @@ static bool is_heading(struct arena *arena, const char *line, const char *follow
     return dotnet_figures_start(arena, &headings) < headings.count;
 }
 
+/* Without the banner, only times tell the table from any other with a method and a mean. */
+static bool has_times(struct arena *arena, const char *heading, struct lines lines)
+{
+    struct strings headings = markdown_cells(arena, heading);
+    size_t first = dotnet_figures_start(arena, &headings);
+
+    markdown_next_line(arena, &lines);
+
+    struct strings cells =
+        markdown_row(arena, text_or(markdown_next_line(arena, &lines), ""), headings.count);
+
+    return strstr(heading, " StdDev ") || strstr(heading, " Allocated ") ||
+           text_ends_with(headings.items[first], "s]") ||
+           (first < cells.count &&
+            (text_ends_with(cells.items[first], "s") || text_ends_with(cells.items[first], " m") ||
+             text_equal(cells.items[first], "NA")));
+}
+
 static bool recognises(const struct input *in)
 {
     struct arena scratch = { 0 };
@@ -57,7 +76,8 @@ static bool recognises(const struct input *in)
         return false;
     for (const char *line; !is_found && (line = markdown_next_line(&scratch, &lines));)
         is_found = after_banner(line) ||
-                   (strstr(line, "Method ") && is_heading(&scratch, line, lines.rest));
+                   (strstr(line, "Method ") && is_heading(&scratch, line, lines.rest) &&
+                    has_times(&scratch, line, lines));
     arena_release(&scratch);
     return is_found;
 }
@@ -154,8 +174,10 @@ static bool take_known_column(struct arena *arena, struct dotnet_case *benchmark
         *space = cell;
     else if (text_equal(heading, "Job"))
         benchmark->job_id = cell;
+    else if (text_equal(heading, "Categories"))
+        benchmark->categories = cell;
     else if (!words_contain(JOB_SETTINGS, heading) || heading[0] >= 'a')
-        return text_equal(heading, "Categories");
+        return false;
     else if (!words_contain("Default|Empty|Host", cell))
         dotnet_pairs_add(arena, &benchmark->settings, heading, cell);
     return true;
@@ -268,12 +290,15 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     const char *class = dotnet_class_of_file(reader, in->path);
     struct table_walk walk = { .header.class = class };
     struct lines lines = { .rest = in->text };
+    const char *crash = NULL; /* one that a summary follows was a benchmark's, which has its row */
 
     dotnet_claim_file(reader, strstr(in->text, "```") ? EXPORT_GITHUB_TABLE : EXPORT_PLAIN_TABLE);
     for (const char *line; (line = markdown_next_line(reader->scratch, &lines));) {
         bool is_cut_off = !*lines.rest && lines.rest[-1] != '\n';
 
         if (after_banner(line)) {
+            reader_report(reader, NULL);
+            crash = NULL;
             walk = (struct table_walk){ 0 };
             start_header(reader, &walk.header, after_banner(line), lines.number);
             walk.header.class = class;
@@ -289,12 +314,16 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
             walk.header.line = 0;
             reader_system(reader, reader->host.os_version, NULL);
             dotnet_warn_of_setup(reader, &walk.header.report);
+        } else if (!crash && is_crash_message(line)) {
+            crash = line;
         } else if (walk.header.line) {
             read_header_line(reader, &walk.header, line);
         } else if (walk.headings.count && !read_table_line(reader, &walk, line, is_cut_off, err)) {
             return error_at_line(err, lines.number);
         }
     }
+    if (crash)
+        crash_add(reader, "BenchmarkDotNet run", crash);
     return !walk.header.line ||
            error_set(
                err, ERROR_INPUT,

@@ -13,8 +13,10 @@ static bool recognises(const cJSON *document)
 
         if (!cJSON_IsObject(benchmark) || measure)
             return cJSON_IsObject(benchmark) &&
-                   (json_member(measure, "value") || json_member(measure, "lower_value") ||
-                    json_member(measure, "upper_value"));
+                   (cJSON_IsNumber(json_member(measure, "value")) ||
+                    cJSON_IsNull(json_member(measure, "value")) ||
+                    (json_member(measure, "value") && text_equal(measure->string, "latency")) ||
+                    json_member(measure, "lower_value") || json_member(measure, "upper_value"));
     }
     return false;
 }

@@ -1,4 +1,5 @@
 /* cargo-criterion's messages, one JSON object a line. */
+#include "base/words.h"
 #include "ingester/format.h"
 #include "ingester/formats/criterion.h"
 
@@ -13,8 +14,9 @@ static bool recognises(const cJSON *document)
 {
     const char *reason = text_or(json_string(document, "reason"), "");
 
-    return text_equal(reason, MEASURED) || text_equal(reason, "group-complete") ||
-           text_starts_with(reason, "compiler-") || text_starts_with(reason, "build-");
+    return words_contain(MEASURED "|group-complete|compiler-artifact|compiler-message|"
+                                  "build-script-executed|build-finished",
+                         reason);
 }
 
 static bool read_result(struct reader *reader, const cJSON *message, struct error *err)
@@ -61,8 +63,9 @@ static bool finish(struct reader *reader, struct error *err)
     if (stream->has_result)
         return true;
     error_record(err, ERROR_INPUT, "there are messages from cargo, but no \"" MEASURED "\" line");
-    return error_hint(err, "run \"cargo criterion --message-format=json\", or run plain \"cargo "
-                           "bench\" and ingest target/criterion");
+    error_advise(err, "run \"cargo criterion --message-format=json\", or run plain \"cargo "
+                      "bench\" and ingest target/criterion");
+    return reader_decline(reader);
 }
 
 const struct format cargo_criterion_format = {

@@ -4,11 +4,13 @@
  */
 #include <string.h>
 
+#include "ingester/crash.h"
 #include "ingester/format.h"
 #include "ingester/formats/catch2.h"
 #include "ingester/scan.h"
 
 #define TABLE_START "benchmark name  "
+#define FATAL "due to a fatal error condition:"
 #define FAILURE "Benchmark failed ("
 
 /* The characters that a line of a name holds, in a console of the default width. */
@@ -21,7 +23,8 @@ struct console {
     /* Other programs draw rules too, so a heading counts only once a line of dots follows it. */
     struct strings between_rules;
     struct strings since_rule;
-    bool is_running; /* between the banner and the totals */
+    const char *last_totals; /* in the text; a run that reaches its totals has said how it ended */
+    bool is_running;         /* between the banner and the totals */
     bool in_table;
     bool is_analysed;    /* without analysis the line of counts ends in the mean */
     size_t counts_start; /* the column where names end */
@@ -117,6 +120,22 @@ static bool find_counts(struct scan *scan, struct summary *ns)
     return true;
 }
 
+/* Whether the next words tell of a death: Catch2's own report of a signal, or the shell's. */
+static bool is_crash_next(struct scan scan)
+{
+    enum { MOST_LINES = 6 };
+
+    for (int i = 0; i < MOST_LINES && scan_next_line(&scan); i++) {
+        double number;
+
+        if (text_equal(scan.line, FATAL) || is_crash_message(scan.line))
+            return true;
+        if (scan_number(&scan, &number))
+            break;
+    }
+    return false;
+}
+
 static bool read_table_line(struct console *console, struct error *err)
 {
     struct scan *scan = &console->scan;
@@ -132,6 +151,8 @@ static bool read_table_line(struct console *console, struct error *err)
                        arena_strndup(scan->arena, message,
                                      strlen(message) - (text_ends_with(message, ")") ? 1 : 0)));
     } else if (find_counts(scan, &ns)) {
+        if (console->is_analysed && is_crash_next(*scan))
+            return true;
         if (!begin_benchmark(console, err) ||
             (console->is_analysed &&
              (!read_estimate(scan, "the mean and its bounds", &ns.mean, err) ||
@@ -193,13 +214,27 @@ static bool open_table(struct console *console, struct error *err)
     return scan_expected(scan, "the line under the table's heading", err);
 }
 
+/* The failure takes the name of the test case and its sections. */
+static void read_crash(struct console *console, const char *message)
+{
+    const char *name = strings_join(console->scan.arena, &console->sections, "/");
+
+    crash_add(console->reader, text_or(name, "Catch2 run"), message);
+    console->in_table = console->is_running = false;
+}
+
 static bool read_line(struct console *console, struct error *err)
 {
     const char *line = console->scan.line;
 
     if (text_starts_with(line, TABLE_START))
         return open_table(console, err);
-    if (is_rule(line, '-')) {
+    if (text_equal(line, FATAL)) {
+        read_crash(console, scan_next_line(&console->scan) ? console->scan.line : line);
+    } else if ((console->is_running || console->in_table) &&
+               console->scan.lines.rest > console->last_totals && is_crash_message(line)) {
+        read_crash(console, line);
+    } else if (is_rule(line, '-')) {
         console->in_table = false;
         console->between_rules = console->since_rule;
         console->since_rule = (struct strings){ 0 };
@@ -207,9 +242,11 @@ static bool read_line(struct console *console, struct error *err)
         console->sections = sections_of(console->scan.arena, &console->between_rules);
         console->between_rules = (struct strings){ 0 };
     } else if (is_rule(line, '=')) {
+        reader_report(console->reader, NULL);
         console->in_table = console->is_running = false;
     } else if (text_ends_with(line, " host application.")) {
         console->is_running = true;
+        reader_report(console->reader, NULL);
     } else if (strstr(line, ": FAILED:") || strstr(line, ": warning:") ||
                strstr(line, ": PASSED:")) {
         console->in_table = false;
@@ -226,6 +263,9 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct console console = { .reader = reader, .scan = scan_start(reader->scratch, in->text) };
     bool ok = true;
 
+    console.last_totals = in->text;
+    for (const char *at = in->text; (at = strstr(at, "\n=====")); at++)
+        console.last_totals = at + 1;
     while (ok && scan_next_line(&console.scan))
         ok = read_line(&console, err);
     buf_release(&console.name);

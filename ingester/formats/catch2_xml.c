@@ -103,6 +103,12 @@ static void start_element(void *data, const char *element, const char **attribut
     } else if (walk->in_benchmark && text_equal(element, "failed")) {
         reader_failure(walk->reader, attribute(attributes, "message"));
         walk->failed = true;
+    } else if (text_equal(element, "FatalErrorCondition")) {
+        if (!walk->in_benchmark)
+            reader_begin(walk->reader,
+                         text_or(strings_join(arena, &walk->sections, "/"), "Catch2 run"));
+        reader_failure(walk->reader, "the process was ended by a signal");
+        walk->failed = true;
     }
 }
 
@@ -156,6 +162,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
 
         if (!walk.parser)
             return error_set(err, ERROR_INPUT, "out of memory");
+        reader_report(reader, NULL);
         XML_SetUserData(walk.parser, &walk);
         XML_SetElementHandler(walk.parser, start_element, end_element);
         ok = XML_Parse(walk.parser, root, (int)(end - root), XML_TRUE) == XML_STATUS_OK ||

@@ -35,8 +35,6 @@ void criterion_write_untimed(struct reader *reader, const struct summary *summar
 {
     reader_sampled(reader, "median", summary->median, unit, BETTER_LOWER, summary);
     reader_sampled(reader, "mean", summary->mean, unit, BETTER_LOWER, summary);
-    reader_warn(reader, "results in \"%s\" are gated only by a [rule] for the metric \"median\"",
-                unit);
 }
 
 static void write_throughput(struct reader *reader, const cJSON *throughput, double median_ns)

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/words.h"
+#include "ingester/crash.h"
 #include "ingester/format.h"
 
 #define PREFIX "Benchmark"
@@ -26,8 +28,10 @@ struct go_output {
     struct scan scan;
     struct sample_set samples;
     struct setting setting;
-    const char *started; /* a name whose numbers will follow the benchmark's own prints */
-    const char *panic;
+    const char *started;  /* a name whose numbers will follow the benchmark's own prints */
+    size_t numbers_line;  /* where they are, if that has been found out */
+    bool has_tabs;        /* the results still have those that Go printed */
+    const char *panic;    /* or another sign of a crash */
     const char *panicked; /* the benchmark in the panic's stack */
     const char *procs; /* the "-8" that every result so far ends with, else ""; NULL before any */
     bool in_package;   /* its header has come, and its closing line has not */
@@ -75,8 +79,14 @@ bool go_read_pairs(struct scan *scan, struct sample_set *set, const char *name, 
             return scan_expected(scan, "a number", err);
         if (!scan_word(scan, &unit))
             return scan_expected(scan, "a unit", err);
+
+        struct measure measure = measure_of(set->arena, value, unit, has_ns);
+
+        /* Allocations are counted, and the first of them is a change. */
+        if (!words_contain("B/op|allocs/op", unit))
+            measure.rounded_to = scan->last_digit * measure_of(set->arena, 1, unit, has_ns).value;
         if (is_finite)
-            sample_set_add(set, benchmark, measure_of(set->arena, value, unit, has_ns));
+            sample_set_add(set, benchmark, measure);
     } while (!scan_end(scan));
     return true;
 }
@@ -146,6 +156,66 @@ static bool find_numbers(struct scan *scan)
     return false;
 }
 
+/* How much the rest of the line looks like Go's own layout, "%8d\t%10.0f unit"; 0 without numbers.
+ */
+enum { LIKE_NUMBERS = 1, LIKE_TABBED, LIKE_PADDED, LIKE_KNOWN_UNIT };
+
+static int likeness(struct scan scan)
+{
+    if (!find_numbers(&scan))
+        return 0;
+
+    const char *after_count = scan.at + strspn(scan.at, " \t");
+
+    after_count += strspn(after_count, DIGITS);
+    after_count += strspn(after_count, " ");
+
+    int layout = *after_count != '\t'    ? LIKE_NUMBERS
+                 : after_count[1] == ' ' ? LIKE_PADDED
+                                         : LIKE_TABBED;
+
+    return layout + (has_known_unit(scan.at) ? LIKE_KNOWN_UNIT : 0);
+}
+
+static bool ends_benchmark(struct scan scan)
+{
+    return strstr(scan.line, "--- ") || text_starts_with(scan.line, "PASS") ||
+           text_starts_with(scan.line, "FAIL") || text_starts_with(scan.line, "goos: ") ||
+           (find_name(&scan) && strchr(scan.at, '\t'));
+}
+
+/*
+ * A benchmark's own prints come between its name and its numbers, and may be numbers too. So the
+ * result is the line before the next benchmark that looks most like one; 0 if none does.
+ */
+static size_t find_numbers_line(struct scan scan, bool has_tabs)
+{
+    int best = likeness(scan);
+    size_t line = best ? scan.number : 0;
+    int enough = LIKE_KNOWN_UNIT + (has_tabs ? LIKE_TABBED : LIKE_NUMBERS);
+
+    while (best < enough && scan_next_line(&scan) && !ends_benchmark(scan) &&
+           (has_tabs || !starts_with_name(scan.line))) {
+        int like = likeness(scan);
+
+        if (like > best && like > LIKE_NUMBERS) {
+            best = like;
+            line = scan.number;
+        }
+    }
+    return line;
+}
+
+static bool has_tabbed_result(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, PREFIX));) {
+        at += strcspn(at, " \t\n");
+        if (at[strspn(at, " ")] == '\t')
+            return true;
+    }
+    return false;
+}
+
 static bool recognises(const struct input *in)
 {
     struct arena arena = { 0 };
@@ -190,7 +260,7 @@ static bool read_result(struct go_output *go, const char *name, struct error *er
 
     if (!scan_count(&go->scan, &iterations))
         return scan_expected(&go->scan, "an iteration count", err);
-    go->started = NULL;
+    go->started = go->panic = go->panicked = NULL;
     go->procs = !go->procs || text_equal(go->procs, procs_of(name)) ? procs_of(name) : "";
     benchmark_called(go, full_name);
     if (!go_read_pairs(&go->scan, &go->samples, full_name, err))
@@ -210,7 +280,10 @@ static bool read_named_line(struct go_output *go, struct error *err)
     size_t gap = strspn(scan->at, " ");
     bool awaits_numbers = scan->at[gap] == '\t' || (gap > 1 && scan->at[gap] && procs_of(name)[0]);
 
-    if (find_numbers(scan) || has_known_unit(scan->at))
+    if (go->has_tabs && !strchr(scan->at, '\t') && !has_known_unit(scan->at) && !scan->is_cut)
+        return true;
+    go->numbers_line = awaits_numbers ? find_numbers_line(*scan, go->has_tabs) : 0;
+    if (go->numbers_line <= scan->number && (find_numbers(scan) || has_known_unit(scan->at)))
         return read_result(go, name, err);
     if (go->started && awaits_numbers)
         return scan_expected(
@@ -263,7 +336,7 @@ static void close_package(struct go_output *go, const char *package, const char 
         benchmark_called(go, go_name(arena, package, name))->failure = go->failures[i].message;
     }
     if (failure && (go->failure_count == 0 || has_nameless_panic))
-        benchmark_called(go, package)->failure = text_or(go->panic, failure);
+        benchmark_called(go, text_or(package, "go test"))->failure = text_or(go->panic, failure);
     go->failures = NULL;
     go->failure_count = 0;
     go->panic = go->panicked = NULL;
@@ -301,6 +374,22 @@ static void read_closing(struct go_output *go)
         close_package(go, package, failed ? "the package's tests failed" : NULL);
 }
 
+/* It may follow the name of the benchmark that was running. */
+static const char *crash_in(const char *line)
+{
+    const char *tab = starts_with_name(line) ? strchr(line, '\t') : NULL;
+    const char *message = tab ? tab + 1 : line;
+
+    return is_crash_message(message) ? message : NULL;
+}
+
+/* A test binary that is run by itself has no "FAIL PACKAGE" line to end it. */
+static void close_if_crashed(struct go_output *go)
+{
+    if (go->panic && (go->in_package || go->started || go->panicked))
+        close_package(go, go->setting.package, go->panic);
+}
+
 /* A frame of the stack reads "PACKAGE.BenchmarkName(0x...)". */
 static void watch_for_panic(struct go_output *go)
 {
@@ -308,7 +397,7 @@ static void watch_for_panic(struct go_output *go)
     const char *frame = go->panic ? strstr(line, "." PREFIX) : NULL;
 
     if (!go->panic)
-        go->panic = strstr(line, PANIC);
+        go->panic = strstr(line, PANIC) ? strstr(line, PANIC) : crash_in(line);
     else if (!go->panicked && frame && !strchr(" \t", line[0]) && starts_with_name(frame + 1) &&
              strstr(frame, "(0x"))
         go->panicked = arena_strndup(go->samples.arena, frame + 1, strcspn(frame + 1, ".("));
@@ -318,6 +407,8 @@ static bool read_line(struct go_output *go, const char *previous, struct error *
 {
     struct scan *scan = &go->scan;
 
+    if (text_starts_with(scan->line, "goos: "))
+        close_if_crashed(go);
     watch_for_panic(go);
     if (read_setting(go, "goos: ", &go->setting.os) ||
         read_setting(go, "goarch: ", &go->setting.arch) ||
@@ -332,10 +423,10 @@ static bool read_line(struct go_output *go, const char *previous, struct error *
         go->started = NULL;
     } else if (find_name(scan)) {
         return read_named_line(go, err);
-    } else if (go->started && find_numbers(scan) &&
-               (strchr(scan->line, '\t') || has_known_unit(scan->line))) {
+    } else if (go->started && scan->number == go->numbers_line && find_numbers(scan)) {
         return read_result(go, go->started, err);
-    } else if (has_numbers(*scan) && has_known_unit(scan->line)) {
+    } else if (!go->started && has_numbers(*scan) && has_known_unit(scan->line) &&
+               (!go->has_tabs || strchr(scan->line, '\t'))) {
         return scan_expected(scan, "a benchmark's name before its numbers", err);
     } else {
         read_closing(go);
@@ -359,17 +450,17 @@ bool go_read(struct reader *reader, const char *text, const char *package, struc
 {
     struct go_output go = { .scan = scan_start(reader->scratch, text),
                             .samples.arena = reader->scratch,
-                            .setting.package = package };
+                            .setting.package = package,
+                            .has_tabs = has_tabbed_result(text) };
 
     for (const char *previous = ""; scan_next_line(&go.scan); previous = go.scan.line)
         if (!read_line(&go, previous, err))
             return false;
-    if (go.started && go.panic)
-        add_failure(&go, go.started, go.panic);
+    close_if_crashed(&go);
     if (go.started)
         return scan_expected(
             &go.scan, arena_printf(reader->scratch, "the numbers of \"%s\"", go.started), err);
-    if (go.in_package && go.scan.is_cut && !has_known_unit(go.scan.line) && !go.panic)
+    if (go.in_package && go.scan.is_cut && !has_known_unit(go.scan.line))
         return scan_expected(&go.scan, "\"PASS\" or \"FAIL\"", err);
     if (go.in_package)
         reader_warn(reader,

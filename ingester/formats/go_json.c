@@ -1,4 +1,5 @@
 /* `go test -json`: events that carry each package's text in pieces, which may end mid-line. */
+#include "base/words.h"
 #include "ingester/format.h"
 #include "ingester/formats/go.h"
 
@@ -15,7 +16,9 @@ struct stream {
 
 static bool recognises(const cJSON *document)
 {
-    return json_string(document, "Action") &&
+    return words_contain(
+               "start|run|pause|cont|pass|bench|fail|output|skip|attr|build-output|build-fail",
+               text_or(json_string(document, "Action"), "")) &&
            (json_member(document, "Package") || json_member(document, "Time") ||
             json_member(document, "ImportPath") || json_member(document, "Output"));
 }

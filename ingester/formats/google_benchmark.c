@@ -23,7 +23,8 @@ static bool recognises(const cJSON *document)
     const cJSON *context = json_object(document, "context");
     const cJSON *first = json_first(json_array(document, "benchmarks"));
 
-    return json_member(context, "num_cpus") || json_member(context, "executable") ||
+    return json_member(context, "num_cpus") ||
+           (json_member(context, "executable") && json_member(context, "date")) ||
            (context && (json_member(first, "real_time") || json_member(first, "run_type")));
 }
 
@@ -182,6 +183,7 @@ static bool parse(struct reader *reader, const cJSON *document, struct error *er
     if (!json_need_array(document, "benchmarks", &entries, err) ||
         !read_benchmarks(reader, entries, "name", add_entry, &set, err))
         return false;
+    reader_report(reader, text_or(json_string(context, "executable"), ""));
     reader->host.cpu_logical_cores = json_integer(context, "num_cpus", 0);
     for (size_t i = 0; i < set.count; i++) {
         const struct sampled_benchmark *benchmark = &set.benchmarks[i];

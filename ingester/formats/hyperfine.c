@@ -21,8 +21,9 @@ static bool recognises(const cJSON *document)
 {
     const cJSON *first = json_first(json_array(document, "results"));
 
-    return json_string(first, "command") ||
-           (json_member(first, "mean") && json_member(first, "times"));
+    return (json_string(first, "command") != NULL) + (json_member(first, "mean") != NULL) +
+               (json_member(first, "times") != NULL) >=
+           2;
 }
 
 /* With --ignore-failure, runs that failed are in the statistics. */

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/words.h"
 #include "ingester/format.h"
 #include "ingester/report_json.h"
 
@@ -15,7 +16,8 @@ static bool recognises(const cJSON *document)
     const cJSON *first = cJSON_IsArray(document) ? json_first(document) : NULL;
 
     return json_member(first, "jmhVersion") || json_member(first, "primaryMetric") ||
-           (json_string(first, "benchmark") && json_string(first, "mode"));
+           (json_string(first, "benchmark") &&
+            words_contain("thrpt|avgt|sample|ss", text_or(json_string(first, "mode"), "")));
 }
 
 const char *jmh_name(struct arena *arena, const char *method, const cJSON *parameters,
@@ -147,6 +149,9 @@ static void write_secondary(struct reader *reader, const cJSON *metric)
     struct summary summary = summarise(reader->scratch, metric, unit.scale);
     struct measure measure = measure_counter(reader->scratch, name, summary.mean, unit.base);
 
+    /* The rate of allocation rises when the code gets faster, and also when it allocates more. */
+    if (text_starts_with(name, "gc."))
+        measure.better = BETTER_NONE;
     /* The primary metric has the percentiles already. */
     if (text_matches("*p0.*", name) || text_ends_with(name, "p1.00"))
         return;

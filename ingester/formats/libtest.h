@@ -4,6 +4,6 @@
 #include "ingester/measure.h"
 
 /* The figure after "bench:", which is a median: of time, unless criterion measured otherwise. */
-struct measure libtest_measure(double value, const char *unit);
+struct measure libtest_measure(double value, double last_digit, const char *unit);
 
 #endif

@@ -14,12 +14,16 @@ static bool recognises(const cJSON *document)
 {
     const cJSON *benchmarks = json_array(document, "benchmarks");
     const cJSON *first = json_first(benchmarks);
+    const cJSON *run = json_first(json_array(first, "runs"));
 
     return json_member(json_first(json_array(document, "layout")), "types") ||
-           json_member(json_object(document, "context"), "noop") || json_member(first, "alias") ||
-           json_array(first, "runs") ||
+           json_member(json_object(document, "context"), "noop") ||
+           (json_member(first, "alias") && json_array(first, "runs")) ||
+           json_member(json_object(run, "stats"), "avg") ||
+           (json_member(run, "name") && json_object(run, "args")) ||
            (json_member(first, "time") && json_member(first, "warmup")) ||
-           (benchmarks && json_member(document, "cpu") && json_string(document, "runtime"));
+           (benchmarks && (!first || json_object(first, "stats") || json_member(first, "error")) &&
+            json_member(document, "cpu") && json_string(document, "runtime"));
 }
 
 /* Whatever was thrown. A stack is left out, since it holds the machine's paths. */

@@ -8,7 +8,8 @@ static bool recognises(const cJSON *document)
 
     JSON_EACH (result, results)
         if (!cJSON_IsNull(result))
-            return json_member(result, "passes") || json_member(result, "passesPerSecond");
+            return (json_member(result, "passes") && json_member(result, "compileDuration")) ||
+                   json_member(result, "passesPerSecond");
     return json_first(results) && json_member(document, "timestamp");
 }
 

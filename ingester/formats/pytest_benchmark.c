@@ -4,7 +4,11 @@
 
 static bool recognises(const cJSON *document)
 {
-    return json_object(document, "machine_info") != NULL;
+    const cJSON *machine = json_object(document, "machine_info");
+    const cJSON *first = json_first(json_array(document, "benchmarks"));
+
+    return machine && (json_member(machine, "python_implementation_version") ||
+                       json_member(document, "commit_info") || json_member(first, "fullname"));
 }
 
 static void read_machine(struct reader *reader, const cJSON *machine)

@@ -30,7 +30,7 @@ static bool is_row(const cJSON *record)
         else if (text_equal(name, "value") || text_equal(name, "run_id") ||
                  text_equal(name, "run_attempt"))
             others++;
-        if (required + others >= 2)
+        if (required && required + others >= 2)
             return true;
     }
     return required && !record->child->next;

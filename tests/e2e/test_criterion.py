@@ -92,8 +92,7 @@ def test_a_damaged_tree_is_refused(benchgate):
 
 def test_cargo_bench_messages_are_not_mistaken_for_results(benchgate):
     assert refusal(benchgate, "-", stdin='{"reason":"build-finished","success":true}\n') == (
-        'could not ingest "stdin" as cargo-criterion messages: '
-        'there are messages from cargo, but no "benchmark-complete" line')
+        'could not ingest "stdin": there are messages from cargo, but no "benchmark-complete" line')
 
 
 def test_cycles_are_not_stored_as_time(benchgate):

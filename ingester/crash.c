@@ -1,0 +1,90 @@
+#include "ingester/crash.h"
+
+#include <string.h>
+
+#define CARGO_FAILURE "error: bench failed"
+
+bool is_crash_message(const char *line)
+{
+    static const char *const patterns[] = {
+        /* Shells and make */
+        "Segmentation fault*",
+        "Aborted",
+        "Aborted *(core dumped)*",
+        "Killed",
+        "Terminated",
+        "Bus error*",
+        "Illegal instruction*",
+        "*: line *: * Segmentation fault *",
+        "*: line *: * Aborted *",
+        "*: line *: * Killed *",
+        "*: line *: * Bus error *",
+        "*: line *: * Illegal instruction *",
+        /* Rust */
+        "*thread '*'* panicked at *",
+        "*thread '*'* has overflowed its stack",
+        "*memory allocation of * bytes failed",
+        CARGO_FAILURE "*",
+        "error: process didn't exit successfully: *",
+        /* Go, Node, .NET and C++ */
+        "fatal error: *",
+        "signal: *",
+        "FATAL ERROR: *",
+        "Unhandled exception. *",
+        "Unhandled Exception: *",
+        "Stack overflow.",
+        "terminate called *",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (text_matches(patterns[i], line))
+            return true;
+    return false;
+}
+
+void crash_add(struct reader *reader, const char *name, const char *message)
+{
+    reader_begin(reader, name);
+    reader_failure(reader, text_trim(reader->scratch, message));
+}
+
+/* The executable in "Running benches/all.rs (target/release/deps/all-0123456789abcdef)". */
+static const char *target_started_by(struct arena *arena, const char *line)
+{
+    const char *rest = *line == ' ' ? text_after(line + strspn(line, " "), "Running ") : NULL;
+    const char *folder = rest ? strstr(rest, "deps") : NULL;
+
+    if (!folder || !folder[4] || !strchr("/\\", folder[4]))
+        return NULL;
+    return arena_strndup(arena, folder + 5, strcspn(folder + 5, ")"));
+}
+
+bool cargo_end_target(struct reader *reader, struct cargo_run *run, const char **running)
+{
+    bool has_crashed = run->crash;
+
+    if (has_crashed && (*running || !run->is_explained)) {
+        crash_add(reader, text_or(*running, "cargo bench"), run->crash);
+        run->is_explained = true;
+        *running = NULL;
+    }
+    run->crash = NULL;
+    return has_crashed;
+}
+
+bool cargo_watch(struct reader *reader, struct cargo_run *run, const char *line,
+                 const char **running)
+{
+    const char *target = target_started_by(reader->scratch, line);
+
+    if (target) {
+        bool has_crashed = cargo_end_target(reader, run, running);
+
+        *run = (struct cargo_run){ .target = target };
+        reader_report(reader, target);
+        return has_crashed;
+    }
+    if (!run->crash && is_crash_message(line))
+        run->crash = line;
+    return text_starts_with(line, CARGO_FAILURE) && cargo_end_target(reader, run, running);
+}
