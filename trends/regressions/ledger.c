@@ -8,6 +8,7 @@
 /* Counts of a series' own measured commits. */
 enum {
     HOLD_IN_NOISE = 10, /* for a level that is not far outside the noise */
+    HOLD_OF_FIX = 15,
     LONGEST_SWING = 40, /* a level that held longer was no passing mood of the machine */
     SWING_MEMORY = 300,
     FEWEST_SWINGS = 2,
@@ -89,7 +90,12 @@ static size_t hold_needed(const struct trend *trend, size_t index)
 
 static bool has_lasted(const struct trend *trend, size_t index)
 {
-    return held_for(trend, index) >= hold_needed(trend, index);
+    size_t held = held_for(trend, index);
+
+    /* A fix is believed sooner than a slowdown, since one that does not last is taken back. */
+    return held >= hold_needed(trend, index) ||
+           (trend->moves[index].size < 0 && held >= HOLD_OF_FIX &&
+            undoing_of(trend, index) == trend->move_count);
 }
 
 /* A gain that did not last fixes nothing, and the way back from it is no regression. */
