@@ -40,9 +40,7 @@ WITH sides (side, commit_sha) AS MATERIALIZED (
 )
 SELECT source, name, runtime, metric, host, base, head, unit,
        round((head / nullif(base, 0))::numeric, 4) AS ratio,
-       benchgate.change(better, base, CASE WHEN abs(head - base) < 0.05 * least(abs(base), abs(head))
-                                           THEN base ELSE head END) AS change,
-       base_runs, head_runs, caveat
+       benchgate.change(better, base, head) AS change, base_runs, head_runs, caveat
 FROM pairs
 ORDER BY abs(ln(nullif(abs(head / nullif(base, 0)), 0))) DESC NULLS LAST,
          source, name, runtime, metric, host;

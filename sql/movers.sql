@@ -1,5 +1,6 @@
 -- The series that changed most over the recent runs.
 -- before and after are the medians of a series' first and last five runs, or of its two halves.
+-- change is "same" within 5%, the gate's usual smallest change.
 --
 --   repo: the repository
 --   scenario: a benchmark's name or slug, with * and ? as wildcards

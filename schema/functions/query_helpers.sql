@@ -51,12 +51,14 @@ COMMENT ON FUNCTION benchgate.recent_runs IS
 
 CREATE OR REPLACE FUNCTION benchgate.change(better text, before float8, after float8) RETURNS text
 LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
-    SELECT CASE WHEN after = before THEN 'same'
+    SELECT CASE WHEN after = before OR abs(after - before) < 0.05 * least(abs(before), abs(after))
+                THEN 'same'
                 WHEN (after < before) = (better = 'lower') THEN 'better'
                 ELSE 'worse' END
 $$;
 COMMENT ON FUNCTION benchgate.change IS
-    '"better", "worse" or "same", by a metric''s direction; null if it has none.';
+    '"better", "worse" or "same", by a metric''s direction; null if it has none. Within 5%, the '
+    'gate''s usual smallest change, is the same.';
 
 CREATE OR REPLACE FUNCTION benchgate.measured_sha(repo text, prefix text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
