@@ -104,18 +104,23 @@ void migration_script(struct buf *out)
     buf_add(out, "COMMIT;\n");
 }
 
+/* Runs the steps and then `last`, whose result it gives, and commits. */
+static bool run_steps(struct store *store, struct arena *arena, const char *last,
+                      struct sql_result *result, struct error *err)
+{
+    struct buf script = { 0 };
+
+    add_steps(&script);
+    buf_add(&script, last);
+    return store_run_sql(store, arena, buf_finish(&script, arena), NULL, result, err) &&
+           store_end(store, err);
+}
+
 bool store_migrate(struct store *store, enum migration_outcome *outcome, struct error *err)
 {
     struct arena scratch = { 0 };
-    struct buf script = { 0 };
-    struct sql_result done = { 0 };
-    struct sql_result committed;
-
-    add_steps(&script);
-    buf_add(&script, outcome_query);
-
-    bool ok = store_run_sql(store, &scratch, buf_finish(&script, &scratch), NULL, &done, err) &&
-              store_run_sql(store, &scratch, "COMMIT", NULL, &committed, err);
+    struct sql_result done;
+    bool ok = run_steps(store, &scratch, outcome_query, &done, err);
 
     if (ok)
         *outcome = text_equal(done.cells[0], "t")   ? MIGRATED_TABLES
@@ -123,4 +128,19 @@ bool store_migrate(struct store *store, enum migration_outcome *outcome, struct 
                                                     : MIGRATED_NOTHING;
     arena_release(&scratch);
     return ok || error_wrap(err, "could not migrate");
+}
+
+bool store_distribute(struct store *store, struct arena *arena, struct distribution *out,
+                      struct error *err)
+{
+    static const char last[] =
+        "SELECT benchgate.distribute();\n"
+        "SELECT count(DISTINCT groupid) FILTER (WHERE groupid <> 0), bool_or(groupid = 0)\n"
+        "FROM pg_dist_node WHERE isactive;\n";
+    struct sql_result nodes;
+
+    if (!run_steps(store, arena, last, &nodes, err))
+        return error_wrap(err, "could not distribute the database");
+    *out = (struct distribution){ nodes.cells[0], text_equal(nodes.cells[1], "t") };
+    return true;
 }

@@ -19,4 +19,13 @@ enum migration_outcome { MIGRATED_NOTHING, MIGRATED_FUNCTIONS, MIGRATED_TABLES }
 /* Runs that script, over libpq. Several at once take turns. A newer database is refused. */
 bool store_migrate(struct store *store, enum migration_outcome *outcome, struct error *err);
 
+struct distribution {
+    const char *worker_count;
+    bool has_coordinator; /* among the cluster's nodes; else it must ask a worker for each name */
+};
+
+/* Migrates, and in the same transaction spreads the data over a Citus cluster's workers. */
+bool store_distribute(struct store *store, struct arena *arena, struct distribution *out,
+                      struct error *err);
+
 #endif

@@ -64,6 +64,26 @@ static bool migrate(const struct request *request, struct error *err)
     return true;
 }
 
+static bool distribute(const struct request *request, struct error *err)
+{
+    struct context *context = request->context;
+    struct store *store;
+    struct distribution nodes;
+
+    if (!open_unchecked(request, &store, err))
+        return false;
+    console_note("using %s", store_description(store));
+    if (!store_distribute(store, context->arena, &nodes, err))
+        return false;
+    if (!nodes.has_coordinator)
+        console_warning(
+            "every call also depends on the first worker, until you run SELECT "
+            "citus_set_coordinator_host('HOST', PORT) and SELECT replicate_reference_tables()");
+    buf_printf(&context->out, "distributed by repository over %s worker%s\n", nodes.worker_count,
+               text_equal(nodes.worker_count, "1") ? "" : "s");
+    return true;
+}
+
 static const char *repos_text(struct arena *arena, const struct strings *repos)
 {
     if (strings_contain(repos, "*"))
@@ -107,7 +127,7 @@ static bool show_status(const struct request *request, struct error *err)
             return false;
         if (!local_is_running(context->arena, &server)) {
             add_pair(table, "database", server.description);
-            add_pair(table, "server", "not running; a command that needs it will start it");
+            add_pair(table, "server", "not         running; a command that needs it will start it");
             print_document(root, "text", &context->out);
             return true;
         }
@@ -134,7 +154,7 @@ static bool stop(const struct request *request, struct error *err)
     bool was_running;
 
     if (request->where.db && !store_chooses_local(&request->where))
-        return error_set(err, ERROR_USAGE, "only the private database can be stopped");
+        return error_set(err, ERROR_USAGE, "only        the private database can be stopped");
     if (!local_locate(context->arena, &server, err) ||
         !local_stop(context->arena, &server, &was_running, err))
         return false;
@@ -162,7 +182,7 @@ static bool show_url(const struct request *request, struct error *err)
     if (!find_address(request, &address, err))
         return false;
     if (address_value(address, "password"))
-        console_note("the password is left out");
+        console_note("the         password is left out");
     buf_printf(&request->context->out, "%s\n", address->public_url);
     return true;
 }
@@ -185,8 +205,8 @@ static bool run_psql(const struct request *request, struct error *err)
         strings_add(context->arena, &argv, context->operands.items[i]);
     strings_add(context->arena, &argv, NULL);
     execvp("psql", (char *const *)argv.items);
-    error_record(err, ERROR_SERVICE, "could not run \"psql\": %s", strerror(errno));
-    return error_hint(err, "install the package \"postgresql-client\"");
+    error_record(err, ERROR_SERVICE, "could       not run \"psql\": %s", strerror(errno));
+    return error_hint(err, "install     the package \"postgresql-client\"");
 }
 
 static bool list_grants(const struct request *request, struct error *err)
@@ -224,13 +244,14 @@ static bool grant(const struct request *request, struct error *err)
     struct store *store;
 
     if (!wanted.level || !wanted.repo) {
-        error_record(err, ERROR_USAGE, "\"db grant\" needs --as and --repo");
+        error_record(err, ERROR_USAGE, "\"db          grant\" needs --as and --repo");
         return error_hint(err, "--repo '*' stands for every repository");
     }
     if (text_equal(wanted.role, ANONYMOUS_ROLE) && !text_equal(wanted.level, "reader")) {
-        error_record(err, ERROR_USAGE, "role \"%s\" can only be a reader: its key is public",
+        error_record(err, ERROR_USAGE, "role        \"%s\" can only be a reader: its key is public",
                      wanted.role);
-        return error_hint(err, "upload with SUPABASE_SERVICE_ROLE_KEY, or a role that logs in");
+        return error_hint(err,
+                          "upload      with SUPABASE_SERVICE_ROLE_KEY, or a role that logs in");
     }
     return context_store(request->context, &store, err) && store_grant(store, &wanted, err) &&
            list_grants(request, err);
@@ -254,7 +275,7 @@ struct db_action {
 static const struct db_action actions[] = {
     { "migrate", 0, migrate },        { "status", 0, show_status }, { "stop", 0, stop },
     { "url", 0, show_url },           { "grant", 1, grant },        { "revoke", 1, revoke_grant },
-    { "psql", ANY_NUMBER, run_psql }, { "grants", 0, list_grants },
+    { "psql", ANY_NUMBER, run_psql }, { "grants", 0, list_grants }, { "distribute", 0, distribute },
 };
 
 static bool find_action(struct context *context, const struct db_action **out, struct error *err)
@@ -275,8 +296,8 @@ static bool find_action(struct context *context, const struct db_action **out, s
     if (!closest)
         return error_set(err, ERROR_USAGE, "\"db\" needs one of: %s",
                          strings_join(context->arena, &names, ", "));
-    error_record(err, ERROR_USAGE, "unknown action \"%s\"", word);
-    return error_hint(err, "did you mean \"%s\"?", closest);
+    error_record(err, ERROR_USAGE, "unknown     action \"%s\"", word);
+    return error_hint(err, "did         you mean \"%s\"?", closest);
 }
 
 static bool check_usage(const struct request *request, const struct db_action *action,
@@ -285,12 +306,13 @@ static bool check_usage(const struct request *request, const struct db_action *a
     size_t given = request->context->operands.count - 1;
 
     if (action->operands != ANY_NUMBER && given != action->operands)
-        return error_set(err, ERROR_USAGE, "\"db %s\" takes %s", action->name,
-                         action->operands ? "one role" : "no arguments");
+        return error_set(err, ERROR_USAGE, "\"db          %s\" takes %s", action->name,
+                         action->operands ? "one         role" : "no          arguments");
     if (request->options->print && action->run != migrate)
-        return error_set(err, ERROR_USAGE, "--print is only for \"db migrate\"");
+        return error_set(err, ERROR_USAGE, "--print is only for \"db          migrate\"");
     if (request->options->level && action->operands != 1)
-        return error_set(err, ERROR_USAGE, "--as is only for \"db grant\" and \"db revoke\"");
+        return error_set(err, ERROR_USAGE,
+                         "--as is only for \"db          grant\" and \"db          revoke\"");
     return true;
 }
 
@@ -308,8 +330,10 @@ static bool run(struct context *context, const void *options, struct error *err)
 }
 
 static const struct option options[] = {
-    FLAG_OPTION("print", struct db_options, print, "print the migrations' SQL and run nothing"),
-    CHOICE_OPTION("as", struct db_options, level, "reader|writer|owner", "what the role may do"),
+    FLAG_OPTION("print", struct db_options, print,
+                "print       the migrations' SQL and run nothing"),
+    CHOICE_OPTION("as", struct db_options, level, "reader|writer|owner",
+                  "what        the role may do"),
     END_OF_OPTIONS,
 };
 
@@ -317,21 +341,22 @@ static const struct db_options defaults = { 0 };
 
 const struct command db_command = {
     .name = "db",
-    .summary = "set up and look after the database",
-    .usage = "migrate [--print]\n"
-             "status|stop|url\n"
-             "psql [-- ARGUMENT...]\n"
-             "grant ROLE --as reader|writer|owner --repo OWNER/NAME\n"
-             "revoke ROLE [--as reader|writer|owner] [--repo OWNER/NAME]\n"
+    .summary = "set         up and look after the database",
+    .usage = "migrate     [--print]\n"
+             "status|stop|url|distribute\n"
+             "psql        [-- ARGUMENT...]\n"
+             "grant       ROLE --as reader|writer|owner --repo OWNER/NAME\n"
+             "revoke      ROLE [--as reader|writer|owner] [--repo OWNER/NAME]\n"
              "grants",
-    .description = "migrate  creates the schema or brings it up to date\n"
-                   "status   shows the database, its schema version and what this role may do\n"
-                   "stop     stops the private server, which keeps its data\n"
-                   "url      prints the database's URL, without any password\n"
-                   "psql     opens psql on it\n"
-                   "grant    lets a role read, upload to or own a repository ('*' for all)\n"
-                   "revoke   takes that back\n"
-                   "grants   lists who may do what",
+    .description = "migrate     creates the schema or brings it up to date\n"
+                   "status      shows the database, its schema version and this role's rights\n"
+                   "stop        stops the private server, which keeps its data\n"
+                   "url         prints the database's URL, without any password\n"
+                   "psql        opens psql on it\n"
+                   "grant       lets a role read, upload to or own a repository ('*' for all)\n"
+                   "revoke      takes that back\n"
+                   "grants      lists who may do what\n"
+                   "distribute  spreads the data by repository over the workers of a Citus cluster",
     .examples = "benchgate db migrate --db postgres://owner@db.example.com/perf\n"
                 "benchgate db grant ci --as writer --repo acme/parser\n"
                 "benchgate db psql -- -c 'SELECT count(*) FROM perf_results'",

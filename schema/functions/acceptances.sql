@@ -26,9 +26,11 @@ CREATE OR REPLACE FUNCTION benchgate.revoke_acceptance(jsonb) RETURNS jsonb
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     repo_key int := benchgate.lock_repo($1 ->> 'repo', 'owner');
+    given_id bigint := $1 ->> 'id';
+    moment timestamptz := now();
 BEGIN
-    UPDATE benchgate.acceptances SET revoked_at = coalesce(revoked_at, now())
-    WHERE repo_id = repo_key AND id = ($1 ->> 'id')::bigint;
+    UPDATE benchgate.acceptances SET revoked_at = coalesce(revoked_at, moment)
+    WHERE repo_id = repo_key AND id = given_id;
     IF NOT FOUND THEN
         RAISE 'repository "%" has no acceptance %', $1 ->> 'repo', $1 ->> 'id'
         USING ERRCODE = 'BG400';

@@ -56,6 +56,10 @@ BEGIN
             HINT = format('the database''s owner can run "benchgate db grant %s --as %s --repo %s"',
                           benchgate.caller(), needed, repo);
     END IF;
+    -- Every operation begins here.
+    IF benchgate.is_distributed() THEN
+        PERFORM benchgate.send_settings_to_workers();
+    END IF;
 END $$;
 COMMENT ON FUNCTION benchgate.authorize IS
     'Raises an error unless the caller has the level, so that a wrong role never reads as no data.';
@@ -70,30 +74,53 @@ END $$;
 COMMENT ON FUNCTION benchgate.readable_repo IS
     'The id of a repository that the caller may read; null if nothing is stored for it.';
 
--- Writers of one repository take turns. That settles slugs, ids and clashing keys without races or
--- deadlocks, and a turn lasts one statement, so no client can hold it open. Readers never wait.
-CREATE OR REPLACE FUNCTION benchgate.lock_repo(repo text, needed text) RETURNS int
+CREATE OR REPLACE FUNCTION benchgate.find_or_add_repo(repo text) RETURNS int
 LANGUAGE plpgsql AS $$
 DECLARE
     repo_key int;
 BEGIN
     repo := benchgate.stored_repo(repo);
-    PERFORM benchgate.authorize(repo, needed);
     LOOP
         SELECT id INTO repo_key FROM benchgate.repos WHERE name = repo;
         EXIT WHEN FOUND;
         INSERT INTO benchgate.repos (name) VALUES (repo) ON CONFLICT (name) DO NOTHING;
     END LOOP;
-    PERFORM FROM benchgate.repos WHERE id = repo_key FOR NO KEY UPDATE SKIP LOCKED;
-    IF NOT FOUND THEN
+    IF NOT EXISTS (SELECT FROM benchgate.counters WHERE repo_id = repo_key) THEN
+        INSERT INTO benchgate.counters VALUES (repo_key) ON CONFLICT DO NOTHING;
+    END IF;
+    RETURN repo_key;
+END $$;
+COMMENT ON FUNCTION benchgate.find_or_add_repo IS 'The id of a repository, which may be new.';
+
+-- Writers of one repository take turns. That settles slugs, ids and clashing keys without races or
+-- deadlocks, and a turn lasts one statement, so no client can hold it open. Readers never wait.
+CREATE OR REPLACE FUNCTION benchgate.lock_repo(repo text, needed text) RETURNS int
+LANGUAGE plpgsql AS $$
+DECLARE
+    -- Citus would lock the whole of repos, on every node.
+    locking CONSTANT text := CASE WHEN benchgate.is_distributed()
+        THEN 'SELECT 1 FROM benchgate.counters WHERE repo_id = $1 FOR NO KEY UPDATE'
+        ELSE 'SELECT 1 FROM benchgate.repos WHERE id = $1 FOR NO KEY UPDATE' END;
+    repo_key int;
+    locked int;
+BEGIN
+    PERFORM benchgate.authorize(repo, needed);
+    repo_key := benchgate.find_or_add_repo(repo);
+    EXECUTE locking || ' SKIP LOCKED' INTO locked USING repo_key;
+    IF locked IS NULL THEN
         RAISE NOTICE 'waiting for another upload, import or prune in repository "%" to finish', repo
         USING ERRCODE = 'BG102';
-        PERFORM FROM benchgate.repos WHERE id = repo_key FOR NO KEY UPDATE;
+        -- Behind PostgREST the short lock timeout of its own role would apply.
+        IF current_setting('request.method', true) <> '' THEN
+            PERFORM set_config('lock_timeout', '50s', true);
+        END IF;
+        EXECUTE locking USING repo_key;
     END IF;
-    -- A stricter level keeps its old snapshot after the wait. Touching the row turns that into a
+    -- A stricter level keeps its old snapshot after the wait. Touching a row turns that into a
     -- serialization failure for the next in line, who then tries again.
     IF current_setting('transaction_isolation') <> 'read committed' THEN
-        UPDATE benchgate.repos SET name = name WHERE id = repo_key;
+        UPDATE benchgate.counters SET last_sample_set_id = last_sample_set_id
+        WHERE repo_id = repo_key;
     END IF;
     RETURN repo_key;
 END $$;

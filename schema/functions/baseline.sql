@@ -156,8 +156,8 @@ DECLARE
     run_limit int := $1 ->> 'run_limit';
     latest int[] := benchgate.latest_runs(
         repo_key, lineage, ARRAY(SELECT jsonb_array_elements_text($1 -> 'workflows')));
-    blocks benchgate.block[] := benchgate.pack_whole(repo_key, latest);
     upload_ids int[] := benchgate.uploads_of(repo_key, latest);
+    blocks benchgate.block[] := benchgate.pack_whole(repo_key, latest, upload_ids);
     suite jsonb;
     wanted int4multirange;
     host_ids int[];

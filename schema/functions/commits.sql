@@ -26,13 +26,14 @@ LANGUAGE sql STABLE AS $$
 $$;
 COMMENT ON FUNCTION benchgate.uploads_of IS 'The ids of all the uploads of some runs.';
 
-CREATE OR REPLACE FUNCTION benchgate.pack_whole(repo_key int, run_keys int[])
-RETURNS benchgate.block[] LANGUAGE sql STABLE AS $$
-    SELECT benchgate.pack(repo_key, benchgate.uploads_of(repo_key, run_keys),
-                          int4multirange(int4range(1, coalesce(last_id, 0) + 1)), run_keys)
-    FROM (SELECT max(id) AS last_id FROM benchgate.series WHERE repo_id = repo_key) series
-$$;
-COMMENT ON FUNCTION benchgate.pack_whole IS 'Every row of some runs, as detailed blocks.';
+CREATE OR REPLACE FUNCTION benchgate.pack_whole(repo_key int, run_keys int[], upload_ids int[])
+RETURNS benchgate.block[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    last_id int := coalesce(max(id), 0) FROM benchgate.series WHERE repo_id = repo_key;
+BEGIN
+    RETURN benchgate.pack(repo_key, upload_ids, int4multirange(int4range(1, last_id + 1)), run_keys);
+END $$;
+COMMENT ON FUNCTION benchgate.pack_whole IS 'Every row of some runs'' uploads, as detailed blocks.';
 
 CREATE OR REPLACE FUNCTION benchgate.read_commit(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
@@ -49,9 +50,10 @@ DECLARE
         WHERE repo_id = repo_key AND sha = full_sha AND set_aside_at IS NULL
         UNION SELECT id FROM benchgate.runs
         WHERE repo_id = repo_key AND head_sha = full_sha AND set_aside_at IS NULL);
+    upload_ids int[] := benchgate.uploads_of(repo_key, run_keys);
 BEGIN
-    RETURN benchgate.rows_reply(repo_key, benchgate.uploads_of(repo_key, run_keys),
-                                benchgate.pack_whole(repo_key, run_keys));
+    RETURN benchgate.rows_reply(repo_key, upload_ids,
+                                benchgate.pack_whole(repo_key, run_keys, upload_ids));
 END $$;
 COMMENT ON FUNCTION benchgate.read_commit IS
     'The rows of the runs that measured a commit or have it as their head: {repo, sha}, or '

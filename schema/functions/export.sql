@@ -5,22 +5,26 @@ CREATE OR REPLACE FUNCTION benchgate.export_bounds(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     only_repo text := benchgate.stored_repo($1 ->> 'repo');
+    readable int[] := benchgate.granted_repo_ids('reader');
+    repo record;
+    bounds json[] := '{}';
 BEGIN
     IF only_repo IS NOT NULL AND benchgate.readable_repo(only_repo) IS NULL THEN
         RAISE 'nothing is stored for repository "%"', only_repo USING ERRCODE = 'BG400',
             HINT = 'without --repo, every repository is exported';
     END IF;
-    RETURN json_build_object('repos', (
-        SELECT json_agg(json_build_object(
-                   'repo', r.name,
-                   'last_run', (SELECT max(id) FROM benchgate.runs WHERE repo_id = r.id),
-                   'last_upload', (SELECT max(id) FROM benchgate.uploads WHERE repo_id = r.id),
-                   'last_verdict', (SELECT max(id) FROM benchgate.verdicts WHERE repo_id = r.id),
-                   'row_count', (SELECT count(*) FROM benchgate.measurements WHERE repo_id = r.id))
-                   ORDER BY r.name COLLATE "C")
-        FROM benchgate.repos r
-        WHERE r.id = ANY (benchgate.granted_repo_ids('reader'))
-          AND r.name = coalesce(only_repo, r.name)));
+    -- Nothing of benchgate.counters is exported: an import gives its own ids.
+    FOR repo IN SELECT id, name FROM benchgate.repos
+                WHERE id = ANY (readable) AND name = coalesce(only_repo, name)
+                ORDER BY name COLLATE "C" LOOP
+        bounds := bounds || json_build_object(
+            'repo', repo.name,
+            'last_run', (SELECT max(id) FROM benchgate.runs WHERE repo_id = repo.id),
+            'last_upload', (SELECT max(id) FROM benchgate.uploads WHERE repo_id = repo.id),
+            'last_verdict', (SELECT max(id) FROM benchgate.verdicts WHERE repo_id = repo.id),
+            'row_count', (SELECT count(*) FROM benchgate.measurements WHERE repo_id = repo.id));
+    END LOOP;
+    RETURN json_build_object('repos', bounds);
 END $$;
 COMMENT ON FUNCTION benchgate.export_bounds IS
     'Where an export of each readable repository, or of one, is to end: {repo}.';

@@ -11,6 +11,7 @@ COMMENT ON FUNCTION benchgate.held_grants IS 'The grants, with the roles that ho
 CREATE OR REPLACE FUNCTION benchgate.lock_grants() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    SET LOCAL citus.multi_shard_modify_mode = sequential;
     LOCK benchgate.grants IN SHARE ROW EXCLUSIVE MODE;
     DELETE FROM benchgate.grants WHERE grantee NOT IN (SELECT grantee FROM benchgate.held_grants());
 END $$;

@@ -114,15 +114,17 @@ COMMENT ON FUNCTION benchgate.import_records IS
 
 CREATE OR REPLACE FUNCTION benchgate.hosts_of_runs(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    repo_name text := benchgate.stored_repo($1 ->> 'repo');
+    repo_key int := id FROM benchgate.repos WHERE name = repo_name;
 BEGIN
-    PERFORM benchgate.authorize($1 ->> 'repo', 'writer');
+    PERFORM benchgate.authorize(repo_name, 'writer');
     RETURN json_build_object('hosts', json_object_agg(run_id, label)) FROM (
         SELECT r.run_id, min(h.label) AS label
-        FROM benchgate.repos repo
-        JOIN benchgate.runs r ON r.repo_id = repo.id
+        FROM benchgate.runs r
         JOIN benchgate.uploads u ON (u.repo_id, u.run_key) = (r.repo_id, r.id)
         JOIN benchgate.hosts h ON (h.repo_id, h.id) = (u.repo_id, u.host_id)
-        WHERE repo.name = $1 ->> 'repo'
+        WHERE r.repo_id = repo_key
           AND r.run_id IN (SELECT jsonb_array_elements_text($1 -> 'run_ids'))
         GROUP BY r.run_id HAVING count(DISTINCT h.label) = 1) known;
 END $$;

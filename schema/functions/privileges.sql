@@ -59,14 +59,45 @@ RETURNS TABLE (relation regclass, repo_column name) LANGUAGE sql STABLE AS $$
 $$;
 COMMENT ON FUNCTION benchgate.repo_tables IS 'The tables whose rows each belong to a repository.';
 
+-- Citus allows no subquery in a policy, and its workers do not have the grants. So there each role has
+-- policies of its own, which list its repositories.
 CREATE OR REPLACE FUNCTION benchgate.wanted_policies()
-RETURNS TABLE (relation regclass, name name, definition text) LANGUAGE sql STABLE AS $$
-    SELECT relation, level::name,
-           format('FOR %s USING (%I = ANY ((SELECT benchgate.granted_repo_ids(%L))::int[]))',
-                  command, repo_column, level)
-    FROM benchgate.repo_tables(), (VALUES ('reader', 'SELECT'), ('owner', 'ALL')) p (level, command)
-$$;
+RETURNS TABLE (relation regclass, name name, definition text) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    policy record;
+    repo_ids int[];
+BEGIN
+    IF NOT benchgate.is_distributed() THEN
+        RETURN QUERY
+        SELECT t.relation, level::name,
+               format('FOR %s USING (%I = ANY ((SELECT benchgate.granted_repo_ids(%L))::int[]))',
+                      command, repo_column, level)
+        FROM benchgate.repo_tables() t,
+             (VALUES ('reader', 'SELECT'), ('owner', 'ALL')) p (level, command);
+        RETURN;
+    END IF;
+    FOR policy IN SELECT grantee, role, level, array_agg(benchgate.stored_repo(repo)) AS repos
+                  FROM benchgate.held_grants() WHERE level <> 'writer' GROUP BY 1, 2, 3 LOOP
+        repo_ids := ARRAY(SELECT id FROM benchgate.repos r WHERE r.name = ANY (policy.repos)
+                          ORDER BY id);
+        RETURN QUERY
+        SELECT t.relation, format('%s_%s', policy.level, policy.grantee)::name,
+               format('FOR %s TO %I USING (%s)',
+                      CASE policy.level WHEN 'owner' THEN 'ALL' ELSE 'SELECT' END, policy.role,
+                      CASE WHEN '*' = ANY (policy.repos) THEN 'true'
+                           ELSE format('%I = ANY (%L)', repo_column, repo_ids) END)
+        FROM benchgate.repo_tables() t;
+    END LOOP;
+END $$;
 COMMENT ON FUNCTION benchgate.wanted_policies IS 'The policies of row-level security.';
+
+CREATE OR REPLACE FUNCTION benchgate.own_policies()
+RETURNS TABLE (relation regclass, name name, definition text) LANGUAGE sql STABLE AS $$
+    SELECT relation, polname, obj_description(oid, 'pg_policy')
+    FROM benchgate.repo_tables() JOIN pg_policy ON polrelid = relation
+    WHERE polname ~ '^(reader|owner)(_[0-9]+)?$'
+$$;
+COMMENT ON FUNCTION benchgate.own_policies IS 'Those that the tables have now.';
 
 -- Changing a policy locks its table, so each has its definition as its comment, and stays if that is
 -- still wanted.
@@ -75,13 +106,14 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     policy record;
 BEGIN
+    -- A policy that lists a repository needs its id, even before its first upload.
+    IF benchgate.is_distributed() THEN
+        PERFORM benchgate.find_or_add_repo(repo) FROM benchgate.grants WHERE repo <> '*';
+    END IF;
     FOR policy IN
         SELECT relation, name, wanted.definition, present.name IS NOT NULL AS is_present
         FROM benchgate.wanted_policies() wanted
-        FULL JOIN (SELECT relation, polname, obj_description(oid, 'pg_policy')
-                   FROM benchgate.repo_tables() JOIN pg_policy ON polrelid = relation
-                   WHERE polname ~ '^(reader|owner)(_[0-9]+)?$') present (relation, name, definition)
-        USING (relation, name)
+        FULL JOIN benchgate.own_policies() present USING (relation, name)
         WHERE wanted.definition IS DISTINCT FROM coalesce(present.definition, '') ORDER BY relation
     LOOP
         IF policy.is_present THEN
@@ -125,7 +157,7 @@ CREATE OR REPLACE FUNCTION benchgate.set_privileges(grantee name) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     held text[] := ARRAY(SELECT level FROM benchgate.held_grants() WHERE role = $1);
-    object record;
+    change record;
 BEGIN
     IF grantee <> 'public' AND NOT EXISTS (
         SELECT FROM pg_roles WHERE rolname = grantee
@@ -137,21 +169,22 @@ BEGIN
     IF held <> '{}' THEN
         EXECUTE format('GRANT USAGE ON SCHEMA benchgate TO %I', grantee);
     END IF;
-    FOR object IN SELECT oid::regclass AS name, benchgate.is_guarded(c), c.*
-                  FROM benchgate.own_relations() c LOOP
-        EXECUTE format('REVOKE ALL ON %s FROM %I', object.name, grantee);
-        IF held && '{reader,owner}' AND object.is_guarded THEN
-            EXECUTE format('GRANT SELECT ON %s TO %I', object.name, grantee);
-        END IF;
-        IF held && '{owner}' AND object.relrowsecurity AND object.relname <> 'repos' THEN
-            EXECUTE format('GRANT INSERT, UPDATE, DELETE ON %s TO %I', object.name, grantee);
-        END IF;
-    END LOOP;
-    FOR object IN SELECT * FROM benchgate.own_functions() LOOP
-        EXECUTE format('REVOKE ALL ON FUNCTION %s FROM %I', object.signature, grantee);
-        IF held && object.levels THEN
-            EXECUTE format('GRANT EXECUTE ON FUNCTION %s TO %I', object.signature, grantee);
-        END IF;
+    FOR change IN
+        SELECT action, string_agg(object, ', ') AS objects
+        FROM (SELECT action, oid::regclass::text FROM benchgate.own_relations() c, LATERAL (VALUES
+                  ('REVOKE ALL ON %s FROM %I', true),
+                  ('GRANT SELECT ON %s TO %I', held && '{reader,owner}' AND benchgate.is_guarded(c)),
+                  ('GRANT INSERT, UPDATE, DELETE ON %s TO %I',
+                   held && '{owner}' AND relrowsecurity AND relname <> 'repos')) a (action, applies)
+              WHERE applies
+              UNION ALL
+              SELECT action, signature::text FROM benchgate.own_functions(), LATERAL (VALUES
+                  ('REVOKE ALL ON FUNCTION %s FROM %I', true),
+                  ('GRANT EXECUTE ON FUNCTION %s TO %I', held && levels)) a (action, applies)
+              WHERE applies) changes (action, object)
+        GROUP BY action ORDER BY action ^@ 'GRANT'
+    LOOP
+        EXECUTE format(change.action, change.objects, grantee);
     END LOOP;
 END $$;
 COMMENT ON FUNCTION benchgate.set_privileges IS

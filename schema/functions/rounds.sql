@@ -69,7 +69,7 @@ BEGIN
           WHERE repo_id = repo_key AND run_key <= last_run
             AND (run_key, started_at, side) > (after_run, after_start, after_side)
           ORDER BY run_key, started_at, side LIMIT 50) t
-    JOIN benchgate.runs r ON (r.repo_id, r.id) = (t.repo_id, t.run_key),
+    JOIN benchgate.runs r ON r.repo_id = repo_key AND r.id = t.run_key,
          LATERAL (SELECT r.run_id, r.run_attempt, t.suite, t.round, t.side, t.sha, t.host,
                          t.started_at, t.ran_first, t.narrowed, t.seed, t.padding_bytes,
                          t.results) fields

@@ -117,15 +117,14 @@ BEGIN
                      WHERE m.repo_id = repo_key AND m.meta = g.meta
                        AND benchgate.hash(m.meta::text) = benchgate.hash(g.meta::text) LIMIT 1)
         FROM jsonb_array_elements(given) WITH ORDINALITY g (meta, place)
-    ), numbered AS (
-        SELECT meta, place, id IS NULL AS is_new,
-               coalesce(id, last_id + count(*) FILTER (WHERE id IS NULL) OVER (ORDER BY place))
-                   AS id
-        FROM found
-    ), added AS (
-        INSERT INTO benchgate.metas SELECT repo_key, id, meta FROM numbered WHERE is_new
     )
-    SELECT array_agg(id ORDER BY place) INTO ids FROM numbered;
+    SELECT array_agg(id ORDER BY place) INTO ids
+    FROM (SELECT place, coalesce(id, last_id + count(*) FILTER (WHERE id IS NULL)
+                                                        OVER (ORDER BY place)) AS id
+          FROM found) numbered;
+    INSERT INTO benchgate.metas
+    SELECT repo_key, id, meta FROM ROWS FROM (unnest(ids), jsonb_array_elements(given)) g (id, meta)
+    WHERE id > last_id;
     RETURN ids;
 END $$;
 COMMENT ON FUNCTION benchgate.find_or_add_metas IS 'The ids of the given metas, in order.';
@@ -133,13 +132,14 @@ COMMENT ON FUNCTION benchgate.find_or_add_metas IS 'The ids of the given metas, 
 CREATE OR REPLACE FUNCTION benchgate.add_sample_sets(repo_key int, run_keys int[], given jsonb)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
+    set_count int := jsonb_array_length(given);
     base bigint;
 BEGIN
     IF given = '[]' THEN
         RETURN NULL;
     END IF;
-    UPDATE benchgate.repos SET last_sample_set_id = last_sample_set_id + jsonb_array_length(given)
-    WHERE id = repo_key RETURNING last_sample_set_id - jsonb_array_length(given) INTO base;
+    UPDATE benchgate.counters SET last_sample_set_id = last_sample_set_id + set_count
+    WHERE repo_id = repo_key RETURNING last_sample_set_id - set_count INTO base;
 
     INSERT INTO benchgate.sample_sets
     SELECT repo_key, run_keys[(item ->> 'upload')::int], base + place,

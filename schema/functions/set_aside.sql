@@ -10,6 +10,8 @@ DECLARE
     run_keys int[] := ARRAY(SELECT id FROM benchgate.runs
                             WHERE repo_id = repo_key AND run_id = given_id
                               AND run_attempt = coalesce(attempt, run_attempt));
+    moment timestamptz := CASE WHEN reason IS NOT NULL THEN now() END;
+    who text := CASE WHEN reason IS NOT NULL THEN $1 ->> 'who' END;
     changed int;
 BEGIN
     IF run_keys = '{}' THEN
@@ -22,9 +24,7 @@ BEGIN
             WHERE repo_id = repo_key AND length(given_id) >= 7 AND starts_with(sha, given_id));
     END IF;
     UPDATE benchgate.runs
-    SET set_aside_reason = reason,
-        set_aside_at = CASE WHEN reason IS NOT NULL THEN now() END,
-        set_aside_by = CASE WHEN reason IS NOT NULL THEN $1 ->> 'who' END
+    SET set_aside_reason = reason, set_aside_at = moment, set_aside_by = who
     WHERE repo_id = repo_key AND id = ANY (run_keys) AND set_aside_reason IS DISTINCT FROM reason;
     GET DIAGNOSTICS changed = ROW_COUNT;
     RETURN jsonb_build_object('attempts', cardinality(run_keys), 'changed', changed);

@@ -3,6 +3,10 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 SET LOCAL search_path = pg_catalog, pg_temp;
 SET LOCAL check_function_bodies = off;
+-- Under Citus: a transaction that changes functions must use one connection to each worker, and a
+-- new table is left as it is until it is distributed.
+SET LOCAL citus.multi_shard_modify_mode = sequential;
+SET LOCAL citus.enable_local_reference_table_foreign_keys = off;
 DO $$
 DECLARE
     schema_owner name;

@@ -45,6 +45,10 @@ BEGIN
         applied_at = excluded.applied_at
     WHERE known.program_version < excluded.program_version
        OR benchgate.compare_definitions(new_checksum, new_version) <> 'same';
-    PERFORM benchgate.refresh_access();
+    IF benchgate.is_distributed() THEN
+        PERFORM benchgate.distribute();
+    ELSE
+        PERFORM benchgate.refresh_access();
+    END IF;
     PERFORM benchgate.drop_retired();
 END;

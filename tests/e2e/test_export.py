@@ -51,7 +51,8 @@ def test_any_rows_come_back_bit_for_bit(benchgate, db, other, seed):
 def test_every_kind_of_record_comes_back_and_twice_changes_nothing(benchgate, db, other, git):
     add_decisions(benchgate, git)
     benchgate("export", "--output", "all.jsonl.gz")
-    everything = "1 series, 2 commits, 2 runs, 2 rows, 2 acceptances, 1 verdict and 2 profiles"
+    everything = ("2 series, 2 commits, 3 runs, 3 rows, 2 acceptances, 1 verdict, 2 profiles and "
+                  "1 replacement")
     assert benchgate("import", "all.jsonl.gz", "--db", other.url).stdout == (
         f"imported {everything}\n")
     assert all(contents(db).values()) and contents(other) == contents(db)
@@ -60,7 +61,7 @@ def test_every_kind_of_record_comes_back_and_twice_changes_nothing(benchgate, db
     assert contents(other) == contents(db)
 
     lines = [json.loads(line) for line in gzip.open(benchgate.folder / "all.jsonl.gz")]
-    assert [line["value"] for line in lines if "metric" in line] == [100, 300]
+    assert [line["value"] for line in lines if "metric" in line] == [100, 300, 100]
     assert all("record" in line for line in lines if "metric" not in line)
 
 

@@ -6,8 +6,10 @@ import subprocess
 import psycopg2
 import pytest
 
+from support import github
 from support.faults import ingest_words, write_rows
 from support.program import BINARY
+from support.project import Project
 
 WAITING = 'note: waiting for another upload, import or prune in repository "local" to finish\n'
 
@@ -19,8 +21,9 @@ def holding(db, statement):
         yield
 
 
-def start(benchgate, *words):
-    return subprocess.Popen([BINARY, *map(str, words)], cwd=benchgate.folder, env=benchgate.env,
+def start(benchgate, *words, cwd=None):
+    return subprocess.Popen([BINARY, *map(str, words)], cwd=cwd or benchgate.folder,
+                            env={name: str(value) for name, value in benchgate.env.items()},
                             stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
@@ -43,3 +46,17 @@ def test_an_ingest_that_is_ended_while_it_waits_saves_its_rows(benchgate, db, en
     (saved,) = benchgate.folder.glob("benchgate-unsent-*")
     benchgate("ingest", saved)
     assert db.value("SELECT count(*) FROM perf_results WHERE run_id = 'second'") == 5
+
+
+def test_the_gate_posts_before_it_waits_to_keep_its_verdict(benchgate, db, tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("project"))
+    project.measure_main(benchgate)
+    with github.GitHub(project.git) as hub:
+        benchgate.env.update(github.event(benchgate.folder, "push", project.main),
+                             GITHUB_API_URL=hub.url, GITHUB_TOKEN=github.TOKEN)
+        with holding(db, f"SELECT benchgate.lock_repo('{github.REPO}', 'owner')"):
+            gate = start(benchgate, "gate", "--post", cwd=project.checkout(project.main))
+            read_until(gate, "note: waiting for another upload")
+            assert hub.asked("statuses")
+        gate.communicate()
+    assert db.value("SELECT count(*) FROM benchgate.perf_verdicts") == 1

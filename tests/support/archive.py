@@ -58,7 +58,7 @@ def fill(benchgate, seed):
 
 
 def add_decisions(benchgate, git):
-    """Commits, a profile, a verdict, a revoked and a standing acceptance, and a run set aside."""
+    """Commits, a profile, a verdict, two acceptances, a run set aside and a replaced row."""
     profile = benchgate.write("cpu.folded", "main;parse 30\nmain;lex 12\n")
     for run_id, value in (("old", 100), ("new", 300)):
         git.commit(run_id)
@@ -69,9 +69,12 @@ def add_decisions(benchgate, git):
         benchgate("accept", "--scenario", "parse", "--ratio", ratio, "--reason", "it \"validates\"")
     benchgate("accept", "--revoke", 1)
     benchgate("set-aside", "old", "--reason", "swapping")
+    for value, more in ((90, []), (100, ["--replace"])):
+        benchgate("ingest", "-", "--run-id", "redone", "--sha", "e" * 40, *more,
+                  stdin=json_lines([{"scenario": "lex", "metric": "mean_ns", "value": value}]))
 
 
 def contents(db):
     """Every row of every view as text, which has each bit of a number and the sign of a zero."""
     return {view: sorted(row["text"] for row in db.query(
-        f"SELECT v::text AS text FROM benchgate.perf_{view} v")) for view in VIEWS}
+        f"SELECT v::text AS text FROM (TABLE benchgate.perf_{view} OFFSET 0) v")) for view in VIEWS}
