@@ -87,4 +87,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard tests/*/targets.mk packaging/targets.mk)
--include $(call find,$(BUILD),*.d)
+-include $(OBJECTS:.o=.d) $(call find,$(BUILD)/cli/main.d $(BUILD)/tests,*.d)
