@@ -217,6 +217,19 @@ static size_t first_to_judge(size_t commit_count, size_t limit)
     return commit_count - warm_up > limit ? commit_count - limit : warm_up;
 }
 
+bool backtest_has_enough(const struct rows *history, size_t limit)
+{
+    struct arena scratch = { 0 };
+    size_t count;
+    const size_t *starts = find_commits(&scratch, history, &count);
+    struct rows older = { history->items,
+                          count >= limit + WARM_UP_COMMITS ? starts[count - limit] : 0 };
+    bool is_enough = runs_of(&scratch, &older).count >= BASELINE_RUNS;
+
+    arena_release(&scratch);
+    return is_enough;
+}
+
 struct backtest backtest_run(struct arena *arena, const struct replay *replay)
 {
     struct backtest out = { 0 };

@@ -55,6 +55,9 @@ struct replay {
     void (*progress)(size_t done, size_t total);
 };
 
+/* Whether a history holds `limit` commits and a full baseline for the oldest of them. */
+bool backtest_has_enough(const struct rows *history, size_t limit);
+
 /* The result points into the history's rows. */
 struct backtest backtest_run(struct arena *arena, const struct replay *replay);
 

@@ -3,17 +3,14 @@
 #include <math.h>
 
 #include "base/metric.h"
+#include "gate/judge/scale.h"
+#include "gate/levels.h"
 #include "gate/remarks.h"
 #include "gate/runs.h"
 #include "gate/verdict.h"
-#include "stats/descriptive.h"
+#include "stats/change.h"
 
 enum { BASE, HEAD, SIDES };
-
-/* The assumed noise weighs as much as this many runs' worth of observed noise. */
-#define ASSUMPTION_WEIGHT 2.0
-/* Deviations to either end of a 95% interval. */
-#define REACH 1.96
 
 /* One metric of one benchmark, under either runtime. */
 struct pairing {
@@ -109,81 +106,97 @@ static void choose_centres(struct field *field)
     }
 }
 
-static double median_value(struct arena *arena, const struct series_rows *rows)
+static struct scale scale_of(const struct row *row)
 {
-    double *values = ARENA_ARRAY(arena, double, rows->count);
-
-    for (size_t i = 0; i < rows->count; i++)
-        values[i] = rows->items[i]->value;
-    return stats_select_median(values, rows->count);
+    return (struct scale){ .sign = 1, .tick = row_clock_resolution(row) };
 }
 
-/* The relative variance of one run's value: its samples', its clock's, and what is assumed. */
-static double variance_of(const struct series_rows *rows, double assumed_noise)
+/* Head over base, with the error of their samples and clocks. */
+static struct difference difference_of(const struct row *base, const struct row *head)
 {
-    /* A median varies this much more than a mean of the same normal samples. */
-    const double median_variance = 1.57;
-    const struct row *row = rows->items[rows->count - 1];
-    double spread = row->stddev / row->value;
-    double assumed = unit_lookup(row->unit).kind == UNIT_SIZE ? 0 : assumed_noise;
-    double tick = row->value > 0 ? fmin(row_clock_resolution(row) / row->value, 2) : 0;
-    /* Rounding is even over one tick. */
-    double variance = assumed * assumed + tick * tick / 12;
+    const struct row *rows[SIDES] = { base, head };
+    double change = log(head->value / base->value);
+    struct difference difference = { .size = { change, change } };
 
-    if (!isfinite(spread) || row->n < 2)
-        return variance;
-    return variance + median_variance * spread * spread / (double)row->n;
+    for (int side = 0; side < SIDES; side++) {
+        struct scale scale = scale_of(rows[side]);
+        struct sampled_run sampled = scale_sampled_run(&scale, rows[side]);
+        double ticks = fmin(scale.tick / rows[side]->value, 2);
+
+        difference.run_variance += pow(stats_bootstrap_run(&sampled), 2);
+        /* Rounding is even over one tick. */
+        difference.base_variance += ticks * ticks / 12;
+    }
+    return difference;
 }
 
-/* Logarithms of head over base in each run that has both, which cancels the runner's speed. */
-static struct moments paired_ratios(struct arena *arena, const struct runs *runs,
-                                    const struct pairing *pairing)
+/* One for each run that has both sides, which cancels the runner's speed. */
+static size_t pair_runs(struct arena *arena, const struct runs *runs, const struct pairing *pairing,
+                        struct difference *out)
 {
     const struct series_rows *base = &pairing->sides[BASE];
     const struct series_rows *head = &pairing->sides[HEAD];
-    double *base_values = ARENA_ARRAY(arena, double, runs->count);
-    double *logs = ARENA_ARRAY(arena, double, head->count);
+    const struct row **by_run = ARENA_ARRAY(arena, const struct row *, runs->count);
     size_t count = 0;
 
     for (size_t i = 0; i < base->count; i++)
-        base_values[runs_index(runs, base->items[i])] = base->items[i]->value;
+        by_run[runs_index(runs, base->items[i])] = base->items[i];
     for (size_t i = 0; i < head->count; i++) {
-        logs[count] = log(head->items[i]->value / base_values[runs_index(runs, head->items[i])]);
-        count += isfinite(logs[count]) != 0;
+        const struct row *other = by_run[runs_index(runs, head->items[i])];
+
+        if (other && other->value > 0 && head->items[i]->value > 0)
+            out[count++] = difference_of(other, head->items[i]);
     }
-    return stats_moments(logs, count);
+    return count;
 }
 
-static void set_ratio(struct finding *finding, double ratio, double log_deviation)
+static void set_ratio(struct finding *finding, double ratio, const struct estimate *estimate)
 {
     finding->ratio = ratio;
-    finding->ratio_sd = ratio * log_deviation;
-    finding->ci_low = ratio * exp(-REACH * log_deviation);
-    finding->ci_high = ratio * exp(REACH * log_deviation);
+    finding->ratio_sd = ratio * estimate->error;
+    finding->ci_low = fmin(exp(estimate->interval.low), ratio);
+    finding->ci_high = fmax(exp(estimate->interval.high), ratio);
+}
+
+/* Sides that no run has together are one pair, of their medians. */
+static struct difference difference_of_medians(const struct pairing *pairing,
+                                               const struct finding *finding)
+{
+    struct row base = *pairing->sides[BASE].items[pairing->sides[BASE].count - 1];
+    struct row head = *pairing->sides[HEAD].items[pairing->sides[HEAD].count - 1];
+
+    base.value = finding->base;
+    head.value = finding->head;
+    return difference_of(&base, &head);
 }
 
 static struct finding weigh(const struct runs *runs, const struct pairing *pairing,
                             double assumed_noise)
 {
     struct arena scratch = { 0 };
+    const struct series_rows *head = &pairing->sides[HEAD];
     struct finding finding = finding_without_numbers(STATUS_UNCHANGED, NULL);
-    struct moments paired = paired_ratios(&scratch, runs, pairing);
-    double variance = variance_of(&pairing->sides[BASE], assumed_noise) +
-                      variance_of(&pairing->sides[HEAD], assumed_noise);
+    struct difference *pairs = ARENA_ARRAY(&scratch, struct difference, head->count);
+    size_t count = pair_runs(&scratch, runs, pairing, pairs);
+    bool is_size = unit_lookup(head->items[0]->unit).kind == UNIT_SIZE;
 
-    finding.base = median_value(&scratch, &pairing->sides[BASE]);
-    finding.head = median_value(&scratch, &pairing->sides[HEAD]);
+    finding.base = level_of_all(pairing->sides[BASE].items, pairing->sides[BASE].count);
+    finding.head = level_of_all(head->items, head->count);
     finding.base_runs = pairing->sides[BASE].count;
-    finding.head_runs = pairing->sides[HEAD].count;
-    finding.noise_assumed = paired.count < 2;
-    if (paired.count >= 2) {
-        double freedom = (double)paired.count - 1;
+    finding.head_runs = head->count;
+    finding.noise_assumed = count < 2;
+    if (count < 2 && finding.base > 0 && finding.head > 0) {
+        pairs[0] = difference_of_medians(pairing, &finding);
+        count = 1;
+    }
+    if (count > 0) {
+        struct estimate estimate =
+            stats_estimate_pairs(pairs, count, is_size ? 0 : sqrt(2) * assumed_noise);
 
-        variance = (ASSUMPTION_WEIGHT * variance + freedom * paired.stddev * paired.stddev) /
-                   (ASSUMPTION_WEIGHT + freedom);
-        set_ratio(&finding, exp(paired.mean), sqrt(variance / (double)paired.count));
-    } else if (finding.base > 0 && finding.head >= 0) {
-        set_ratio(&finding, finding.head / finding.base, sqrt(variance));
+        set_ratio(&finding, count > 1 ? exp(estimate.measured.low) : finding.head / finding.base,
+                  &estimate);
+    } else if (finding.base > 0 && finding.head == 0) {
+        finding.ratio = finding.ratio_sd = finding.ci_low = finding.ci_high = 0;
     }
     arena_release(&scratch);
     return finding;
@@ -215,9 +228,15 @@ static void average(struct runtime_comparison *comparison)
         logs += (matchup->better == mean->better ? 1 : -1) * log(matchup->finding.ratio);
         variance += pow(matchup->finding.ratio_sd / matchup->finding.ratio, 2);
     }
-    if (comparison->averaged)
-        set_ratio(&mean->finding, exp(logs / (double)comparison->averaged),
-                  sqrt(variance) / (double)comparison->averaged);
+    if (comparison->averaged == 0)
+        return;
+
+    double count = (double)comparison->averaged;
+    struct difference difference = { .size = { logs / count, logs / count },
+                                     .run_variance = variance / (count * count) };
+    struct estimate estimate = stats_estimate_pairs(&difference, 1, 0);
+
+    set_ratio(&mean->finding, exp(logs / count), &estimate);
 }
 
 static void add_leftovers(struct arena *arena, const struct benchmark *benchmark,

@@ -9,39 +9,42 @@ static const double even_at_moves = 3;
 /* Real noise has heavy tails, however much of it has been seen. */
 static const double learned_freedom = 16;
 /* Runners differ by this many times the noise on one, and take as many times longer to learn. */
-static const double runners_over_one_machine = 2;
+static const double runners_over_one_machine = 1.6;
 
 /* A suite's noise grows with the root of its common outlier, and is as learned at this size. */
 static const double neutral_outlier = 2.2;
 /* A run's scatter is how much better than forecast its series are, at this quantile. */
 static const double scatter_share = 0.9;
-static const double most_scatter = 4; /* deviations */
+/* Where hosted runners have little history, it stands for this much noise. */
+static const double noise_in_scatters = 0.75;
 
 /* The parent commit is a second candidate for the baseline from this many deviations. */
-static const double parent_differs_from = 1.5;
+static const double parent_differs_from = 1;
 
 /* One run is taken for an outlier up to this many times the suite's worst on record. */
 static const double over_worst_outlier = 4;
 /* A short record of hosted runners has yet to meet its outliers: this far, or many scatters. */
 static const double unseen_outlier = 0.6;
-static const double unseen_outlier_in_scatters = 30;
+static const double unseen_outlier_in_scatters = 65;
 
 /* What the timed series of a run show together. */
 struct run_summary {
     bool has_runner;
-    double runner;
+    struct runner_change runner;
     double scatter;
     double scatter_in_moves;
 };
 
-double stats_assumed_share(double moves)
+/* How much the assumed noise counts beside this many observed moves. */
+static double assumed_share(double moves)
 {
     return 1 / (1 + pow(moves / even_at_moves, 2));
 }
 
-double stats_freedom(double assumed_share)
+/* On one machine the assumed noise is taken to be normal. */
+static double freedom_at(double share)
 {
-    return learned_freedom / (1 - assumed_share);
+    return learned_freedom / (1 - share);
 }
 
 /* The assumption gives way to what is learned, but never hides a larger noise. */
@@ -56,7 +59,6 @@ static struct run_summary summarise(const struct suite_history *suite,
 {
     struct arena scratch = { 0 };
     double *changes = ARENA_ARRAY(&scratch, double, suite->count);
-    double *gains = ARENA_ARRAY(&scratch, double, suite->count);
     double *gains_in_moves = ARENA_ARRAY(&scratch, double, suite->count);
     struct run_summary summary = { 0 };
     size_t count = 0;
@@ -65,16 +67,17 @@ static struct run_summary summarise(const struct suite_history *suite,
         if (!suite->series[i].is_timed || comparisons[i].level_jobs == 0)
             continue;
         changes[count] = suite->series[i].scores[run] - comparisons[i].level;
-        gains[count] = -comparisons[i].forecast.residual;
         gains_in_moves[count++] = -comparisons[i].forecast.residual / suite->series[i].noise.mean;
     }
     if (count >= RUNNER_QUORUM) {
         /* One series that really got better is no scatter, however small the suite. */
         double share = fmin(scatter_share, (double)(count - 2) / (double)(count - 1));
 
-        summary = (struct run_summary){ true, stats_runner_change(changes, count),
-                                        fmax(stats_select_quantile(gains, count, share), 0),
-                                        stats_select_quantile(gains_in_moves, count, share) };
+        summary.has_runner = true;
+        summary.runner = stats_runner_change(changes, count);
+        summary.scatter = summary.runner.of_others[ABOVE_MEDIAN] -
+                          stats_select_quantile(changes, count, 1 - share);
+        summary.scatter_in_moves = stats_select_quantile(gains_in_moves, count, share);
     }
     arena_release(&scratch);
     return summary;
@@ -87,7 +90,7 @@ static double learned_noise(const struct suite_history *suite, const struct seri
     double variance = (forecast->disagreement + series->least_noise) * series->noise.mean;
 
     return sqrt(variance * fmax(suite->common_outlier / neutral_outlier, 1) *
-                fmin(fmax(summary->scatter_in_moves, 1), most_scatter));
+                fmin(fmax(summary->scatter_in_moves, 1), EXTREME_DEVIATIONS));
 }
 
 /* The part of the parent's own change that counts: none within its noise, and all well beyond. */
@@ -162,9 +165,9 @@ static struct series_change change_of(const struct evidence *evidence)
     const struct run_summary *summary = &evidence->summary;
     bool is_other_runner = given->is_other_runner && evidence->series->is_timed;
     double machines = is_other_runner ? runners_over_one_machine : 1;
-    double share = stats_assumed_share(
-        fmin(evidence->series->noise.moves, (double)given->like_runs) / machines);
-    double scatter = is_other_runner ? summary->scatter : 0;
+    double share =
+        assumed_share(fmin(evidence->series->noise.moves, (double)given->like_runs) / machines);
+    double scatter = is_other_runner ? noise_in_scatters * summary->scatter : 0;
     double assumed_runner = given->assumed * machines;
     double assumed =
         hypot(given->assumed, is_other_runner && !summary->has_runner ? assumed_runner : scatter);
@@ -187,7 +190,9 @@ static struct series_change change_of(const struct evidence *evidence)
                                 .base_variance = own.base_variance + runner.base_variance };
     struct interval by_own = against_either(0, details.parent_own, given->rounding);
     struct interval by_measure = against_either(0, details.parent, given->rounding);
-    double total = forecast->residual + summary->runner;
+    double runner_change =
+        summary->runner.of_others[stats_rank_in(&summary->runner, evidence->measured)];
+    double total = forecast->residual + runner_change;
 
     own.size = against_either(forecast->residual, details.parent_own, given->rounding);
     whole.size = (struct interval){ total + fmin(by_own.low, by_measure.low),
@@ -200,9 +205,9 @@ static struct series_change change_of(const struct evidence *evidence)
         .slow_mode = evidence->series->slow_mode,
         .own = own,
         .whole = whole,
-        .runner = summary->runner,
-        .is_runner_too_fast = summary->runner < -UNUSUAL_DEVIATIONS * sqrt(runner.run_variance),
-        .freedom = is_other_runner ? learned_freedom : stats_freedom(share),
+        .runner = runner_change,
+        .is_runner_too_fast = runner_change < -UNUSUAL_DEVIATIONS * sqrt(runner.run_variance),
+        .freedom = is_other_runner ? learned_freedom : freedom_at(share),
     };
 
     return (struct series_change){ run, details };
@@ -254,4 +259,29 @@ struct change_details stats_pool_details(const struct change_details *runs, size
         pooled.assumed_share = fmax(pooled.assumed_share, runs[i].assumed_share);
     }
     return pooled;
+}
+
+struct estimate stats_estimate_pairs(const struct difference *pairs, size_t count, double assumed)
+{
+    struct arena scratch = { 0 };
+    struct run_change *runs = ARENA_ARRAY(&scratch, struct run_change, count);
+    double *sizes = ARENA_ARRAY(&scratch, double, count);
+    double share = assumed_share((double)count - 1);
+
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = pairs[i].size.low;
+
+    double variance = blend(count > 1 ? stats_stddev(sizes, count) : 0, assumed, share);
+
+    for (size_t i = 0; i < count; i++) {
+        struct difference pair = pairs[i];
+
+        pair.run_variance += variance;
+        runs[i] = stats_plain_change(pair, freedom_at(share));
+    }
+
+    struct estimate estimate = stats_estimate(runs, count, 1);
+
+    arena_release(&scratch);
+    return estimate;
 }

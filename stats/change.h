@@ -6,9 +6,6 @@
 #include "stats/estimate.h"
 #include "stats/forecast.h"
 
-/* No noise excuses this ratio. It is a little under two, since the level is itself an estimate. */
-#define DOUBLING 1.9
-
 /* One series in one run. All are scores, or differences of score. */
 struct run_comparison {
     double level;
@@ -44,10 +41,10 @@ struct series_change *stats_changes(struct arena *arena, const struct suite_hist
 /* The largest of each, over at least one run. */
 struct change_details stats_pool_details(const struct change_details *runs, size_t count);
 
-/* How much the assumed noise counts beside this many observed moves. */
-double stats_assumed_share(double moves);
-
-/* The degrees of freedom that go with that share, on one machine. */
-double stats_freedom(double assumed_share);
+/*
+ * The estimate from differences that were each measured within one run, and that hold the variance
+ * of their samples. The noise between them is learned, and is `assumed` where they are few.
+ */
+struct estimate stats_estimate_pairs(const struct difference *pairs, size_t count, double assumed);
 
 #endif

@@ -60,11 +60,11 @@ static double end_at(const struct pool *pool, int side, double t)
         struct interval measured = pool->runs[i].measured;
         struct interval size = pool->chosen[i]->size;
         double margin = t * pool->errors[i];
+        double least = least_margin_share * t * error_of(&pool->runs[i].own, pool->count);
 
-        pool->work[i] = side < 0
-                            ? fmin(size.low - margin, measured.low - pool->runs[i].slow_mode -
-                                                          least_margin_share * margin)
-                            : fmax(size.high + margin, measured.high + least_margin_share * margin);
+        pool->work[i] =
+            side < 0 ? fmin(size.low - margin, measured.low - pool->runs[i].slow_mode - least)
+                     : fmax(size.high + margin, measured.high + least);
     }
     return beside_median(pool->work, pool->count, side);
 }
@@ -132,6 +132,7 @@ struct estimate stats_estimate(const struct run_change *runs, size_t count, size
     MEDIAN_OF_RUNS(out.own.high, pool, pool.chosen[i]->size.high);
     MEDIAN_OF_RUNS(out.runner, pool, runs[i].runner);
     out.margin = fmax(t * out.error, runs->slow_mode + least_margin_share * t * out.error);
+    out.slow_mode = runs->slow_mode;
     out.is_whole = 2 * whole > count;
     out.is_extreme = 2 * extreme >= count;
     arena_release(&scratch);

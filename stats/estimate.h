@@ -41,8 +41,9 @@ struct estimate {
     struct interval measured; /* the median run's */
     struct interval own;      /* the same without what was put down to the runner */
     double runner;            /* the median of what was put down to the runner */
-    bool is_whole;            /* the suite moved further than runners do */
-    bool is_extreme;          /* at least half the runs are worse than an outlier would be */
+    double slow_mode;
+    bool is_whole;   /* the suite moved further than runners do */
+    bool is_extreme; /* at least half the runs are worse than an outlier would be */
 };
 
 /* Of at least one run. */

@@ -5,8 +5,10 @@
 
 /* A past run's weight falls by a factor of e for each unit of distance. These are its parts. */
 static const double per_mismatch = 5; /* for each median move by which the other series differ */
-static const double per_runner_change = 8;
 static const double per_log_age = 0.35;
+
+/* Predictions this many median moves from the forecast count half. */
+static const double fading_from = 5;
 
 enum { REWEIGHTINGS = 4 };
 
@@ -15,9 +17,9 @@ enum { REWEIGHTINGS = 4 };
 
 /* A past run beside the run under test. */
 struct likeness {
-    double runner_change;
+    struct runner_change runner;
     size_t shared; /* timed series that both have */
-    int64_t mismatch;
+    int64_t mismatches[RANK_COUNT];
     double age_distance;
 };
 
@@ -47,29 +49,27 @@ static struct likeness likeness_of(const struct suite_history *suite, size_t run
         if (!isnan(changes[i]))
             work[likeness.shared++] = changes[i];
     }
-    likeness.runner_change = stats_runner_change(work, likeness.shared);
+    likeness.runner = stats_runner_change(work, likeness.shared);
     for (size_t i = 0; i < suite->count; i++)
-        if (!isnan(changes[i]))
-            likeness.mismatch +=
-                mismatch_of(&suite->series[i], changes[i] - likeness.runner_change);
+        for (int rank = 0; !isnan(changes[i]) && rank < RANK_COUNT; rank++)
+            likeness.mismatches[rank] +=
+                mismatch_of(&suite->series[i], changes[i] - likeness.runner.of_others[rank]);
     return likeness;
 }
 
 /* Leaves out the series itself, which must not choose the runs that would excuse it. */
 static double distance_of(const struct likeness *likeness, const struct series_history *series,
-                          double residual)
+                          enum rank rank, double residual)
 {
     if (!series->is_timed || likeness->shared < 2)
         return likeness->age_distance;
 
     double others = (double)(likeness->shared - 1);
-    double mismatch =
-        (double)(likeness->mismatch - mismatch_of(series, residual)) * MISMATCH_UNIT / others;
+    double mismatch = (double)(likeness->mismatches[rank] - mismatch_of(series, residual)) *
+                      MISMATCH_UNIT / others;
 
     /* A few series resemble each other by chance, so they count for less. */
-    return likeness->age_distance +
-           (per_mismatch * mismatch + per_runner_change * fabs(likeness->runner_change)) /
-               (1 + 1 / sqrt(others));
+    return likeness->age_distance + per_mismatch * mismatch / (1 + 1 / sqrt(others));
 }
 
 static void predict(const struct series_history *series, const struct likeness *likenesses,
@@ -78,12 +78,13 @@ static void predict(const struct series_history *series, const struct likeness *
     double nearest = INFINITY;
 
     for (size_t past = 0; past < out->count; past++) {
-        double residual = series->scores[run] - series->scores[past] -
-                          (series->is_timed ? likenesses[past].runner_change : 0);
+        double change = series->scores[run] - series->scores[past];
+        enum rank rank = stats_rank_in(&likenesses[past].runner, change);
+        double residual = change - (series->is_timed ? likenesses[past].runner.of_others[rank] : 0);
 
         out->residuals[past] = residual;
         out->weights[past] =
-            isnan(residual) ? INFINITY : distance_of(&likenesses[past], series, residual);
+            isnan(residual) ? INFINITY : distance_of(&likenesses[past], series, rank, residual);
         if (out->weights[past] < nearest)
             nearest = out->weights[past];
     }
@@ -181,7 +182,7 @@ struct forecast stats_forecast(const struct suite_history *suite,
 
     predict(series, likenesses, run, &predictions);
 
-    double width = UNUSUAL_DEVIATIONS * series->noise.median;
+    double width = fading_from * series->noise.median;
     double residual = mean_around(&predictions, 0, INFINITY);
 
     for (int pass = 0; pass < REWEIGHTINGS; pass++)

@@ -5,7 +5,7 @@
 #include "stats/student.h"
 
 static const double common_outlier_share = 0.8;
-static const double runner_tail_share = 0.93;
+static const double runner_tail_share = 0.96;
 
 enum { VISITS_TO_A_MODE = 3 };
 
@@ -42,9 +42,19 @@ double stats_commit_score(const struct suite_history *suite, const double *score
     return count == 1 ? work[0] : stats_select_median(work, count);
 }
 
-double stats_runner_change(double *changes, size_t count)
+struct runner_change stats_runner_change(double *changes, size_t count)
 {
-    return count < RUNNER_QUORUM ? 0 : stats_select_median(changes, count);
+    if (count < RUNNER_QUORUM)
+        return (struct runner_change){ 0 };
+
+    double half_rank = 0.5 / (double)(count - 1);
+    double higher = stats_select_quantile(changes, count, 0.5 + half_rank);
+    double lower = stats_select_quantile(changes, count, 0.5 - half_rank);
+    double median = stats_select_median(changes, count);
+
+    return (struct runner_change){
+        median, { higher, count % 2 ? higher + lower - median : median, lower }
+    };
 }
 
 /* Follows the median change of the timed series from each commit to the runs of the next. */
@@ -67,7 +77,8 @@ static void learn_runner(struct arena *scratch, struct suite_history *suite, dou
                 changes[count] = suite->series[i].scores[run] - before[i];
                 count += suite->series[i].is_timed && !isnan(changes[count]);
             }
-            suite->runner[run] = start + stats_runner_change(changes, count);
+            suite->runner[run] =
+                start + (count < RUNNER_QUORUM ? 0 : stats_select_median(changes, count));
         }
     }
 }
@@ -161,6 +172,8 @@ static struct move_sizes noise_of(struct sequence *sequence, double least)
 /* A rare kind of runner is a kind all the same, so runners are known by their large moves. */
 static double tail_deviation(struct sequence *sequence)
 {
+    /* Steps count here: a few runs in a row on another kind of runner look like two of them. */
+    noise_of(sequence, LEAST_NOISE);
     if (sequence->move_count == 0)
         return 0;
     return stats_select_quantile(sequence->moves, sequence->move_count, runner_tail_share) /
@@ -251,11 +264,14 @@ static void learn_outliers(const struct sequence *sequence, struct series_histor
 
         if (series->is_timed && outlier / series->noise.mean > *worst)
             *worst = outlier / series->noise.mean;
-        if (outlier > EXTREME_DEVIATIONS * series->noise.median)
+        if (outlier > fmin(EXTREME_DEVIATIONS * series->noise.median, log(DOUBLING)))
             extreme[count++] = outlier;
     }
     stats_sort(extreme, count);
-    series->slow_mode = count >= VISITS_TO_A_MODE ? extreme[count - VISITS_TO_A_MODE] : 0;
+
+    size_t visits = (size_t)fmax(VISITS_TO_A_MODE, (double)sequence->count / LEVEL_RUNS);
+
+    series->slow_mode = count >= visits ? extreme[count - visits] : 0;
 }
 
 void stats_history(struct arena *arena, struct suite_history *suite)
@@ -272,8 +288,8 @@ void stats_history(struct arena *arena, struct suite_history *suite)
     learn_runner(&scratch, suite, sequence.work);
     sequence.scores = arena_copy(&scratch, suite->runner, runs, sizeof(double));
     find_points(&sequence);
-    find_steps(&sequence, LEAST_NOISE, false);
     suite->runner_noise = LEAST_NOISE + tail_deviation(&sequence);
+    find_steps(&sequence, LEAST_NOISE, false);
 
     size_t runner_settled = runs > 0 ? level_commit(&sequence, 0, runs) : 0;
     double runner_step = recent_step(&sequence);

@@ -19,6 +19,9 @@ enum {
     EXTREME_DEVIATIONS = 8
 };
 
+/* Noise never excuses this ratio. It is a little under two, since the level is an estimate. */
+#define DOUBLING 1.9
+
 /* No time is steadier than this, whatever its history has happened to show. */
 #define LEAST_NOISE 0.003
 
@@ -41,7 +44,7 @@ struct series_history {
     struct move_sizes noise; /* without the runner's part */
     size_t level_start;      /* the first of the runs that make the level */
     size_t parent;           /* the newest commit that has it */
-    double slow_mode;        /* an extreme outlier that it keeps having; else 0 */
+    double slow_mode;        /* an extreme outlier that one commit in ten has; else 0 */
     double recent_step;      /* the sum of its steps among the newest few commits */
 };
 
@@ -67,7 +70,24 @@ void stats_history(struct arena *arena, struct suite_history *suite);
 double stats_commit_score(const struct suite_history *suite, const double *scores, size_t commit,
                           double *work);
 
-/* The runner's part of the changes of the timed series, which it rearranges; 0 for too few. */
-double stats_runner_change(double *changes, size_t count);
+/* Whether a series' own change lies below, at or above the median of all. */
+enum rank { BELOW_MEDIAN, AT_MEDIAN, ABOVE_MEDIAN, RANK_COUNT };
+
+/* The runner's part in the changes of the timed series: their median, or 0 for too few. */
+struct runner_change {
+    double median;
+    double
+        of_others[RANK_COUNT]; /* without one series, so that none explains away its own change */
+};
+
+/* Rearranges the changes. */
+struct runner_change stats_runner_change(double *changes, size_t count);
+
+static inline enum rank stats_rank_in(const struct runner_change *runner, double change)
+{
+    return change < runner->median   ? BELOW_MEDIAN
+           : change > runner->median ? ABOVE_MEDIAN
+                                     : AT_MEDIAN;
+}
 
 #endif

@@ -28,14 +28,25 @@ static bool is_on_branch(const struct row *row, const void *branch)
     return provenance_is_baseline(row->run) && (!branch || text_equal(branch, row->run->branch));
 }
 
+/* The store counts runs, and a commit may have many, so this reads on until there is no more. */
+static bool read_stored(struct context *context, size_t limit, struct rows *out, struct error *err)
+{
+    struct history_query query = { .run_limit = limit + BASELINE_RUNS, .with_meta = true };
+
+    for (size_t known = 0;; known = out->count, query.run_limit *= 4) {
+        *out = (struct rows){ 0 };
+        if (!context_read_history(context, &query, out, err))
+            return false;
+        if (out->count == known || backtest_has_enough(out, limit))
+            return true;
+    }
+}
+
 static bool read_history(struct context *context, const struct backtest_options *given,
                          struct rows *out, struct error *err)
 {
-    struct history_query query = { .run_limit = (size_t)given->limit + BASELINE_RUNS,
-                                   .with_meta = true };
-
     if (context->operands.count == 0)
-        return context_read_history(context, &query, out, err);
+        return read_stored(context, (size_t)given->limit, out, err);
     if (!read_side(context, context->operands.items[0], given->runs, out, err))
         return false;
     *out = rows_filter(context->arena, out, is_on_branch, context->shared.overrides.branch);

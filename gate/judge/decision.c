@@ -15,7 +15,7 @@ enum shown shown_by(const struct estimate *estimate, struct thresholds least)
         return estimate->runs > 1 || estimate->is_extreme ? SHOWN_WORSE : SHOWN_UNDECIDED;
     if (counts && estimate->is_extreme)
         return SHOWN_UNDECIDED;
-    if (estimate->measured.low >= fmax(least.worse, least.doubling))
+    if (estimate->measured.low >= fmax(fmax(least.worse, least.doubling), estimate->slow_mode))
         return SHOWN_UNDECIDED;
     if (estimate->interval.high < 0 &&
         fmax(estimate->measured.high, estimate->own.high) <= least.better)

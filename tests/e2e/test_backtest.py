@@ -9,7 +9,7 @@ def sha(commit):
 
 
 def eventful(count=40):
-    """`sort` steps up by half at commit 20, and `hash` strays by as much at commit 30."""
+    """`sort` steps up by half at commit 20, and `hash` is an outlier by as much at commit 30."""
     return [row for commit in range(count) for row in noisy_run(
         commit, {"sort": 1.5 if commit >= 20 else 1, "hash": 1.5 if commit == 30 else 1},
         run_id=str(commit), sha=sha(commit), run_at=f"2024-01-01T00:{commit:02d}:00Z")]
@@ -87,3 +87,15 @@ def test_a_commit_that_lacked_most_series_says_so(benchgate):
     (commit,) = replay(benchgate, rows)["flagged_commits"]
     assert commit["absent_jobs"] == ["ci: 5 of 6 series have no result"]
     assert "most of a job  missing" in benchgate("backtest", "history.jsonl").stdout
+
+
+def test_the_limit_counts_commits_however_many_runs_each_has(benchgate, db, git):
+    rows = []
+    for commit in range(16):
+        git("commit", "-q", "--allow-empty", "-m", f"change {commit}")
+        sha = git("rev-parse", "HEAD")
+        for run in range(30):
+            rows += noisy_run(30 * commit + run, suite={"parse": 100}, run_id=f"{commit}.{run}",
+                              sha=sha, branch="main")
+    benchgate("ingest", "-", stdin=json_lines(rows))
+    assert benchgate("backtest", "--limit", "6", "--format", "json").json["commit_count"] == 6

@@ -180,3 +180,24 @@ def test_the_next_step_fits_the_cause(benchgate):
     undirected = [measurement("a", 5, unit="widgets")]
     assert judged(benchgate, undirected, undirected)["next_step"].startswith("no metric is gated")
     assert "accept" not in judged(benchgate, noisy_run(1), noisy_run(2, {"sort": 3}))["next_step"]
+
+
+def test_a_pass_says_what_it_would_have_caught_and_what_it_cannot_guard(benchgate):
+    base = history(30)
+    draw = random.Random(1)
+    for row in base:
+        row["value"] *= draw.lognormvariate(0, 0.3) if row["scenario"] == "scan" else 1
+    report = judged(benchgate, base, noisy_run(99, {"scan": 1.58}))
+    assert report["summary"].startswith(
+        "no regression; compared 6 of 6 series; would have caught a slowdown of ")
+    assert report["summary"].endswith("; 1 too noisy to guard (scan)")
+    assert by_name(report)["scan"]["smallest_detectable"] > 0.58
+    assert 0.05 <= round(by_name(report)["parse"]["smallest_detectable"], 9) < 0.1
+
+
+def test_a_slowdown_of_the_base_is_named_and_holds_nobody(benchgate):
+    base = history(25) + noisy_run(25, {"parse": 2}, run_id="tip", sha="f" * 40)
+    assert judged(benchgate, base, noisy_run(99))["verdict"] == "pass"
+    report = judged(benchgate, base, noisy_run(99, {"parse": 2}))
+    assert report["verdict"] == "pass"
+    assert report["summary"].endswith("; 1 already slower on the base (parse)")
