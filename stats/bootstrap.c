@@ -6,6 +6,8 @@
 #include "stats/descriptive.h"
 #include "stats/random.h"
 
+enum { FEW_SAMPLES = 20 };
+
 struct launch {
     const double *sorted;
     size_t count;
@@ -166,6 +168,22 @@ static struct sorted_run *draw_run(struct arena *arena, struct candidate *candid
     return candidates->sorted;
 }
 
+/*
+ * The median of a few samples jumps from one to the next, which overstates its error, so that of
+ * their mean bounds it. Infinite unless they are few and independent.
+ */
+static double error_of_few(const struct sorted_run *run)
+{
+    double scores[FEW_SAMPLES];
+    double unit = run->given->unit;
+
+    if (run->count == 0 || run->count > FEW_SAMPLES || run->launch_count > 0)
+        return INFINITY;
+    for (size_t i = 0; i < run->count; i++)
+        scores[i] = unit > 0 ? run->sorted[i] / unit : log(run->sorted[i]);
+    return stats_stddev(scores, run->count) / sqrt((double)run->count);
+}
+
 double stats_bootstrap_error(const struct sampled_run *runs, size_t count, struct resampling how)
 {
     struct arena scratch = { 0 };
@@ -194,6 +212,8 @@ double stats_bootstrap_error(const struct sampled_run *runs, size_t count, struc
             medians[resample] = stats_select_median(scores, how.draws);
         }
         error = stats_stddev(medians, how.resamples);
+        if (known == 1)
+            error = fmin(error, error_of_few(candidates->sorted));
     }
     arena_release(&scratch);
     return error < LARGEST_SCORE ? error : LARGEST_SCORE;

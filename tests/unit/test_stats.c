@@ -79,10 +79,22 @@ static void the_bootstrap_agrees_with_an_exact_enumeration(void **state)
     struct resampling how = { NULL, 1, 100000 };
 
     (void)state;
-    assert_near(stats_bootstrap_error(&(struct sampled_run){ .samples = five, .count = 5 }, 1, how),
+    assert_near(stats_bootstrap_error((struct sampled_run[]){ { .samples = five, .count = 5 },
+                                                              { .samples = five, .count = 5 } },
+                                      2, how),
                 0.084650, 0.001);
-    assert_near(stats_bootstrap_error(&(struct sampled_run){ .samples = five, .count = 4 }, 1, how),
+    assert_near(stats_bootstrap_error((struct sampled_run[]){ { .samples = five, .count = 4 },
+                                                              { .samples = five, .count = 4 } },
+                                      2, how),
                 0.069808, 0.001);
+}
+
+static void a_few_samples_err_no_more_than_their_mean(void **state)
+{
+    struct sampled_run run = { .unit = 1, .samples = (double[]){ 1, 1, 3, 3, 3 }, .count = 5 };
+
+    (void)state;
+    assert_near(stats_bootstrap_run(&run), sqrt(1.2 / 5), 1e-12);
 }
 
 static void a_run_without_usable_samples_has_its_stated_error(void **state)
@@ -184,6 +196,7 @@ int main(void)
         ARENA_TEST(sorting_and_selecting_agree_with_qsort),
         ARENA_TEST(the_t_distribution_agrees_with_scipy),
         ARENA_TEST(the_bootstrap_agrees_with_an_exact_enumeration),
+        ARENA_TEST(a_few_samples_err_no_more_than_their_mean),
         ARENA_TEST(a_run_without_usable_samples_has_its_stated_error),
         ARENA_TEST(runs_are_drawn_by_weight_and_in_no_order),
         ARENA_TEST(a_step_does_not_disturb_the_offset_of_a_group),
