@@ -7,14 +7,12 @@
 #include "cli/judging/leads.h"
 #include "cli/judging/page.h"
 #include "cli/judging/record.h"
+#include "cli/suite_options.h"
 #include "measure/secrets.h"
 
 struct check_options {
     const char *base;
-    struct strings suites;
-    struct recipe recipe;
-    const char *measure;
-    double time_limit;
+    struct suite_options suites;
     int max_rounds;
     int seed;
     const char *format;
@@ -31,14 +29,7 @@ static const struct check_options defaults = { .seed = SEED_FROM_CLOCK,
 
 static const struct option options[] = {
     TEXT_OPTION("base", CHECK, base, "REF", "the branch or commit to compare with"),
-    LIST_OPTION("suite", CHECK, suites, "NAME", "run this suite alone; may be repeated"),
-    TEXT_OPTION("build", CHECK, recipe.build, "CMD", "with --run: builds a checkout"),
-    TEXT_OPTION("run", CHECK, recipe.run, "CMD", "measure this in place of the file's suites"),
-    TEXT_OPTION("only", CHECK, recipe.only, "CMD", "with --run: runs {regex} or {names}"),
-    TEXT_OPTION("output", CHECK, recipe.output, "PATH", "with --run: the results that it writes"),
-    CHOICE_OPTION("measure", CHECK, measure, MEASURE_NAMES, "what to compare"),
-    NUMBER_OPTION("time-limit", CHECK, time_limit, "SECONDS", 0.001, 1e7,
-                  "for a suite's rounds (default: 1800)"),
+    SUITE_OPTIONS(CHECK, "for a suite's rounds (default: 1800)"),
     INTEGER_OPTION("max-rounds", CHECK, max_rounds, 1, ROW_SAMPLE_LIMIT,
                    "for a suite (default: 100)"),
     INTEGER_OPTION("seed", CHECK, seed, 0, INT_MAX, "fixes the random order"),
@@ -58,13 +49,8 @@ static const struct option options[] = {
 
 static bool check_usage(const CHECK *given, struct error *err)
 {
-    const struct recipe *recipe = &given->recipe;
-
-    if (!recipe->run && (recipe->build || recipe->only || recipe->output))
-        return error_set(err, ERROR_USAGE, "--build, --only and --output need --run");
-    if (recipe->run && given->suites.count)
-        return error_set(err, ERROR_USAGE,
-                         "--run takes the place of the suites, so it cannot go with --suite");
+    if (!suite_options_check(&given->suites, err))
+        return false;
     if (text_equal(given->html, "-") && given->format)
         return error_set(err, ERROR_USAGE, "--html - and --format both ask for standard output");
     return true;
@@ -74,21 +60,12 @@ static bool read_suites(struct arena *arena, const CHECK *given, const struct si
                         struct suite_configs *suites, struct suite_configs own[SIDE_COUNT],
                         struct error *err)
 {
-    if (given->recipe.run) {
-        struct suite_config *suite = ARENA_PUSH(arena, suites->items, suites->count);
-
-        *suite = suite_config_start(NULL, NULL);
-        suite->recipe = given->recipe;
-        suite->recipe.folder = sides_current_folder(arena);
+    if (given->suites.recipe.run) {
+        *suites = suite_options_own_suite(arena, &given->suites);
         return true;
     }
-    if (!sides_read_suites(arena, sides, suites, own, err))
-        return false;
-    if (suites->count)
-        return true;
-    error_record(err, ERROR_CONFIG, "there is nothing to measure: %s has no [suite]",
-                 text_or(sides->own.config->path, CONFIG_FILE_NAME));
-    return error_hint(err, "run \"benchgate init\", or give the commands with --build and --run");
+    return sides_read_suites(arena, sides, suites, own, err) &&
+           (suites->count || suite_options_refuse_none(sides->own.config, err));
 }
 
 static bool choose_suites(struct arena *arena, const CHECK *given, struct check *check,
@@ -100,9 +77,9 @@ static bool choose_suites(struct arena *arena, const CHECK *given, struct check 
     if (!read_suites(arena, given, &check->sides, &suites, own, err))
         return false;
 
-    size_t known = given->recipe.run ? 0 : suites.count;
+    size_t known = given->suites.recipe.run ? 0 : suites.count;
 
-    if (!suite_configs_select(arena, &suites, &given->suites, err))
+    if (!suite_configs_select(arena, &suites, &given->suites.names, err))
         return false;
     check->has_all_suites = suites.count == known;
     for (size_t i = 0; i < suites.count; i++) {
@@ -118,11 +95,8 @@ static bool choose_suites(struct arena *arena, const CHECK *given, struct check 
             suite->job.own_recipes[side] = namesake ? &namesake->recipe : NULL;
         }
         suite_config_take_limits(config, suite_configs_find(&own[SIDE_HEAD], config->name));
-        config->time_limit = given->time_limit > 0 ? given->time_limit : config->time_limit;
         config->max_rounds = given->max_rounds ? (size_t)given->max_rounds : config->max_rounds;
-        if (given->measure)
-            measure_parse(given->measure, &config->measure);
-        if (!suite_config_finish(config, err))
+        if (!suite_options_apply(&given->suites, config, err))
             return false;
     }
     return true;
