@@ -165,7 +165,7 @@ struct node *bisection_document(struct arena *arena, const struct bisection *bis
                  arena_printf(arena, "%s: %s", short_sha(arena, bisection->broken[i].sha),
                               bisection->broken[i].reason));
     add_facts(root, "note", &bisection->notes);
-    if (bisection->outcome != BISECTION_FOUND && bisection->candidate_count)
+    if (bisection->series && bisection->candidate_count && bisection->outcome != BISECTION_FOUND)
         add_candidates(root, bisection);
     return root;
 }

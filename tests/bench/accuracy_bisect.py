@@ -72,7 +72,7 @@ def search(seed):
         started = time.monotonic()
         done = Outcome(subprocess.run(
             [BINARY, "bisect", good, "HEAD", "--format", "json"], cwd=folder, capture_output=True,
-            env={**os.environ, "XDG_CACHE_HOME": temporary}))
+            env={**os.environ, "XDG_CACHE_HOME": temporary, "BENCHGATE_PROFILING": "off"}))
         seconds = time.monotonic() - started
     assert done.status in (0, 4), done.stderr
     culprit = done.json["culprit"]
