@@ -7,6 +7,9 @@
 
 enum { FIRST_COMMITS = 5, RECENT_HOSTS = 30, RETIRED_COMMITS = 20, RETIRED_DAYS = 30 };
 
+/* In runs. A stretch borrows from its neighbours, since few values give no 95th percentile. */
+enum { LONGEST_STRETCH = 40, BAND_WINDOW = 80 };
+
 #define FIRST_INDEX 100
 
 /* A series on its way through the commits. */
@@ -93,6 +96,32 @@ static struct timeline index_of(struct arena *arena, const struct timelines *all
     return index;
 }
 
+static bool has_change_within(const struct trends *trends, const struct suite_trend *suite,
+                              const struct change *span)
+{
+    for (size_t i = 0; i < trends->changes.count; i++) {
+        const struct change *change = &trends->changes.items[i];
+
+        if (change->first_commit <= span->last_commit &&
+            change->last_commit >= span->first_commit && change->is_worse == span->is_worse &&
+            text_equal(change->timeline->suite, trends->timelines.items[suite->first].suite))
+            return true;
+    }
+    return false;
+}
+
+/* Alone, an index cannot tell a spell on a slower runner from a change, as its members can. */
+static void keep_confirmed(struct changes *changes, const struct trends *trends,
+                           const struct suite_trend *suite)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < changes->count; i++)
+        if (has_change_within(trends, suite, &changes->items[i]))
+            changes->items[count++] = changes->items[i];
+    changes->count = count;
+}
+
 struct suite_indexes suite_indexes_of(struct arena *arena, const struct trends *trends)
 {
     struct suite_indexes indexes = { .suites = ARENA_ARRAY(arena, const struct suite_trend *,
@@ -114,7 +143,72 @@ struct suite_indexes suite_indexes_of(struct arena *arena, const struct trends *
         *ARENA_PUSH(arena, timelines.items, timelines.count) = index;
     }
     indexes.trends = trends_find(arena, &timelines, timelines_gated(arena, &timelines));
+    for (size_t i = 0; i < indexes.trends.timelines.count; i++)
+        keep_confirmed(&indexes.trends.series[i].changes, trends, indexes.suites[i]);
+    trends_fit_bands(arena, &indexes.trends);
     return indexes;
+}
+
+/* For each point, its band and how many times off that level it is. False where there is no ratio.
+ */
+static bool measure_residuals(const struct timeline *timeline, const struct trend *trend,
+                              size_t *bands, double *residuals)
+{
+    for (size_t i = 0, band = 0; i < timeline->count; i++) {
+        while (band + 1 < trend->band_count &&
+               trend->bands[band + 1].commit <= timeline->points[i].commit)
+            band++;
+
+        double ratio = timeline->points[i].row->value / trend->bands[band].level;
+
+        bands[i] = band;
+        residuals[i] = fmax(ratio, 1 / ratio);
+        if (!(ratio > 0 && trend->bands[band].level > 0 &&
+              isfinite(residuals[i] * trend->bands[band].level)))
+            return false;
+    }
+    return true;
+}
+
+static void fit_bands(struct arena *arena, const struct timeline *timeline, struct trend *trend)
+{
+    struct arena scratch = { 0 };
+    const struct point *points = timeline->points;
+    size_t count = timeline->count;
+    size_t *bands = ARENA_ARRAY(&scratch, size_t, count);
+    double *residuals = ARENA_ARRAY(&scratch, double, count);
+    const struct band *whole = trend->bands;
+
+    if (measure_residuals(timeline, trend, bands, residuals)) {
+        trend->bands = NULL;
+        trend->band_count = 0;
+        for (size_t start = 0, end = 0; start < count; start = end) {
+            while (end < count && bands[end] == bands[start] &&
+                   (end - start < LONGEST_STRETCH || points[end].commit == points[end - 1].commit))
+                end++;
+
+            size_t middle = (start + end) / 2;
+            size_t first = middle > BAND_WINDOW / 2 ? middle - BAND_WINDOW / 2 : 0;
+
+            first = first + BAND_WINDOW > count ? count - BAND_WINDOW : first;
+
+            double level = whole[bands[start]].level;
+            double reach = stats_select_quantile(
+                arena_copy(&scratch, residuals + first, BAND_WINDOW, sizeof *residuals),
+                BAND_WINDOW, 0.95);
+
+            *ARENA_PUSH(arena, trend->bands, trend->band_count) =
+                (struct band){ points[start].commit, level / reach, level, level * reach };
+        }
+    }
+    arena_release(&scratch);
+}
+
+void trends_fit_bands(struct arena *arena, struct trends *trends)
+{
+    for (size_t i = 0; i < trends->timelines.count; i++)
+        if (trends->series[i].band_count && trends->timelines.items[i].count > BAND_WINDOW)
+            fit_bands(arena, &trends->timelines.items[i], &trends->series[i]);
 }
 
 double trend_noise(const struct trend *trend)

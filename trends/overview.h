@@ -13,9 +13,15 @@ struct suite_indexes {
 /*
  * The geometric mean of each gated suite, where its first commits are 100. It moves by the changes
  * of its members alone, so one that comes or goes does not move it. Throughputs among times enter
- * inverted, and a series that reaches zero is left out.
+ * inverted, and a series that reaches zero is left out. A change is listed if a member has one.
  */
 struct suite_indexes suite_indexes_of(struct arena *arena, const struct trends *trends);
+
+/*
+ * Gives each stretch of a series the band of its own runs. The band of a whole history is far too
+ * wide for the years in which a runner was quiet, and too narrow for the others.
+ */
+void trends_fit_bands(struct arena *arena, struct trends *trends);
 
 /* Half the width of the newest band, as a share of its level; NaN without one. */
 double trend_noise(const struct trend *trend);

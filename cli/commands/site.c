@@ -14,8 +14,8 @@
 
 #define LIST_NAME "benchgate-site.txt"
 
-/* Runtimes may be measured less often than every commit. */
-enum { COMMITS_SEARCHED_FOR_RUNTIMES = 50 };
+/* Runtimes may have no benchmark in common. */
+enum { MOST_TRIES_AT_RUNTIMES = 20 };
 
 struct site_options {
     const char *commit_url;
@@ -62,20 +62,22 @@ static bool list_regressions(struct context *context, bool is_stored,
     return true;
 }
 
-static struct runtime_comparisons newest_runtimes(struct arena *arena, const struct branch *branch,
-                                                  const struct policy *policy)
+static void compare_runtimes(struct arena *arena, const struct policy *policy,
+                             struct site_content *site)
 {
-    struct runtime_comparisons found = { 0 };
-    size_t count = branch->measured.count;
+    const struct branch *branch = site->branch;
+    size_t tries = 0;
 
-    for (size_t back = 0; back < count && back < COMMITS_SEARCHED_FOR_RUNTIMES && !found.count;
-         back++) {
-        struct rows rows =
-            measured_rows(&branch->measured, &branch->rows, count - back - 1, count - back);
+    for (size_t i = branch->measured.count;
+         i-- > 0 && tries < MOST_TRIES_AT_RUNTIMES && !site->runtimes.count;) {
+        struct rows rows = measured_rows(&branch->measured, &branch->rows, i, i + 1);
 
-        found = runtimes_compare_all(arena, &rows, policy);
+        if (runtimes_of(arena, &rows).count < 2)
+            continue;
+        site->runtimes = runtimes_compare_all(arena, &rows, policy);
+        site->runtimes_run = branch->measured.items[i].run;
+        tries++;
     }
-    return found;
 }
 
 static bool gather(struct context *context, const char *path, struct branch_evidence *evidence,
@@ -107,7 +109,8 @@ static bool gather(struct context *context, const char *path, struct branch_evid
     trends_describe(arena, &site->trends, &branch->log);
     site->indexes = suite_indexes_of(arena, &site->trends);
     trends_describe(arena, &site->indexes.trends, &branch->log);
-    site->runtimes = newest_runtimes(arena, branch, evidence->policy);
+    trends_fit_bands(arena, &site->trends);
+    compare_runtimes(arena, evidence->policy, site);
     git_tags(arena, &site->tag_names, &site->tag_shas);
     if (!site->commit_url && !newest->run_url && newest->sha && git_resolve(arena, newest->sha))
         site->commit_url = git_commit_url(arena);

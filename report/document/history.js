@@ -43,32 +43,31 @@ function pointsWithin(chart, runs, { from, to }) {
   return points.filter(({ run }) => !(from && run.day < from) && !(to && run.day > to));
 }
 
-// A line before each point that has marks of a kind, labelled where there is room.
+// A line before each point that has marks of a kind. Where they crowd, the largest changes get the
+// labels, and the others only a tick.
 function markers(points, kind, x, [top, bottom], [labelY, right]) {
-  let free = 0;
-  return points.flatMap((point, i) =>
-    point[kind].map((mark) => {
-      const at = x(i - 0.5);
-      const half = (mark.label.length * CHARACTER_WIDTH) / 2;
-      const middle = Math.min(at, right - half);
-      const hasRoom = middle - half >= free;
-      if (hasRoom) free = middle + half + 6;
-      const className = kind === "marks" ? "change" : "event";
+  const size = ({ label }) => (kind === "marks" && Math.abs(Math.log(parseFloat(label.slice(1))))) || 0;
+  const placed = points.flatMap((point, i) => point[kind].map((mark) => ({ ...mark, point, at: x(i - 0.5) })));
+  const taken = [];
+  return placed
+    .sort((a, b) => size(b) - size(a))
+    .map(({ label, description, tone, point: { run }, at }) => {
+      const half = (label.length * CHARACTER_WIDTH) / 2 + 3;
+      const middle = Math.max(half, Math.min(at, right - half));
+      const hasRoom = taken.every(([from, to]) => middle + half <= from || middle - half >= to);
+      const [y1, y2] = hasRoom ? [top, bottom] : kind === "marks" ? [top, top + 8] : [bottom - 8, bottom];
+      if (hasRoom) taken.push([middle - half, middle + half]);
       return link(
-        point.run.url,
+        run.url,
         svg(
           "g",
-          { class: mark.tone },
-          svg("title", {}, `${point.run.commit} ${point.run.subject ?? ""}\n${mark.description}`),
-          (hasRoom || kind === "marks" || mark.tone === "muted") &&
-            svg("line", { class: className, x1: at, x2: at, y1: top, y2: bottom }),
-          kind === "events" &&
-            svg("line", { class: className, x1: at, x2: at, y1: bottom, y2: bottom + 4 }),
-          hasRoom && svg("text", { x: middle, y: labelY, "text-anchor": "middle" }, mark.label),
+          { class: tone },
+          svg("title", {}, `${run.commit} ${run.subject ?? ""}\n${description}`),
+          svg("line", { class: kind === "marks" ? "change" : "event", x1: at, x2: at, y1, y2 }),
+          hasRoom && svg("text", { x: middle, y: labelY, "text-anchor": "middle" }, label),
         ),
       );
-    }),
-  );
+    });
 }
 
 function bandShapes(points, x, y) {

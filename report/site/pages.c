@@ -7,7 +7,13 @@
 #include "report/runtimes.h"
 #include "report/site/builder.h"
 
-enum { INDEXES_SHOWN = 2, NOISIEST_SHOWN = 8, REGRESSIONS_SHOWN = 8, CHANGES_LISTED = 1000 };
+enum {
+    INDEXES_SHOWN = 2,
+    NOISIEST_SHOWN = 8,
+    REGRESSIONS_SHOWN = 8,
+    CHANGES_SHOWN = 3,
+    CHANGES_LISTED = 1000
+};
 
 /* The page of the benchmark at a commit, from the top; NULL if there is none. */
 static const char *link_to(const struct site_builder *site, const char *source, const char *name,
@@ -252,7 +258,16 @@ static void add_index(const struct site_builder *site, struct node *parent, size
                 site->index_scripts[index]);
 }
 
-/* Those of the largest suites come first. */
+/* The largest suites that are still measured come first. */
+static size_t rank_of_index(const struct site_builder *site, size_t index)
+{
+    const struct suite_indexes *indexes = &site->content->indexes;
+
+    return is_retired(site, &indexes->trends.timelines.items[index])
+               ? 0
+               : indexes->suites[index]->count;
+}
+
 static void add_indexes(const struct site_builder *site, struct node *root)
 {
     const struct suite_indexes *indexes = &site->content->indexes;
@@ -271,7 +286,7 @@ static void add_indexes(const struct site_builder *site, struct node *root)
 
         for (size_t i = 1; i < count; i++)
             if (is_added[largest] ||
-                (!is_added[i] && indexes->suites[i]->count > indexes->suites[largest]->count))
+                (!is_added[i] && rank_of_index(site, i) > rank_of_index(site, largest)))
                 largest = i;
         if (shown == INDEXES_SHOWN)
             parent =
@@ -333,6 +348,19 @@ static void add_open_regressions(const struct site_builder *site, struct node *r
             listed, true);
 }
 
+static struct node *add_runtimes_section(const struct site_builder *site, struct node *root,
+                                         const char *heading)
+{
+    const struct provenance *run = site->content->runtimes_run;
+    struct node *section = add_section(root, heading);
+    struct node *when =
+        add_sentence(section, "Measured on %s, at ", day_text(root->document->arena, run));
+
+    when->tone = TONE_MUTED;
+    link_commit(add_span(when, TONE_PLAIN, NULL), run);
+    return section;
+}
+
 static void fill_overview(const struct site_builder *site, struct node *root)
 {
     const struct runtime_comparisons *runtimes = &site->content->runtimes;
@@ -341,7 +369,8 @@ static void fill_overview(const struct site_builder *site, struct node *root)
     add_indexes(site, root);
     add_open_regressions(site, root);
 
-    struct node *section = runtimes->count ? add_section(root, "Runtimes side by side") : NULL;
+    struct node *section =
+        runtimes->count ? add_runtimes_section(site, root, "Runtimes side by side") : NULL;
 
     for (size_t i = 0; i < runtimes->count; i++)
         add_fact(section, NULL, runtimes_summary(root->document->arena, &runtimes->items[i]))->url =
@@ -388,8 +417,8 @@ static void fill_runtimes(const struct site_builder *site, struct node *root)
 {
     for (size_t i = 0; i < site->content->runtimes.count; i++) {
         const struct runtime_comparison *pair = &site->content->runtimes.items[i];
-        struct node *section = add_section(
-            root, arena_printf(root->document->arena, "%s over %s", pair->head, pair->base));
+        struct node *section = add_runtimes_section(
+            site, root, arena_printf(root->document->arena, "%s over %s", pair->head, pair->base));
         const struct matchup *matchup = pair->matchups;
 
         add_runtimes(section, pair);
@@ -419,6 +448,7 @@ static void add_series(const struct site_builder *site, struct node *parent, siz
     const struct timeline *timeline = &site->content->trends.timelines.items[index];
     const struct trend *trend = &site->content->trends.series[index];
     struct node *section = add_section(parent, series_caption(arena, timeline));
+    size_t older = trend->changes.count > CHANGES_SHOWN ? trend->changes.count - CHANGES_SHOWN : 0;
     struct buf facts = { 0 };
 
     buf_printf(&facts, "%s in the latest of %zu run%s",
@@ -429,7 +459,12 @@ static void add_series(const struct site_builder *site, struct node *parent, siz
                    noise_text(arena, trend_noise(trend)));
     add_history(section, buf_finish(&facts, arena), site->series_scripts[index]);
     if (trend->changes.count)
-        add_changes(site, section, trend->changes, false);
+        add_changes(site, section,
+                    (struct changes){ trend->changes.items + older, trend->changes.count - older },
+                    false);
+    if (older)
+        add_changes(site, add_fold(section, arena_printf(arena, "%zu earlier", older)),
+                    (struct changes){ trend->changes.items, older }, false);
 }
 
 static void fill_benchmark(const struct site_builder *site, struct node *root,

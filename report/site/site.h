@@ -17,6 +17,7 @@ struct site_content {
     struct suite_indexes indexes;
     struct regressions regressions; /* as listed, with the closed; not recorded where ids are 0 */
     struct runtime_comparisons runtimes;
+    const struct provenance *runtimes_run; /* of the commit that they are compared at */
     /* Tags, and at the same places their commits. */
     struct strings tag_names;
     struct strings tag_shas;

@@ -99,6 +99,14 @@ def test_the_index_follows_changes_and_not_benchmarks_that_come_or_go(benchgate)
     assert index["better"] == "lower"
 
 
+def test_the_band_narrows_when_the_runner_gets_quiet(benchgate):
+    noisy, quiet = (history(steady(1), runs=300, noise=noise) for noise in (0.1, 0.01))
+    make_site(benchgate, noisy[:150] + quiet[150:])
+    (chart,) = map(chart_in, (benchgate.folder / "out/series").iterdir())
+    widths = [high / level - 1 for _, _, level, high in chart["bands"]]
+    assert 0.15 < widths[0] < 0.3 and 0.015 < widths[-1] < 0.03
+
+
 def test_a_short_history_is_not_green(benchgate):
     make_site(benchgate, history(steady(1), runs=1))
     assert "too few runs" in (benchgate.folder / "out/badge.svg").read_text()
