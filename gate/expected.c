@@ -21,20 +21,20 @@ struct strings workflows_of(struct arena *arena, const struct rows *rows)
     return workflows;
 }
 
+bool rows_share_machine(const struct row *a, const struct row *b)
+{
+    return text_equal(a->host->label, b->host->label) ||
+           (a->host->runner_label && text_equal(a->host->runner_label, b->host->runner_label));
+}
+
 bool rows_share_job(const struct row *a, const struct row *b)
 {
     if (!text_equal(a->run->variant, b->run->variant))
         return false;
     if (!a->host->os_platform || !b->host->os_platform)
-        return text_equal(a->host->label, b->host->label);
+        return rows_share_machine(a, b);
     return text_equal(a->host->os_platform, b->host->os_platform) &&
            text_equal(a->host->os_arch, b->host->os_arch);
-}
-
-bool rows_share_machine(const struct row *a, const struct row *b)
-{
-    return text_equal(a->host->label, b->host->label) ||
-           (a->host->runner_label && text_equal(a->host->runner_label, b->host->runner_label));
 }
 
 static const char *job_name(struct buf *name, const struct row *row)

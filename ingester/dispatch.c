@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/sha256.h"
 #include "base/words.h"
 #include "ingester/documents.h"
 #include "ingester/hints.h"
@@ -282,7 +281,7 @@ enum read_outcome dispatch_bytes(struct ingestion *ingestion, struct input in, s
 
     dispatch.in.encoding = ingestion->options->encoding;
     dispatch.in.has_header = has_header;
-    dispatch.checksum = sha256_text(&dispatch.arena, bytes.data, bytes.size);
+    dispatch.checksum = ingestion_checksum(ingestion, &dispatch.arena, bytes);
 
     bool is_copy = ingestion_has_content(ingestion, dispatch.checksum);
     bool ok = is_copy || read_input(&dispatch, bytes, err);

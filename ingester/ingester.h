@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "base/config.h"
+#include "base/file.h"
 #include "base/row.h"
 
 struct ingest_options {
@@ -15,6 +16,7 @@ struct ingest_options {
     enum better better;          /* for free-form metrics whose input states none */
     const struct config *config; /* for its [naming] sections; may be NULL */
     bool keep_going;             /* a bad file becomes an entry of `skipped` */
+    bool keeps_reports;
 };
 
 /* A profile that was saved among rows. */
@@ -24,12 +26,20 @@ struct saved_profile {
     const char *content;   /* a JSON object, not yet checked */
 };
 
+/* A file as it was read, whether or not it gave rows. */
+struct raw_report {
+    const char *sha256;
+    struct bytes content;
+};
+
 /* A zeroed struct is empty; successive calls add to it. */
 struct ingested {
     struct rows rows;       /* with the provenance and host that the input itself states */
     struct commits commits; /* those that the input describes */
     struct saved_profile *profiles;
     size_t profile_count;
+    struct raw_report *reports; /* with `keeps_reports` */
+    size_t report_count;
     struct strings warnings;
     struct strings skipped;     /* one error message for each bad file */
     struct strings passed_over; /* files in folders that are not results */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sha256.h"
 #include "base/utf8.h"
 
 bool ingestion_visit(struct ingestion *ingestion, const char *path)
@@ -24,6 +25,19 @@ bool ingestion_has_content(const struct ingestion *ingestion, const char *checks
     return map_get(&ingestion->contents_read, checksum, &place) &&
            place < ingestion->checksums.count &&
            text_equal(ingestion->checksums.items[place], checksum);
+}
+
+const char *ingestion_checksum(struct ingestion *ingestion, struct arena *arena, struct bytes bytes)
+{
+    const char *checksum = sha256_text(arena, bytes.data, bytes.size);
+    struct ingested *out = ingestion->out;
+
+    if (ingestion->options->keeps_reports)
+        *ARENA_PUSH(ingestion->arena, out->reports, out->report_count) =
+            (struct raw_report){ arena_strdup(ingestion->arena, checksum),
+                                 { arena_copy(ingestion->arena, bytes.data, bytes.size, 1),
+                                   bytes.size } };
+    return checksum;
 }
 
 const struct report_file *ingestion_count_file(struct ingestion *ingestion, const char *name,

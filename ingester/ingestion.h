@@ -107,6 +107,10 @@ void parser_release(struct parser *parser);
 
 /* False if this file or folder was visited before, under any path. */
 bool ingestion_visit(struct ingestion *ingestion, const char *path);
+/* A file's checksum. Call it before decoding changes the bytes, which it keeps if that is wanted.
+ */
+const char *ingestion_checksum(struct ingestion *ingestion, struct arena *arena,
+                               struct bytes bytes);
 /* Adds a file's checksum to the input's. */
 const struct report_file *ingestion_count_file(struct ingestion *ingestion, const char *name,
                                                const char *checksum);

@@ -1,5 +1,4 @@
 /* The part of reader.h by which a format reaches files other than the one it was given. */
-#include "base/sha256.h"
 #include "ingester/ingestion.h"
 
 const char *reader_sibling(struct reader *reader, const char *name)
@@ -19,8 +18,8 @@ bool reader_load_json(struct reader *reader, struct arena *arena, const char *pa
         return false;
     ingestion_visit(parser->ingestion, path);
     path = arena_strdup(&parser->arena, path);
-    parser->file =
-        ingestion_count_file(parser->ingestion, path, sha256_text(arena, bytes.data, bytes.size));
+    parser->file = ingestion_count_file(parser->ingestion, path,
+                                        ingestion_checksum(parser->ingestion, arena, bytes));
     parser->loaded = (struct input){ .path = path,
                                      .name = path,
                                      .encoding = parser->ingestion->options->encoding };

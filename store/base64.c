@@ -23,3 +23,11 @@ bool base64_decode(struct buf *out, const char *text)
     buf_set_length(out, out->length + (ok ? (size_t)(count + last_count) : 0));
     return ok;
 }
+
+const char *base64_encode(struct arena *arena, const void *bytes, size_t size)
+{
+    unsigned char *text = arena_alloc(arena, 4 * ((size + 2) / 3) + 1, 1);
+
+    EVP_EncodeBlock(text, bytes, (int)size);
+    return (const char *)text;
+}

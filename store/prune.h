@@ -10,6 +10,7 @@ struct pruning {
     bool samples;
     bool pull_requests; /* except those with an acceptance */
     bool verdicts;
+    bool reports; /* without it, only those whose runs are pruned */
     void (*progress)(int64_t done);
 };
 
@@ -20,6 +21,8 @@ struct pruned {
     int64_t sample_bytes;
     int64_t verdicts;
     int64_t verdict_bytes;
+    int64_t reports;
+    int64_t report_bytes;
 };
 
 /* Only counts. A repository with nothing stored is an ERROR_INPUT. */

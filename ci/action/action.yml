@@ -63,6 +63,10 @@ inputs:
     description: What ran the benchmarks.
   benchmark-version:
     description: The suite's version. A new one starts new series.
+  artifact:
+    description: The name of the artifact that another step uploads the results as.
+  keep-report:
+    description: true stores the result files in the database too, with any secrets in them.
   regressions:
     description: >-
       After a push was stored, true looks for lasting regressions on the base branch and announces
@@ -157,6 +161,8 @@ runs:
         INPUT_HOST: ${{ inputs.host }}
         INPUT_RUNTIME: ${{ inputs.runtime }}
         INPUT_BENCHMARK_VERSION: ${{ inputs.benchmark-version }}
+        INPUT_ARTIFACT: ${{ inputs.artifact }}
+        INPUT_KEEP_REPORT: ${{ inputs.keep-report }}
         INPUT_REGRESSIONS: ${{ inputs.regressions }}
         INPUT_WEBHOOK: ${{ inputs.webhook }}
         INPUT_CONFIG: ${{ inputs.config }}

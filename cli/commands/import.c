@@ -43,9 +43,13 @@ static struct importer importer_for(struct context *context, const struct import
     struct row here = { .host = &unknown };
 
     environment_stamp_hosts(context->arena, flags->host, &(struct rows){ &here, 1 });
+
+    struct host *assumed = ARENA_NEW(context->arena, struct host);
+
+    *assumed = (struct host){ .label = here.host->label, .runner_label = here.host->runner_label };
     return (struct importer){ .arena = context->arena,
                               .services = &services,
-                              .machine = here.host,
+                              .machine = assumed,
                               .repo = flags->repo,
                               .host = flags->host,
                               .branch = options->branch,
@@ -119,12 +123,15 @@ static bool import_input(struct importer *importer, struct input *input, struct 
 {
     struct environment *environment;
     struct policy policy;
+    enum better better;
 
     if (input->export)
         return restore_file(importer, input->export, err);
     if (!context_environment(input->context, &environment, err) ||
         !context_policy(input->context, &policy, err))
         return false;
+    if (better_parse(input->context->shared.better, &better) && better != BETTER_NONE)
+        history_overrule_direction(importer, &input->history.rows, better);
 
     struct foreign_history history = { .rows = input->history.rows,
                                        .commits = input->history.commits,
@@ -195,6 +202,7 @@ static bool run(struct context *context, const void *given, struct error *err)
     }
     if (importer.store && !store_end(importer.store, err))
         return false;
+    importer_warn_of_no_baseline(&importer);
     report(context, &importer, options);
     return true;
 }

@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/preview.h"
 #include "cli/profiles.h"
+#include "cli/reports.h"
 #include "cli/unsent.h"
 #include "store/upload.h"
 
@@ -19,6 +20,8 @@ struct ingest_command_options {
     bool keep_going;
     bool replace;
     const char *unsent;
+    const char *artifact;
+    bool keep_report;
 };
 
 #define OPTIONS struct ingest_command_options
@@ -31,6 +34,9 @@ static const struct option options[] = {
     FLAG_OPTION("keep-going", OPTIONS, keep_going, "skip a bad file and store the others"),
     FLAG_OPTION("replace", OPTIONS, replace, "overwrite stored rows that have other values"),
     TEXT_OPTION("unsent", OPTIONS, unsent, "FILE", "where to save the rows if the database fails"),
+    TEXT_OPTION("artifact", OPTIONS, artifact, "NAME", "the CI artifact that has the reports"),
+    FLAG_OPTION("keep-report", OPTIONS, keep_report,
+                "store the reports too, with any secrets in them"),
     END_OF_OPTIONS,
 };
 
@@ -83,6 +89,7 @@ static bool read_and_stamp(struct context *context, const OPTIONS *chosen,
     if (!context_ingest_options(context, &reading, err))
         return false;
     reading.keep_going = chosen->keep_going;
+    reading.keeps_reports = chosen->keep_report;
     if (!ingest_paths(context->arena, paths, &reading, input, err))
         return false;
     console_warnings(&input->warnings);
@@ -92,6 +99,8 @@ static bool read_and_stamp(struct context *context, const OPTIONS *chosen,
     if (!environment_stamp(context->arena, environment, input->checksum, &input->rows, err))
         return false;
     console_notes(&environment->notes);
+    if (chosen->artifact)
+        rows_name_artifact(context->arena, &input->rows, chosen->artifact);
     /* A stranger's file could otherwise rewrite the history that baselines are chosen by. */
     if (environment->untrusted_input)
         input->commits = (struct commits){ 0 };
@@ -167,6 +176,9 @@ static bool store_rows(struct context *context, const OPTIONS *chosen, const str
         return false;
     report_outcome(context, &input->rows, &outcome);
     note_limited_use(context->arena, last_run);
+    if (chosen->artifact && outcome.unchanged && !chosen->replace)
+        console_note("rows that were stored already keep the artifact that they had, if any; "
+                     "--replace gives them this one");
     return true;
 }
 
@@ -176,8 +188,11 @@ static bool run(struct context *context, const void *given, struct error *err)
     struct ingested input = { 0 };
     struct attachments profiles;
     struct profile_uploads uploads;
+    struct packed_reports reports = { 0 };
     struct strings paths;
 
+    if (chosen->artifact && !*chosen->artifact)
+        return error_set(err, ERROR_USAGE, "option --artifact needs a name");
     if (!chosen->dry_run && !text_equal(chosen->format, "text"))
         return error_set(err, ERROR_USAGE, "--format %s needs --dry-run", chosen->format);
     if (!choose_paths(context, chosen, &paths, err) ||
@@ -189,7 +204,9 @@ static bool run(struct context *context, const void *given, struct error *err)
     if (chosen->dry_run)
         return preview_rows(context, &input.rows, chosen->format, err);
     return profiles_pack(context, &profiles, &uploads, err) &&
-           store_rows(context, chosen, &input, &uploads, err);
+           (!chosen->keep_report || reports_pack(context->arena, &input, &reports, err)) &&
+           store_rows(context, chosen, &input, &uploads, err) &&
+           reports_keep(context, &reports, err);
 }
 
 static const OPTIONS defaults = { .format = "text" };

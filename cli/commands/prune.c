@@ -6,13 +6,14 @@
 #include "cli/console.h"
 #include <inttypes.h>
 
-#define CHOICES "--samples, --pull-requests or --verdicts"
+#define CHOICES "--samples, --pull-requests, --verdicts or --reports"
 #define DEFAULT_AGE "90d"
 
 struct prune_options {
     bool samples;
     bool pull_requests;
     bool verdicts;
+    bool reports;
     const char *older_than;
     bool yes;
 };
@@ -52,6 +53,10 @@ static void report(struct context *context, const struct pruning *pruning,
         buf_printf(out, "  %s %" PRId64 " verdict%s (%s)\n", verb, pruned->verdicts,
                    text_plural((size_t)pruned->verdicts),
                    number_with_unit(context->arena, (double)pruned->verdict_bytes, "bytes"));
+    if (pruning->reports || pruned->reports)
+        buf_printf(out, "  %s %" PRId64 " kept report%s (%s)\n", verb, pruned->reports,
+                   text_plural((size_t)pruned->reports),
+                   number_with_unit(context->arena, (double)pruned->report_bytes, "bytes"));
 }
 
 static bool run(struct context *context, const void *given, struct error *err)
@@ -60,16 +65,18 @@ static bool run(struct context *context, const void *given, struct error *err)
     struct pruning pruning = { .samples = options->samples,
                                .pull_requests = options->pull_requests,
                                .verdicts = options->verdicts,
+                               .reports = options->reports,
                                .progress = show_progress };
     struct environment *environment;
     struct store *store;
     struct pruned pruned;
-    bool is_chosen = options->samples || options->pull_requests || options->verdicts;
+    bool is_chosen =
+        options->samples || options->pull_requests || options->verdicts || options->reports;
 
     if (!is_chosen) {
         if (options->yes)
             return error_set(err, ERROR_USAGE, "--yes needs " CHOICES);
-        pruning.samples = pruning.pull_requests = pruning.verdicts = true;
+        pruning.samples = pruning.pull_requests = pruning.verdicts = pruning.reports = true;
     }
     if (!read_age(context->arena, options->older_than, &pruning.before, err) ||
         !context_environment(context, &environment, err) || !context_store(context, &store, err))
@@ -91,6 +98,7 @@ static const struct option options[] = {
     FLAG_OPTION("samples", OPTIONS, samples, "drop raw samples; value, n and stddev stay"),
     FLAG_OPTION("pull-requests", OPTIONS, pull_requests, "drop the runs of pull requests"),
     FLAG_OPTION("verdicts", OPTIONS, verdicts, "drop the stored verdicts"),
+    FLAG_OPTION("reports", OPTIONS, reports, "drop the reports that ingest kept"),
     TEXT_OPTION("older-than", OPTIONS, older_than, "AGE",
                 "30d, 12w, 1y or a date (default: " DEFAULT_AGE ")"),
     FLAG_OPTION("yes", OPTIONS, yes, "remove them, instead of only reporting"),
@@ -101,8 +109,8 @@ static const OPTIONS defaults = { .older_than = DEFAULT_AGE };
 
 const struct command prune_command = {
     .name = "prune",
-    .summary = "drop old samples, pull-request runs or verdicts",
-    .usage = "[--samples] [--pull-requests] [--verdicts] [--older-than AGE] [--yes]",
+    .summary = "drop old samples, pull-request runs, verdicts or reports",
+    .usage = "[--samples] [--pull-requests] [--verdicts] [--reports] [OPTION...]",
     .description = "Makes room in one repository, and only reports until it is given --yes.\n"
                    "No value of a baseline is ever removed, nor are acceptances or\n"
                    "the runs of a pull request that has an acceptance.",

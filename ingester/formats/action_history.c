@@ -5,6 +5,7 @@
 
 #include "base/key.h"
 #include "base/number.h"
+#include "base/sha256.h"
 #include "base/timestamp.h"
 #include "ingester/format.h"
 #include "ingester/formats/action_tools.h"
@@ -77,6 +78,8 @@ static bool read_entry(struct reader *reader, const char *suite, const cJSON *en
     run->run_attempt = 1;
     run->run_at = date * 1000;
     run->pr = pull_request_of(reader->scratch, json_string(commit, "url"));
+    /* The action records no run, so the commit's page is the nearest that an entry has. */
+    run->run_url = text_or(json_string(commit, "url"), NULL);
     run->event = run->pr ? "pull_request" : "push";
     /* A pull request's entry has its title and last update in place of the commit's own. */
     if (!run->pr)
@@ -109,8 +112,25 @@ static bool *find_overlaps(struct arena *arena, const cJSON *suites)
     return overlaps;
 }
 
+/* A job that is run again, or a merge of the history's branch, can add the same entry twice. */
+static bool is_repeat(struct arena *arena, struct map *seen, const cJSON *entry)
+{
+    struct arena scratch = { 0 };
+    const cJSON *commit = json_object(entry, "commit");
+    const char *content =
+        ARENA_KEY(&scratch, json_string(commit, "id"), json_string(commit, "url"),
+                  json_string(entry, "tool"), json_text(&scratch, json_member(entry, "benches")));
+    size_t known = seen->count;
+    bool is_known =
+        map_intern(arena, seen, sha256_text(&scratch, content, strlen(content))) < known;
+
+    arena_release(&scratch);
+    return is_known;
+}
+
 static bool read_suite(struct reader *reader, const cJSON *suite, bool overlaps, struct error *err)
 {
+    struct map seen = { 0 };
     size_t position = 0;
 
     reader->run.workflow = suite->string;
@@ -123,9 +143,13 @@ static bool read_suite(struct reader *reader, const cJSON *suite, bool overlaps,
                     suite->string, suite->string);
     JSON_EACH (entry, suite) {
         position++;
-        if (!read_entry(reader, suite->string, entry, err))
+        if (!is_repeat(reader->scratch, &seen, entry) &&
+            !read_entry(reader, suite->string, entry, err))
             return error_wrap(err, "suite \"%s\": entry %zu", suite->string, position);
     }
+    if (seen.count < position)
+        reader_warn(reader, "suite \"%s\": left out %zu repeat%s of an earlier entry",
+                    suite->string, position - seen.count, text_plural(position - seen.count));
     return true;
 }
 

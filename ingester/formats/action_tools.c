@@ -9,6 +9,7 @@
 #include "ingester/formats/jmh.h"
 #include "ingester/formats/libtest.h"
 #include "ingester/report_json.h"
+#include "stats/student.h"
 
 struct entry {
     const struct tool *tool;
@@ -19,6 +20,7 @@ struct entry {
 
 struct result {
     const cJSON *object;
+    const char *tool;
     const char *name;
     double value;
     const char *unit;
@@ -32,10 +34,73 @@ struct tool {
     enum better better; /* where the unit does not say */
 };
 
+/* The number before or after a label in "extra", as in "4 procs" and "threads: 4". */
+static int64_t extra_count(struct arena *arena, const char *extra, const char *label,
+                           int64_t otherwise)
+{
+    struct scan scan = scan_start(arena, extra);
+    int64_t count = 0;
+
+    while (scan_next_line(&scan))
+        if (scan_text(&scan, label) ? scan_count(&scan, &count)
+                                    : scan_count(&scan, &count) && scan_text(&scan, label))
+            return count;
+    return otherwise;
+}
+
+/* Other tools' iterations are the calls within one sample. */
+static int64_t rounds_of(struct arena *arena, const struct result *result)
+{
+    int64_t forks = extra_count(arena, result->extra, "forks:", -1);
+    int64_t iterations = extra_count(arena, result->extra, "iterations:", 0);
+
+    if (text_equal(result->tool, "jmh"))
+        return forks > 1 && iterations < INT64_MAX / forks ? iterations * forks : iterations;
+    return extra_count(arena, result->extra,
+                       "rounds:", extra_count(arena, result->extra, "samples", 0));
+}
+
+/*
+ * The standard deviation that "range" gives, as it is written; else NaN. Cargo's range is the
+ * distance between extremes, Catch2's has lost its unit, and a script's "±" can mean anything.
+ */
+static double deviation_of(struct arena *arena, const struct result *result)
+{
+    const cJSON *range = json_member(result->object, "range");
+    struct scan scan = scan_start(arena, text_or(cJSON_GetStringValue(range), ""));
+    double n = (double)rounds_of(arena, result);
+    double number;
+
+    if (!scan_next_line(&scan))
+        return NAN;
+
+    bool is_named = scan_text(&scan, "stddev:");
+
+    if (!(is_named || scan_text(&scan, "±")) || !scan_number(&scan, &number))
+        return NAN;
+    if (scan_end(&scan))
+        return is_named || text_equal(result->tool, "benchmarkdotnet") ? number : NAN;
+    /* Its margin is half of Student's 95% interval for the mean. */
+    if (text_equal(result->tool, "benchmarkjs") && scan_text(&scan, "%") && n > 1)
+        return result->value * number / 100 * sqrt(n) / stats_t_critical(0.025, n - 1);
+    return NAN;
+}
+
+static void write_summarised(struct reader *reader, const struct result *result,
+                             struct measure measure, double stddev)
+{
+    struct summary summary = { .n = rounds_of(reader->scratch, result), .stddev = stddev };
+
+    reader->rounded_to = measure.rounded_to;
+    reader_sampled(reader, measure.metric, measure.value, measure.unit, measure.better, &summary);
+    reader->rounded_to = 0;
+}
+
 static void write_one(struct reader *reader, const struct result *result, struct measure measure)
 {
     action_begin(reader, result->name, result->object);
-    measure_write(reader, measure);
+    write_summarised(reader, result, measure,
+                     deviation_of(reader->scratch, result) * unit_lookup(result->unit).scale);
 }
 
 static void read_custom(struct reader *reader, struct entry *entry, const struct result *result)
@@ -70,27 +135,19 @@ static void read_mean(struct reader *reader, struct entry *entry, const struct r
         read_custom(reader, entry, result);
 }
 
-/* The value is calls a second, which pytest-benchmark defines as one over the mean. */
+/* The value is calls a second, which is one over the mean. The deviation is in seconds. */
 static void read_pytest(struct reader *reader, struct entry *entry, const struct result *result)
 {
     struct measure rate = measure_in(METRIC_RATE, result->value, result->unit);
 
-    read_mean(reader, entry, result);
-    if (text_equal(rate.unit, "ops/s"))
-        measure_time(reader, METRIC_MEAN_NS, NS_PER_SECOND / rate.value);
-}
-
-/* The number before or after a label in "extra", as in "4 procs" and "threads: 4"; else 1. */
-static int64_t extra_count(struct arena *arena, const char *extra, const char *label)
-{
-    struct scan scan = scan_start(arena, extra);
-    int64_t count = 0;
-
-    while (scan_next_line(&scan))
-        if (scan_text(&scan, label) ? scan_count(&scan, &count)
-                                    : scan_count(&scan, &count) && scan_text(&scan, label))
-            return count;
-    return 1;
+    if (!text_equal(rate.unit, "ops/s")) {
+        read_mean(reader, entry, result);
+        return;
+    }
+    action_begin(reader, result->name, result->object);
+    write_summarised(reader, result, rate, NAN);
+    write_summarised(reader, result, measure_in(METRIC_MEAN_NS, NS_PER_SECOND / rate.value, "ns"),
+                     NS_PER_SECOND * deviation_of(reader->scratch, result));
 }
 
 /* The name is 'METHOD ( {"KEY":"VALUE"} )'. The mode is lost, so a time is taken for an average. */
@@ -112,7 +169,7 @@ static void read_jmh(struct reader *reader, struct entry *entry, const struct re
     error_clear(&ignored);
     renamed.name = jmh_name(arena, method, parameters,
                             unit_lookup(result->unit).kind == UNIT_RATE ? "thrpt" : "avgt",
-                            extra_count(arena, result->extra, "threads:"));
+                            extra_count(arena, result->extra, "threads:", 1));
     read_mean(reader, entry, &renamed);
 }
 
@@ -125,7 +182,7 @@ static void read_go(struct reader *reader, struct entry *entry, const struct res
         dash ? arena_strndup(arena, result->name, (size_t)(dash - result->name)) : result->name;
     const char *bracket = strstr(stem, " (");
     const char *name = arena_strndup(arena, stem, strcspn(stem, " "));
-    int64_t procs = extra_count(arena, result->extra, "procs");
+    int64_t procs = extra_count(arena, result->extra, "procs", 1);
     struct scan pairs =
         scan_start(arena, arena_printf(arena, "%.15g %s", result->value, result->unit));
     struct error unreadable = { 0 };
@@ -190,6 +247,7 @@ static bool read_result(struct reader *reader, const cJSON *object, const char *
 {
     struct entry *entry = context;
     struct result result = { .object = object,
+                             .tool = entry->tool->name,
                              .name = name,
                              .unit = text_or(json_string(object, "unit"), ""),
                              .extra = text_or(json_string(object, "extra"), "") };
@@ -200,7 +258,13 @@ static bool read_result(struct reader *reader, const cJSON *object, const char *
         return true;
     if (!action_value(reader, name, object, &result.value, err))
         return false;
+
+    size_t known = entry->repetitions.count;
+
     entry->tool->read(reader, entry, &result);
+    if (entry->repetitions.count > known)
+        entry->repetitions.benchmarks[known].detail =
+            arena_copy(reader->scratch, &result, 1, sizeof result);
     return true;
 }
 
@@ -215,7 +279,9 @@ bool action_read_results(struct reader *reader, const char *tool, const cJSON *r
     if (!read_benchmarks(reader, results, "name", read_result, &entry, err))
         return false;
     for (size_t i = 0; i < entry.repetitions.count; i++) {
-        reader_begin(reader, entry.repetitions.benchmarks[i].name);
+        const struct result *first = entry.repetitions.benchmarks[i].detail;
+
+        action_begin(reader, entry.repetitions.benchmarks[i].name, first->object);
         sample_set_write(reader, &entry.repetitions.benchmarks[i]);
     }
     return true;

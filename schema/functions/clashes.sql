@@ -9,6 +9,7 @@ $$;
 COMMENT ON FUNCTION benchgate.difference IS 'How two values differ, in words; null if they do not.';
 
 -- Samples that only one side has, and metas, are details: they may have been pruned or renamed.
+-- So are an n and a deviation that the stored row lacks, which an older reader may have left out.
 -- The report is no difference at all: its checksum changes with any one of its rows.
 -- Numbers are compared as text, which is exact and tells the two zeros apart.
 CREATE OR REPLACE FUNCTION benchgate.compare_with_stored(
@@ -29,8 +30,10 @@ BEGIN
                benchgate.difference('value', m.value::text, g.value::text),
                benchgate.difference('host', m.label, uploads[g.upload] #>> '{host,label}'),
                benchgate.difference('direction', m.better, (ARRAY['lower', 'higher'])[g.better]),
-               benchgate.difference('n', m.n::text, nullif(g.n, 0)::text),
-               benchgate.difference('stddev', m.stddev::text, nullif(g.stddev, 'NaN')::text),
+               CASE WHEN with_details OR m.n IS NOT NULL THEN
+                   benchgate.difference('n', m.n::text, nullif(g.n, 0)::text) END,
+               CASE WHEN with_details OR m.stddev IS NOT NULL THEN
+                   benchgate.difference('stddev', m.stddev::text, nullif(g.stddev, 'NaN')::text) END,
                benchgate.difference('runtime version', m.runtime_version,
                                     uploads[g.upload] ->> 'runtime_version'),
                benchgate.difference('benchmark version', m.benchmark_version,

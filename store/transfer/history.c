@@ -1,6 +1,7 @@
 #include "store/transfer/history.h"
 
 #include "base/map.h"
+#include "base/metric.h"
 #include "base/row_fields.h"
 #include "store/request.h"
 
@@ -105,17 +106,43 @@ static bool keep_stored_hosts(struct importer *importer, const char *repo, const
     return true;
 }
 
+/* Stamping describes this machine where a row says nothing, of which only the class may stay. */
+static void keep_stated_facts(struct importer *importer, const struct host *const *stated,
+                              struct rows *rows)
+{
+    const struct host *stamped = NULL;
+    struct host *kept = NULL;
+
+    for (size_t i = 0; i < rows->count; i++) {
+        struct row *row = &rows->items[i];
+
+        if (row->host != stamped) {
+            stamped = row->host;
+            kept = arena_copy(importer->arena, stated[i], 1, sizeof *kept);
+            importer->services->settle_host(importer->arena, kept);
+            kept->label = stamped->label;
+            kept->runner_label = stamped->runner_label;
+        }
+        row->host = kept;
+    }
+}
+
 static bool stamp(struct importer *importer, const char *repo, struct foreign_history *history,
                   struct error *err)
 {
     struct rows *rows = &history->rows;
     bool *is_assumed = ARENA_ARRAY(importer->arena, bool, rows->count);
+    const struct host **stated = ARENA_ARRAY(importer->arena, const struct host *, rows->count);
     size_t assumed = 0;
 
-    for (size_t i = 0; i < rows->count; i++)
+    for (size_t i = 0; i < rows->count; i++) {
         is_assumed[i] = !importer->host && names_no_machine(&rows->items[i]);
-    if (!history->stamp(history->self, repo, rows, err) ||
-        !keep_stored_hosts(importer, repo, is_assumed, rows, err))
+        stated[i] = rows->items[i].host;
+    }
+    if (!history->stamp(history->self, repo, rows, err))
+        return false;
+    keep_stated_facts(importer, stated, rows);
+    if (!keep_stored_hosts(importer, repo, is_assumed, rows, err))
         return false;
     for (size_t i = 0; i < rows->count; i++)
         assumed +=
@@ -134,4 +161,29 @@ bool history_import(struct importer *importer, struct foreign_history *history, 
            stamp(importer, repo, history, err) &&
            importer_upload(importer, &history->rows, NULL, history->commits, err) &&
            importer_link_commits(importer, repo, newest ? newest->sha : NULL, err);
+}
+
+/* A harness that gives times and rates together has no one direction to overrule. */
+void history_overrule_direction(const struct importer *importer, struct rows *rows,
+                                enum better better)
+{
+    struct strings sources[BETTER_HIGHER + 1] = { { 0 } };
+    struct strings spared = { 0 };
+
+    for (struct row *row = rows->items; row < rows->items + rows->count; row++)
+        if (!strings_contain(&sources[row->better], row->source))
+            strings_add(importer->arena, &sources[row->better], row->source);
+    for (size_t i = 0; i < sources[BETTER_LOWER].count; i++) {
+        const char *source = sources[BETTER_LOWER].items[i];
+
+        if (source_is_free_form(source) || !strings_contain(&sources[BETTER_HIGHER], source))
+            continue;
+        strings_add(importer->arena, &spared, source);
+        importer->services->warning(
+            "--better leaves the results of %s alone, which have metrics of both directions",
+            source);
+    }
+    for (struct row *row = rows->items; row < rows->items + rows->count; row++)
+        if (row->better != BETTER_NONE && !strings_contain(&spared, row->source))
+            row->better = better;
 }

@@ -19,4 +19,8 @@ struct foreign_history {
 
 bool history_import(struct importer *importer, struct foreign_history *history, struct error *err);
 
+/* Gives `better` to every row that has a direction, and says which it had to leave alone. */
+void history_overrule_direction(const struct importer *importer, struct rows *rows,
+                                enum better better);
+
 #endif

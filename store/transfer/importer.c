@@ -17,6 +17,12 @@ bool importer_upload(struct importer *importer, const struct rows *rows, const c
     struct upload_outcome outcome;
 
     importer->seen[RECORD_ROW] += rows->count;
+    for (size_t i = 0; i < rows->count; i++) {
+        bool is_baseline = provenance_is_baseline(rows->items[i].run);
+
+        importer->has_baseline_run |= is_baseline;
+        importer->has_directed_baseline_row |= is_baseline && rows->items[i].better != BETTER_NONE;
+    }
     if (!importer->store)
         return true;
     if (!store_upload(importer->store, importer->arena, &upload, &outcome, err)) {
@@ -46,4 +52,13 @@ void importer_note_assumed_host(const struct importer *importer, size_t row_coun
             "gate compares within a class, so import on the CI runner, or give both the "
             "same --host",
             row_count, text_plural(row_count), importer->machine->label);
+}
+
+void importer_warn_of_no_baseline(const struct importer *importer)
+{
+    if (importer->seen[RECORD_ROW] && !importer->has_directed_baseline_row)
+        importer->services->warning("none of these rows can enter a baseline: %s",
+                                    importer->has_baseline_run
+                                        ? "no metric has a direction, which --better gives"
+                                        : "all are of pull requests or of uncommitted changes");
 }

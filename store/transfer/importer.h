@@ -22,7 +22,7 @@ struct importer {
     struct arena *arena;
     const struct import_services *services;
     struct store *store; /* NULL to read and count without storing */
-    /* Stands in where a history does not say what measured it. */
+    /* Stands in where a history does not say what measured it: a class, and no facts. */
     const struct host *machine;
     /* The flags of those names; NULL where they are not given. */
     const char *repo;
@@ -31,6 +31,9 @@ struct importer {
     bool replace;
     size_t seen[RECORD_KIND_COUNT];
     size_t added[RECORD_KIND_COUNT];
+    /* Among the rows that were seen. */
+    bool has_baseline_run;
+    bool has_directed_baseline_row;
 };
 
 /* Uploads rows, and commits of `repo`, and counts the rows. */
@@ -45,5 +48,8 @@ bool importer_link_commits(struct importer *importer, const char *repo, const ch
                            struct error *err);
 
 void importer_note_assumed_host(const struct importer *importer, size_t row_count);
+
+/* Warns if the gate can compare with none of the rows that were seen. */
+void importer_warn_of_no_baseline(const struct importer *importer);
 
 #endif

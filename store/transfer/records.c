@@ -11,6 +11,7 @@ const char *const record_kinds[] = {
     [RECORD_ROUND] = "round",
     [RECORD_REPLACEMENT] = "replacement",
     [RECORD_REGRESSION] = "regression",
+    [RECORD_REPORT] = "report",
 };
 
 const char *records_in_words(struct arena *arena, const size_t *counts)

@@ -25,6 +25,7 @@ enum record_kind {
     RECORD_ROUND,
     RECORD_REPLACEMENT,
     RECORD_REGRESSION,
+    RECORD_REPORT,
     RECORD_KIND_COUNT
 };
 

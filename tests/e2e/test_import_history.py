@@ -189,3 +189,97 @@ def test_the_imported_direction_outranks_a_guess(benchgate, db, git, unit):
     benchgate("ingest", benchgate.write("custom.json", benches(250)))
     report = benchgate("gate", "--format", "json", status=1).json
     assert (report["results"][0]["better"], report["results"][0]["base_runs"]) == ("higher", 4)
+
+
+def history_of(*entries):
+    return json.dumps({"lastUpdate": 1, "entries": {"Suite": [
+        {"commit": {"id": "a" * 40, "url": "https://forge.example/o/r/commit/" + "a" * 40},
+         "date": 1709294400000, "tool": "customSmallerIsBetter", "benches": benches(5), **entry}
+        for entry in entries]}})
+
+
+def test_only_the_class_of_this_machine_is_assumed(benchgate, db, legacy):
+    legacy([old_row(1, meta={})], host_columns=False)
+    benchgate("import", "--legacy-table")
+    benchgate("import", "-", stdin=history_of({}))
+    (here,) = benchgate.read("-", stdin=json.dumps(benches(1)))
+    facts = ("os_type os_platform os_release os_version os_arch cpu_model cpu_logical_cores "
+             "total_memory_bytes").split()
+    assert db.query(f"SELECT host, {', '.join(facts)} FROM benchgate.perf_results") == [
+        {"host": here["host"], **dict.fromkeys(facts)}] * 2
+
+
+def test_an_import_on_a_hosted_runner_serves_its_other_processors(benchgate, db, git):
+    hosted = {"RUNNER_ENVIRONMENT": "github-hosted"}
+    benchgate("import", "-", stdin=data_js([git.commit() for _ in range(12)]), env=hosted)
+    git.commit()
+    (row,) = benchgate.read("-", "--better", "lower", stdin=json.dumps(benches(100)), env=hosted)
+    report = gate_on(benchgate, [{**row, "host": "another-cpu", "cpu_model": "Another CPU"}],
+                     env=hosted)
+    assert report["results"][0]["base_runs"] == 12
+
+
+def test_a_host_that_is_partly_stated_gains_nothing(benchgate, db):
+    benchgate("import", "-", stdin=json_lines([
+        {"scenario": "parse", "metric": "time", "value": 1, "sha": "a" * 40, "os_type": "Linux"}]))
+    assert db.query("SELECT os_type, os_release, total_memory_bytes FROM perf_results") == [
+        {"os_type": "Linux", "os_release": None, "total_memory_bytes": None}]
+
+
+def test_better_overrules_the_file(benchgate, db):
+    rate = {"tool": "pytest", "date": 5, "benches": [{"name": "t", "unit": "iter/sec", "value": 4}]}
+    outcome = benchgate("import", "-", "--better", "higher", stdin=history_of({}, rate))
+    assert "--better leaves the results of pytest-benchmark alone" in outcome.stderr
+    assert db.value("SELECT json_object_agg(metric, better) FROM perf_results") == {
+        "value": "higher", "ops_per_second": "higher", "mean_ns": "lower"}
+
+
+@pytest.mark.parametrize("entry, reason", [
+    ({"commit": {"id": "b" * 40, "url": "https://forge.example/o/r/pull/3/commits/b"}},
+     "all are of pull requests or of uncommitted changes"),
+    ({"tool": "other", "benches": [{"name": "score", "unit": "points", "value": 1}]},
+     "no metric has a direction, which --better gives")])
+def test_it_says_when_nothing_can_enter_a_baseline(benchgate, entry, reason):
+    assert f"warning: none of these rows can enter a baseline: {reason}\n" in benchgate(
+        "import", "-", "--dry-run", stdin=history_of(entry)).stderr
+    assert "baseline" not in benchgate("import", "-", "--dry-run",
+                                       stdin=history_of(entry, {"date": 5})).stderr
+
+
+def test_rounds_deviation_and_the_commits_url_are_kept(benchgate, db):
+    benchgate("import", "-", stdin=history_of({"tool": "pytest", "benches": [
+        {"name": "t", "unit": "iter/sec", "value": 4, "range": "stddev: 0.002",
+         "extra": "mean: 250 msec\nrounds: 17"}]}))
+    assert db.query("SELECT n, stddev, run_url FROM perf_results WHERE metric = 'mean_ns'") == [
+        {"n": 17, "stddev": 2e6, "run_url": "https://forge.example/o/r/commit/" + "a" * 40}]
+
+
+@pytest.mark.parametrize("tool, unit, spread, extra, n, stddev", [
+    ("benchmarkjs", "ops/sec", "±2.776%", "5 samples", 5, pytest.approx(5 ** 0.5, rel=1e-3)),
+    ("benchmarkdotnet", "ns", "± 7.5", "", None, 7.5),
+    ("catch2", "us", "± 900", "100 samples\n3 iterations", 100, None),
+    ("jmh", "us/op", None, "iterations: 5\nforks: 2\nthreads: 1", 10, None),
+    ("customSmallerIsBetter", "ms", "stddev: 2", "rounds: 3", 3, 2e6),
+    ("customSmallerIsBetter", "ms", "± 2", "3 cats", None, None)])
+def test_a_range_is_a_deviation_only_where_that_is_known(benchgate, tool, unit, spread, extra, n,
+                                                         stddev):
+    (row,) = benchgate.read("-", stdin=history_of({"tool": tool, "benches": [
+        {"name": "t", "unit": unit, "value": 100, "range": spread, "extra": extra}]}))
+    assert (row["n"], row["stddev"], row["meta"].get("range")) == (n, stddev, spread)
+
+
+def test_a_history_that_was_stored_without_rounds_imports_again(benchgate, db):
+    text = history_of({"benches": [{**benches(5)[0], "range": "stddev: 1", "extra": "rounds: 3"}]})
+    benchgate("import", "-", stdin=text)
+    db.query("UPDATE benchgate.measurements SET n = NULL, stddev = NULL")
+    assert "already stored: 1 row" in benchgate("import", "-", stdin=text).stdout
+    benchgate("import", "-", "--replace", stdin=text)
+    assert db.query("SELECT n, stddev FROM perf_results") == [{"n": 3, "stddev": 1e6}]
+
+
+def test_a_repeated_entry_counts_once(benchgate, db):
+    measured_again = {"date": 9, "benches": benches(6)}
+    outcome = benchgate("import", "-", stdin=history_of({}, {}, {"date": 7}, measured_again))
+    assert "left out 2 repeats of an earlier entry" in outcome.stderr
+    assert db.query("SELECT name, value FROM perf_results ORDER BY value") == [
+        {"name": "parse", "value": 5e6}, {"name": "parse", "value": 6e6}]

@@ -27,7 +27,9 @@ def test_prune_only_reports_until_told(benchgate, db, aged):
         "  would remove 60 pull-request runs with 60 rows\n"
         "  would remove the samples of 2 runs (90 B)\n"
         "  would remove 0 verdicts (0 B)\n"
-        "nothing was removed; to do it, add --yes with --samples, --pull-requests or --verdicts\n")
+        "  would remove 0 kept reports (0 B)\n"
+        "nothing was removed; to do it, add --yes with --samples, --pull-requests, --verdicts or "
+        "--reports\n")
     assert contents(db) == before
 
 
@@ -60,7 +62,7 @@ def test_prune_drops_the_old_verdicts_of_one_repository(benchgate, db, aged):
 
 
 @pytest.mark.parametrize("words, message", [
-    (["prune", "--yes"], "--yes needs --samples, --pull-requests or --verdicts"),
+    (["prune", "--yes"], "--yes needs --samples, --pull-requests, --verdicts or --reports"),
     (["prune", "--older-than", "3m"], '--older-than "3m" is neither an age nor a date'),
     (["set-aside", "7"], "give either --reason TEXT or --undo"),
     (["set-aside", "7", "--reason", "x", "--undo"], "give either --reason TEXT or --undo"),
