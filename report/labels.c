@@ -79,11 +79,6 @@ const char *interval_text(struct arena *arena, double low, double high, bool is_
                         ratio_digits(arena, high, is_change));
 }
 
-void add_ratio_plot(struct node *table_row, struct chart_ratio ratio, enum tone tone)
-{
-    add_change_plot(table_row, ratio, tone, BETTER_NONE);
-}
-
 void add_change_plot(struct node *table_row, struct chart_ratio ratio, enum tone tone,
                      enum better better)
 {

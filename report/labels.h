@@ -31,8 +31,6 @@ const char *ratio_text(struct arena *arena, double ratio);
 const char *interval_text(struct arena *arena, double low, double high, bool is_change);
 
 /* A line of the table's forest plot, for a column that has DETAIL_PAGE and no heading. */
-void add_ratio_plot(struct node *table_row, struct chart_ratio ratio, enum tone tone);
-/* The same where one side is worse. */
 void add_change_plot(struct node *table_row, struct chart_ratio ratio, enum tone tone,
                      enum better better);
 

@@ -43,8 +43,8 @@ static void add_matchup(struct node *row, const struct runtime_comparison *compa
     add_cell(row, interval_text(arena, finding->ci_low, finding->ci_high, false));
     add_cell(row, text_or(winner, "-"));
     /* Neither runtime is the one under test, so no result is bad news. */
-    add_ratio_plot(row, (struct chart_ratio){ finding->ratio, finding->ci_low, finding->ci_high },
-                   winner ? TONE_STRONG : TONE_MUTED);
+    add_change_plot(row, (struct chart_ratio){ finding->ratio, finding->ci_low, finding->ci_high },
+                    winner ? TONE_STRONG : TONE_MUTED, matchup->better);
 }
 
 void add_runtimes(struct node *parent, const struct runtime_comparison *comparison)

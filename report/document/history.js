@@ -5,6 +5,8 @@
 
 // Levels further apart than this get a logarithmic scale, on which equal ratios look equal.
 const WIDEST_LINEAR_RATIO = 8;
+// So many runs set the scale by themselves, and a wide band may reach beyond it.
+const MANY_RUNS = 80;
 const CHARACTER_WIDTH = 6.5;
 
 function valueScale(values, pixels) {
@@ -170,7 +172,9 @@ function historyChart(chart, width, tone, runs, view) {
   const usual = points.filter((point) => !point.isOutlier);
   const [top, bottom] = [30, height - (hasEvents ? 36 : 22)];
   const scale = valueScale(
-    (usual.length ? usual : points).flatMap(({ value, band }) => [value, ...(band?.slice(1) ?? [])]),
+    (usual.length ? usual : points).flatMap(({ value, band }) =>
+      band && points.length < MANY_RUNS ? [value, ...band.slice(1)] : [value],
+    ),
     [bottom, top],
   );
   const labels = scale.ticks.map((tick) => valueText(tick, chart));

@@ -226,6 +226,10 @@ void html_ratio(const struct chart *chart, double reach, struct buf *out)
     if (isfinite(ratio->low) && isfinite(ratio->high))
         buf_printf(out, "<line class=\"whisker\" x1=\"%.1f%%\" x2=\"%.1f%%\" y1=\"10\" y2=\"10\"/>",
                    position_of(ratio->low, reach), position_of(ratio->high, reach));
-    buf_printf(out, "<circle cx=\"%.1f%%\" cy=\"10\" r=\"4\"/></svg>",
-               position_of(ratio->value, reach));
+    if (fabs(log(ratio->value) / log(reach)) > 1.1)
+        buf_printf(out, "<text x=\"%.1f%%\" y=\"14\">%s</text></svg>",
+                   position_of(ratio->value, reach), ratio->value > 1 ? "►" : "◄");
+    else
+        buf_printf(out, "<circle cx=\"%.1f%%\" cy=\"10\" r=\"4\"/></svg>",
+                   position_of(ratio->value, reach));
 }
