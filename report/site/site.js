@@ -181,3 +181,4 @@ addEventListener("resize", () => {
 });
 showAddress();
 watchFigures();
+document.body.classList.add("is-live");
