@@ -2,7 +2,8 @@
 /* exported element */
 "use strict";
 
-const ROWS_PER_PART = 200;
+// A site has navigation, and shows more rows by itself as the reader scrolls.
+const ROWS_PER_PART = document.querySelector("nav") ? 50 : 200;
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 function element(tag, properties, ...children) {

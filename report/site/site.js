@@ -75,6 +75,15 @@ function watchFigures() {
   for (const figure of document.querySelectorAll("figure[data-script]")) figureWatcher.observe(figure);
 }
 
+// Watching anew after each part tells whether the button is still in view.
+const moreWatcher = new IntersectionObserver((entries) => {
+  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+    target.click();
+    moreWatcher.unobserve(target);
+    moreWatcher.observe(target);
+  }
+});
+
 function setRange(from, to) {
   setAddress({ from, to }, true);
   showAddress();
@@ -173,6 +182,7 @@ offerBadge(document.querySelector("footer details"));
 document.addEventListener("click", carryRange);
 for (const table of document.querySelectorAll("table"))
   new MutationObserver(watchFigures).observe(table, { childList: true });
+for (const button of document.querySelectorAll(".more")) moreWatcher.observe(button);
 addEventListener("hashchange", showAddress);
 let drawnWidth = innerWidth;
 addEventListener("resize", () => {

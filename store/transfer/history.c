@@ -116,7 +116,7 @@ static void keep_stated_facts(struct importer *importer, const struct host *cons
     for (size_t i = 0; i < rows->count; i++) {
         struct row *row = &rows->items[i];
 
-        if (row->host != stamped) {
+        if (!kept || row->host != stamped) {
             stamped = row->host;
             kept = arena_copy(importer->arena, stated[i], 1, sizeof *kept);
             importer->services->settle_host(importer->arena, kept);

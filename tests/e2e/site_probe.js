@@ -28,6 +28,12 @@
   all(".chart")[0].dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
   seen.address = location.hash;
 
+  const chart = all(".chart")[0];
+  const [first, last] = [10, 19].map((run) => all(".runs > *")[run].getBoundingClientRect());
+  chart.dispatchEvent(new PointerEvent("pointerdown", { clientX: first.x + first.width / 2 }));
+  chart.dispatchEvent(new PointerEvent("pointerup", { clientX: last.x + last.width / 2 }));
+  seen.dragged = all(".range input").map((input) => input.value);
+
   type(".search input", "IMG src");
   seen.suggestions = texts(".search a");
   seen.images = all("img").map((image) => image.naturalWidth > 0);

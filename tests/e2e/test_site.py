@@ -59,6 +59,7 @@ def test_a_shared_address_opens_from_a_file_on_a_phone(benchgate, db, git):
                   "https://forge.example/o/r/actions/runs/20"],
         "bands": 2, "labels": ["↑ worse", "v1.0", "new host", "×1.50"], "endsBelowOutlier": True,
         "address": f"#q=parse&commit={shas[21][:10]}", "suggestions": [HOSTILE], "images": [True],
+        "dragged": ["2024-03-19", "2024-03-28"],
         "overflows": False, "hasBadNumber": False, "loadsFew": True}
 
 
@@ -145,6 +146,14 @@ def test_the_action_writes_it(benchgate, project):
     subprocess.run([ROOT / "ci/action/run"], cwd=benchgate.folder, check=True, env={
         **benchgate.env, "INPUT_BINARY": BINARY, "INPUT_MODE": "site", "INPUT_SITE": "-pages"})
     assert "6 benchmarks in 2 runs" in text_of(benchgate.folder / "-pages/index.html")
+
+
+def test_a_real_history_is_imported_and_linked(benchgate, db, shared):
+    benchgate("import", shared / "corpus/github-action-benchmark/history-2019.data.js",
+              "--repo", "a/b")
+    assert "6 series" in benchgate("site", "out", "--repo", "a/b").stdout
+    assert 'href="https://github.com/example/example/commit/' in (
+        benchgate.folder / "out/index.html").read_text()
 
 
 def test_no_history_writes_nothing(benchgate, db):
