@@ -2,6 +2,7 @@
 
 The server has fsync on and its other defaults. STORED_ROWS=1000000 shrinks the large database.
 """
+import contextlib
 import csv
 import itertools
 import json
@@ -9,12 +10,18 @@ import os
 import random
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
+import psycopg2
+
+from support import github
+from support.faults import wait_until
 from support.git import FIRST_COMMIT_TIME, Repository
 from support.postgres import Cluster, postgres_program
 from support.program import BINARY, Program
-from support.speed import race, report, run_once
+from support.speed import Usage, race, report, run_once
+from support.stored_history import FIRST_QUERIES, add_history, create_released_schema
 
 STORED_ROWS = int(os.environ.get("STORED_ROWS", 10_000_000))
 SERIES, RUNS, UPLOAD_ROWS = 1000, 100, 10_000
@@ -38,22 +45,6 @@ WIDE_TABLE = f"""
         {", ".join(f"{name} {'text' if isinstance(value, str) else 'bigint'}"
                    for name, value in MACHINE.items())},
         UNIQUE (run_id, run_attempt, source, scenario, runtime, metric))"""
-# Each older run is a copy of one of the uploaded ones, on its own commit.
-OLDER_RUNS = """
-    INSERT INTO benchgate.runs (repo_id, id, run_id, run_attempt, branch, sha, dirty, run_at,
-                                is_baseline)
-    SELECT repo_id, 1000 + age, 'old-' || age, 1, branch, old.sha, false,
-           run_at - age * interval '1 hour', true
-    FROM benchgate.runs, unnest(%s::text[]) WITH ORDINALITY old (sha, age) WHERE id = 1;
-    INSERT INTO benchgate.uploads (repo_id, id, run_key, host_id, run_at)
-    SELECT repo_id, id, id, 1, run_at FROM benchgate.runs WHERE id > 1000;
-    INSERT INTO benchgate.measurements (value, repo_id, run_key, series_id, upload_id, file_id,
-                                        unit, better)
-    SELECT m.value, m.repo_id, r.id, m.series_id, r.id, m.file_id, m.unit, m.better
-    FROM benchgate.runs r, LATERAL (
-        SELECT * FROM benchgate.measurements
-        WHERE repo_id = r.repo_id AND run_key = 1 + r.id %% 100 ORDER BY series_id OFFSET 0) m
-    WHERE r.id > 1000"""
 
 
 def measure(count, seed):
@@ -76,12 +67,17 @@ class Site:
     """A git repository, and a database that has both the schema and the wide table."""
 
     def __init__(self, cluster, folder, commits):
+        """Commits before the newest 101 get their runs in SQL, in the first release's tables."""
         folder.mkdir()
         self.shas = make_commits(folder, commits)
         self.db = cluster.new_database()
         self.program = Program(folder)
         self.program.env["BENCHGATE_DB"] = self.db.url
-        self.program("db", "migrate")
+        create_released_schema(self.db)
+        if commits > RUNS + 1:
+            add_history(self.db, REPO, self.shas[:-RUNS - 1], SERIES, HOST)
+        self.migration = run_once([BINARY, "db", "migrate"], env=self.program.env)
+        self.program("db", "grant", "analyst", "--as", "reader", "--repo", REPO)
         self.db.query(WIDE_TABLE)
 
     def benchgate(self, *arguments):
@@ -106,24 +102,32 @@ class Site:
                  *MACHINE.values()) for row in rows)
         return self.psql(f"\\copy wide ({WIDE_COLUMNS}) FROM rows.csv CSV")
 
-    def load_history(self, series=SERIES):
-        """The newest commits are uploaded, the last as the one under test; older ones are SQL."""
-        for number, sha in enumerate(self.shas[-RUNS - 1:]):
+    def load_history(self, series=SERIES, runs=RUNS, wide=False):
+        """Uploads the newest commits, the last as the one under test."""
+        for number, sha in enumerate(self.shas[-runs - 1:]):
             rows = measure(series, number)
             self.ingest(number, sha, rows)
-            if number < RUNS and series == SERIES:
+            if wide and number < runs:
                 self.copy(number, sha, rows)
-        self.db.query(OLDER_RUNS, self.shas[:-RUNS - 1][::-1])
         self.db.query("VACUUM ANALYZE")
         self.db.query("CHECKPOINT")
         gated = self.program("gate", "--repo", REPO, "--format", "json").json
-        assert [result["base_runs"] for result in gated["results"]] == [RUNS] * series
+        assert [result["base_runs"] for result in gated["results"]] == [runs] * series
 
     def gate(self):
         return self.benchgate("gate")
 
     def history(self):
         return self.benchgate("history", "parse-document-size-500")
+
+    def select(self, role, query):
+        """On a new connection, which has nothing cached, and without the time to make it."""
+        with contextlib.closing(psycopg2.connect(self.db.as_user(role).url)) as connection:
+            start = time.perf_counter()
+            cursor = connection.cursor()
+            cursor.execute(query.format(sha=self.shas[len(self.shas) // 2]))
+            assert cursor.rowcount >= 100
+            return Usage(time.perf_counter() - start, 0, 0)
 
 
 def compare(work, ours, theirs, at_most):
@@ -150,17 +154,70 @@ def weigh(site):
     report("disk per measurement, with indexes / the wide table", ours, wide, "bytes", 1)
 
 
+def time_first_queries(large, small):
+    for name, query in FIRST_QUERIES.items():
+        for role, title in (("postgres", "owner"), ("analyst", "reader")):
+            more, fewer = race(lambda: large.select(role, query), lambda: small.select(role, query))
+            report(f"{name}, as {title}, likewise", more.seconds * 1000, fewer.seconds * 1000,
+                   "ms", 1.5)
+            report("  the same / the limit", more.seconds * 1000, 50, "ms", 1)
+
+
+def time_posting(site):
+    """Until the status arrives, whatever the gate does after that."""
+    def post(statement):
+        with contextlib.closing(psycopg2.connect(site.db.url)) as importer:
+            importer.cursor().execute(statement)
+            posted, start = len(hub.asked("POST .*statuses")), time.perf_counter()
+            gate = subprocess.Popen(
+                [BINARY, "gate", "--post", "--repo", REPO, "--context", f"gate-{posted}"],
+                cwd=site.program.folder, env=env, stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL)
+            wait_until(lambda: len(hub.asked("POST .*statuses")) > posted)
+            seconds = time.perf_counter() - start
+        assert gate.wait() == 0
+        assert site.db.query("SELECT FROM benchgate.verdicts WHERE context = %s", f"gate-{posted}")
+        return Usage(seconds, 0, 0)
+
+    with github.GitHub(Repository(site.program.folder)) as hub:
+        job = {**github.event(site.program.folder, "push", site.shas[-1]),
+               "GITHUB_API_URL": hub.url, "GITHUB_TOKEN": github.TOKEN}
+        env = {**site.program.env, **{name: str(value) for name, value in job.items()}}
+        held, free = race(lambda: post(f"SELECT benchgate.lock_repo('{REPO}', 'owner')"),
+                          lambda: post("SELECT"), rounds=3)
+    report("gate --post while the repository is locked / while not", held.seconds * 1000,
+           free.seconds * 1000, "ms", 1.5)
+
+
+def weigh_verdicts(site):
+    size = """SELECT coalesce(sum(pg_column_size(report) + pg_column_size(results)), 0)::float8
+              FROM benchgate.verdicts"""
+    series = site.db.value("SELECT count(*) FROM benchgate.perf_verdict_results")
+    before = site.db.value(size)
+    site.benchgate("prune", "--verdicts", "--older-than", "0", "--yes")
+    report("a stored verdict per series, after prune / before", site.db.value(size) / series,
+           before / series, "bytes", 0)
+
+
 def main():
     with Cluster(fsync="on") as cluster, tempfile.TemporaryDirectory() as scratch:
+        cluster.admin.query("CREATE ROLE analyst LOGIN")
         time_ingest(Site(cluster, Path(scratch) / "ingest", 1))
 
         small = Site(cluster, Path(scratch) / "small", RUNS + 1)
-        small.load_history()
+        small.load_history(wide=True)
         compare(f"gate {SERIES:,} series against {RUNS} runs / psql fetching them", small.gate,
                 lambda: small.psql("SELECT * FROM wide"), 4)
         compare("the same / psql fetching only their keys and values", small.gate,
                 lambda: small.psql(f"SELECT {KEY_AND_VALUE} FROM wide"), 4)
         weigh(small)
+        time_posting(small)
+        weigh_verdicts(small)
+
+        young = Site(cluster, Path(scratch) / "young", 4)
+        young.load_history(20 * SERIES, runs=3)
+        report(f"gate {20 * SERIES:,} series against 3 runs: peak memory / the limit",
+               young.gate().peak_bytes / 1e6, 150, "MB", 1)
 
         broad = Site(cluster, Path(scratch) / "broad", RUNS + 1)
         broad.load_history(10 * SERIES)
@@ -169,10 +226,13 @@ def main():
         report("  its peak memory", more.peak_bytes / 1e6, fewer.peak_bytes / 1e6, "MB", 12)
 
         large = Site(cluster, Path(scratch) / "large", max(STORED_ROWS // SERIES, RUNS) + 1)
+        print(f"migrating a released database of {STORED_ROWS:,} rows: "
+              f"{large.migration.seconds:.1f} s", flush=True)
         large.load_history()
         sizes = f"{STORED_ROWS:,} rows stored / {SERIES * RUNS:,}"
         compare(f"gate, {sizes}", large.gate, small.gate, 1.5)
         compare(f"history, {sizes}", large.history, small.history, 1.5)
+        time_first_queries(large, small)
 
 
 if __name__ == "__main__":
