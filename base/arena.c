@@ -109,6 +109,15 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t si
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
+void *arena_reserve(struct arena *arena, size_t most, size_t size)
+{
+    size_t capacity = FIRST_CAPACITY;
+
+    while (capacity < most)
+        capacity = total_size(capacity, 2);
+    return arena_alloc(arena, capacity, size);
+}
+
 void *arena_make_room(struct arena *arena, void *items, size_t count, size_t size)
 {
     bool is_full = count >= FIRST_CAPACITY && (count & (count - 1)) == 0;

@@ -36,6 +36,12 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t si
 void *arena_make_room(struct arena *arena, void *items, size_t count, size_t size)
     __attribute__((returns_nonnull));
 
+/*
+ * An array that holds `most` items, and that may be pushed to after it has been filled directly.
+ * That spares the arena the smaller arrays that growing would leave behind.
+ */
+void *arena_reserve(struct arena *arena, size_t most, size_t size) __attribute__((returns_nonnull));
+
 /* arena_strdup maps NULL to NULL, so optional fields copy without a test. */
 char *arena_strdup(struct arena *arena, const char *text);
 char *arena_strndup(struct arena *arena, const char *text, size_t length);

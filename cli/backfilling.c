@@ -10,9 +10,9 @@
 #include "gate/paired/rounds.h"
 #include "measure/backfill.h"
 #include "measure/past_build.h"
-#include "store/decisions.h"
 #include "store/read_rows.h"
 #include "store/upload.h"
+#include "store/verdicts.h"
 
 enum { DEFAULT_COMMITS = 20 };
 

@@ -109,11 +109,17 @@ static struct recent recent_of(struct arena *arena, const struct gate_input *inp
         recent.ages = ARENA_ARRAY(arena, unsigned, input->base->count);
     for (size_t i = 0; has_ordinary && i < workflows.count; i++)
         mark_recent(input, workflows.items[i], false, recent.ages);
+
+    size_t count = 0;
+
+    for (size_t i = 0; i < input->base->count; i++)
+        count += recent.ages[i] != 0;
+    recent.rows.items = arena_reserve(arena, count, sizeof(struct row));
     for (size_t i = 0; i < input->base->count; i++) {
         if (!recent.ages[i])
             continue;
         recent.ages[recent.rows.count] = recent.ages[i] - 1;
-        rows_add(arena, &recent.rows, &input->base->items[i]);
+        recent.rows.items[recent.rows.count++] = input->base->items[i];
     }
     return recent;
 }

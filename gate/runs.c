@@ -146,11 +146,16 @@ void rows_sort_by_commit(struct arena *arena, struct rows *rows, const struct st
 struct rows rows_filter(struct arena *arena, const struct rows *rows,
                         bool (*keeps)(const struct row *row, const void *data), const void *data)
 {
-    struct rows kept = { 0 };
+    size_t count = 0;
 
     for (size_t i = 0; i < rows->count; i++)
+        count += keeps(&rows->items[i], data);
+
+    struct rows kept = { .items = arena_reserve(arena, count, sizeof(struct row)) };
+
+    for (size_t i = 0; i < rows->count && kept.count < count; i++)
         if (keeps(&rows->items[i], data))
-            rows_add(arena, &kept, &rows->items[i]);
+            kept.items[kept.count++] = rows->items[i];
     return kept;
 }
 

@@ -17,10 +17,13 @@ static bool read_rows(struct store *store, struct arena *arena, const char *func
                       struct json_writer *request, const char *repo, struct rows *out,
                       struct error *err)
 {
+    struct arena scratch = { 0 };
     const cJSON *reply;
+    bool ok = request_send(store, &scratch, function, request, "blocks", &reply, err) &&
+              rows_reply_decode(arena, reply, repo, out, err);
 
-    return request_send(store, arena, function, request, "blocks", &reply, err) &&
-           rows_reply_decode(arena, reply, repo, out, err);
+    arena_release(&scratch);
+    return ok;
 }
 
 bool store_read_commit(struct store *store, struct arena *arena, const char *repo, const char *sha,

@@ -98,11 +98,31 @@ static const unsigned char *decode(struct decoder *decoder, int column, const ch
     return (const unsigned char *)buf_text(bytes);
 }
 
+static void delete_item(void *item)
+{
+    cJSON_Delete(item);
+}
+
+/* A copy that outlives the reply, for the few items whose texts the rows point into. */
+static const cJSON *kept(struct decoder *decoder, const cJSON *item)
+{
+    cJSON *copy = cJSON_Duplicate(item, true);
+
+    arena_defer(decoder->arena, delete_item, copy);
+    decoder->is_damaged |= !copy;
+    return copy;
+}
+
+static const char *kept_text(struct decoder *decoder, const cJSON *item, const char *key)
+{
+    return arena_strdup(decoder->arena, json_string(item, key));
+}
+
 static void *read_run(struct decoder *decoder, const cJSON *item)
 {
     struct row_draft draft = { .run.repo = decoder->repo };
 
-    if (!row_draft_set_record(&draft, IN_RUN, item))
+    if (!row_draft_set_record(&draft, IN_RUN, kept(decoder, item)))
         return NULL;
     return arena_copy(decoder->arena, &(struct run){ .provenance = draft.run }, 1,
                       sizeof(struct run));
@@ -112,7 +132,7 @@ static void *read_host(struct decoder *decoder, const cJSON *item)
 {
     struct row_draft draft = { 0 };
 
-    if (!row_draft_set_record(&draft, IN_HOST, item))
+    if (!row_draft_set_record(&draft, IN_HOST, kept(decoder, item)))
         return NULL;
     return arena_copy(decoder->arena, &draft.host, 1, sizeof draft.host);
 }
@@ -138,21 +158,21 @@ static void *read_upload(struct decoder *decoder, const cJSON *item)
     upload->shared.host = find(&decoder->hosts, json_integer(item, "host_id", 0));
     if (!run || !upload->shared.host)
         return NULL;
-    upload->shared.run = with_variant(decoder->arena, run, json_string(item, "variant"));
-    upload->shared.runtime_version = json_string(item, "runtime_version");
-    upload->shared.benchmark_version = json_string(item, "benchmark_version");
+    upload->shared.run = with_variant(decoder->arena, run, kept_text(decoder, item, "variant"));
+    upload->shared.runtime_version = kept_text(decoder, item, "runtime_version");
+    upload->shared.benchmark_version = kept_text(decoder, item, "benchmark_version");
     return upload;
 }
 
 static void *read_meta(struct decoder *decoder, const cJSON *item)
 {
-    (void)decoder;
-    return cJSON_GetStringValue(json_member(item, "meta"));
+    return arena_strdup(decoder->arena, json_string(item, "meta"));
 }
 
 static void *read_file(struct decoder *decoder, const cJSON *item)
 {
-    struct report_file file = { json_string(item, "name"), json_string(item, "sha256") };
+    struct report_file file = { kept_text(decoder, item, "name"),
+                                kept_text(decoder, item, "sha256") };
 
     return arena_copy(decoder->arena, &file, 1, sizeof file);
 }
@@ -193,8 +213,8 @@ static const char *shared_text(struct decoder *decoder, const char *text)
 
 static void *read_series(struct decoder *decoder, const cJSON *item)
 {
-    struct strings names = reply_strings(decoder->arena, item, "names");
-    struct row *row = ARENA_NEW(decoder->arena, struct row);
+    struct strings names = reply_strings(&decoder->scratch, item, "names");
+    struct row *row = ARENA_NEW(&decoder->scratch, struct row);
     const char **fields[] = { &row->source, &row->name, &row->scenario, &row->runtime,
                               &row->metric };
 
@@ -212,7 +232,7 @@ static struct catalogue read_catalogue(struct decoder *decoder, const cJSON *rep
     struct catalogue catalogue = { 0 };
 
     JSON_EACH (item, json_array(reply, key))
-        *ARENA_PUSH(decoder->arena, catalogue.items, catalogue.count) =
+        *ARENA_PUSH(&decoder->scratch, catalogue.items, catalogue.count) =
             (struct numbered){ json_integer(item, "id", 0), read(decoder, item) };
     return catalogue;
 }
@@ -253,8 +273,9 @@ static bool read_row(const struct decoder *decoder, int64_t series_id, const str
         return true;
     upload->last_series = series_id;
 
-    struct row *row = rows_add(decoder->arena, rows, series);
+    struct row *row = &rows->items[rows->count++];
 
+    *row = *series;
     row->run = upload->shared.run;
     row->host = upload->shared.host;
     row->runtime_version = upload->shared.runtime_version;
@@ -291,6 +312,19 @@ static bool read_block(struct decoder *decoder, const cJSON *block, struct rows 
     return ok;
 }
 
+/* Base64 has three bytes in four characters. */
+static size_t most_rows(const cJSON *reply)
+{
+    size_t count = 0;
+
+    JSON_EACH (block, json_array(reply, "blocks")) {
+        const char *uploads = cJSON_GetStringValue(cJSON_GetArrayItem(block, UPLOADS));
+
+        count += (strlen(text_or(uploads, "")) + 3) / 4 * 3 / widths[UPLOADS];
+    }
+    return count;
+}
+
 bool rows_reply_decode(struct arena *arena, const cJSON *reply, const char *repo, struct rows *out,
                        struct error *err)
 {
@@ -304,7 +338,7 @@ bool rows_reply_decode(struct arena *arena, const cJSON *reply, const char *repo
     decoder.files = read_catalogue(&decoder, reply, "files", read_file);
     decoder.sample_sets = read_catalogue(&decoder, reply, "sample_sets", read_samples);
     decoder.series = read_catalogue(&decoder, reply, "series", read_series);
-    *out = (struct rows){ 0 };
+    *out = (struct rows){ .items = arena_reserve(arena, most_rows(reply), sizeof(struct row)) };
     JSON_EACH (block, json_array(reply, "blocks"))
         ok = ok && read_block(&decoder, block, out);
     arena_release(&decoder.scratch);

@@ -1,4 +1,4 @@
-#include "store/decisions.h"
+#include "store/verdicts.h"
 
 #include "store/connection.h"
 #include "store/request.h"
@@ -9,7 +9,7 @@ bool store_can_write(const struct store *store, const char *repo)
 }
 
 bool store_keep_verdict(struct store *store, const char *repo, const char *context,
-                        const char *report, const char *policy, bool *kept, struct error *err)
+                        struct buf *report, const char *policy, bool *kept, struct error *err)
 {
     *kept = false;
     if (!store_can_write(store, repo))
@@ -20,7 +20,8 @@ bool store_keep_verdict(struct store *store, const char *repo, const char *conte
     const cJSON *reply;
 
     json_put_string(request, "context", context);
-    json_put_encoded(request, "report", report);
+    json_put_encoded(request, "report", buf_text(report));
+    buf_release(report);
     json_put_string(request, "policy", policy);
     *kept = request_send(store, &scratch, "keep_verdict", request, "kept", &reply, err);
     arena_release(&scratch);

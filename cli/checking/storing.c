@@ -3,9 +3,9 @@
 #include "ci/git.h"
 #include "cli/console.h"
 #include "cli/retried_job.h"
-#include "store/decisions.h"
 #include "store/rounds.h"
 #include "store/upload.h"
+#include "store/verdicts.h"
 
 static bool store_rounds(struct context *context, const struct check *check,
                          const struct checked_suite *suite, struct error *err)

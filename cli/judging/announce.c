@@ -12,9 +12,11 @@ enum { TITLE_COLUMNS = 100, MOST_ANNOTATIONS = 20 };
 static const char *markdown_within(const struct context *context, const struct verdict *verdict,
                                    size_t limit)
 {
+    struct arena scratch = { 0 };
     struct buf text = { 0 };
 
-    write_markdown(document_with_offer(context, verdict, false), limit, &text);
+    write_markdown(document_with_offer(&scratch, context, verdict, false), limit, &text);
+    arena_release(&scratch);
     return buf_finish(&text, context->arena);
 }
 

@@ -16,10 +16,9 @@ const struct verdict *with_refusals(const struct context *context, const struct 
     return copy;
 }
 
-struct node *document_with_offer(const struct context *context, const struct verdict *verdict,
-                                 bool everything)
+struct node *document_with_offer(struct arena *arena, const struct context *context,
+                                 const struct verdict *verdict, bool everything)
 {
-    struct arena *arena = context->arena;
     struct offer offer = { 0 };
 
     if (context->reads_comments)

@@ -6,8 +6,8 @@
 #include "report/verdict.h"
 
 /* The verdict's document, with those lines where comments are read. */
-struct node *document_with_offer(const struct context *context, const struct verdict *verdict,
-                                 bool everything);
+struct node *document_with_offer(struct arena *arena, const struct context *context,
+                                 const struct verdict *verdict, bool everything);
 
 /* A copy whose notes start with the acceptances in comments that did not count. */
 const struct verdict *with_refusals(const struct context *context, const struct verdict *verdict);

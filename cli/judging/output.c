@@ -10,7 +10,8 @@
 void print_verdict(struct context *context, const struct verdict *verdict, const char *format,
                    bool everything)
 {
-    const struct node *root = document_with_offer(context, verdict, everything);
+    struct arena scratch = { 0 };
+    const struct node *root = document_with_offer(&scratch, context, verdict, everything);
 
     if (text_equal(format, "json"))
         verdict_json(with_refusals(context, verdict), &context->out);
@@ -18,6 +19,7 @@ void print_verdict(struct context *context, const struct verdict *verdict, const
         write_markdown(root, POST_COMMENT_LIMIT, &context->out);
     else
         print_document(root, format, &context->out);
+    arena_release(&scratch);
 }
 
 void exit_with_outcome(struct context *context, enum outcome outcome, bool strict)

@@ -2,7 +2,7 @@
 
 #include "cli/console.h"
 #include "report/json/json.h"
-#include "store/decisions.h"
+#include "store/verdicts.h"
 
 void record_verdict(struct context *context, const char *name, const struct judgement *judgement)
 {
@@ -11,7 +11,7 @@ void record_verdict(struct context *context, const char *name, const struct judg
     bool kept;
 
     verdict_json(&judgement->verdict, &report);
-    if (!store_keep_verdict(context->store, context->environment->run.repo, name, report.data,
+    if (!store_keep_verdict(context->store, context->environment->run.repo, name, &report,
                             judgement->config->text, &kept, &err))
         console_warning("the verdict was not stored: %s", err.message);
     error_clear(&err);

@@ -47,11 +47,13 @@ static bool is_dirty(const struct row *row, const void *unused)
 static bool prefer(struct arena *arena, struct rows *rows,
                    bool (*keeps)(const struct row *, const void *), const void *data)
 {
-    struct rows kept = rows_filter(arena, rows, keeps, data);
+    size_t count = 0;
 
-    if (kept.count)
-        *rows = kept;
-    return kept.count > 0;
+    for (size_t i = 0; i < rows->count; i++)
+        count += keeps(&rows->items[i], data);
+    if (count && count < rows->count)
+        *rows = rows_filter(arena, rows, keeps, data);
+    return count > 0;
 }
 
 static const struct provenance *newest_run(const struct rows *rows)
