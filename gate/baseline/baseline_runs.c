@@ -250,7 +250,8 @@ bool baseline_runs_read(const struct sources *sources, const struct rows *head,
                         const struct policy *policy, struct base_commit *base, struct rows *out,
                         struct error *err)
 {
-    struct rows wanted = series_wanted(sources->arena, head, policy);
+    struct arena scratch = { 0 };
+    struct rows wanted = series_wanted(&scratch, head, policy);
     struct query query = {
         .wanted = &wanted,
         .workflows = workflows_of(sources->arena, head),
@@ -258,10 +259,13 @@ bool baseline_runs_read(const struct sources *sources, const struct rows *head,
     };
 
     *out = (struct rows){ 0 };
-    if (base->ancestry.shas.count && !read_by_ancestry(sources, query, base, out, err))
-        return false;
-    if (!base->ancestry.is_complete && runs_of(sources->arena, out).count < ENOUGH_RUNS &&
-        !top_up_by_time(sources, query, head, base, out, err))
+
+    bool ok = (!base->ancestry.shas.count || read_by_ancestry(sources, query, base, out, err)) &&
+              (base->ancestry.is_complete || runs_of(sources->arena, out).count >= ENOUGH_RUNS ||
+               top_up_by_time(sources, query, head, base, out, err));
+
+    arena_release(&scratch);
+    if (!ok)
         return false;
     rows_sort_by_commit(sources->arena, out, &base->ancestry.shas);
     rows_drop_duplicates(sources->arena, out, false, NULL);

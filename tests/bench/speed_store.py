@@ -176,10 +176,11 @@ def time_posting(site):
             wait_until(lambda: len(hub.asked("POST .*statuses")) > posted)
             seconds = time.perf_counter() - start
         assert gate.wait() == 0
-        assert site.db.query("SELECT FROM benchgate.verdicts WHERE context = %s", f"gate-{posted}")
+        assert site.db.query("SELECT id FROM benchgate.verdicts WHERE context = %s",
+                             f"gate-{posted}")
         return Usage(seconds, 0, 0)
 
-    with github.GitHub(Repository(site.program.folder)) as hub:
+    with github.GitHub(Repository(site.program.folder, create=False)) as hub:
         job = {**github.event(site.program.folder, "push", site.shas[-1]),
                "GITHUB_API_URL": hub.url, "GITHUB_TOKEN": github.TOKEN}
         env = {**site.program.env, **{name: str(value) for name, value in job.items()}}
