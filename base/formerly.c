@@ -29,14 +29,14 @@ const char *formerly_name(struct arena *arena, const struct formerly *formerly)
     return name_numbered(arena, formerly->name, formerly->place);
 }
 
-static bool is_mentioned(const struct row *row)
+bool row_has_formerly(const struct row *row)
 {
     return row->meta && strstr(row->meta, "\"" KEY "\"");
 }
 
 bool row_formerly(struct arena *arena, const struct row *row, struct formerly *out)
 {
-    if (!is_mentioned(row))
+    if (!row_has_formerly(row))
         return false;
 
     const cJSON *object = json_object(row_meta(arena, row), KEY);
@@ -54,7 +54,7 @@ void row_set_formerly(struct arena *arena, struct row *row, const struct formerl
     struct buf text = { 0 };
     struct json_writer json = { .out = &text };
 
-    if (is_mentioned(row))
+    if (row_has_formerly(row))
         return;
     json_open_object(&json, NULL);
     json_put_string(&json, "name", formerly->name);

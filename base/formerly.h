@@ -22,6 +22,9 @@ struct formerly {
 /* With its number. */
 const char *formerly_name(struct arena *arena, const struct formerly *formerly);
 
+/* A quick look, which does not parse the meta. */
+bool row_has_formerly(const struct row *row);
+
 /* False where the row's meta has none, or a damaged one. */
 bool row_formerly(struct arena *arena, const struct row *row, struct formerly *out);
 

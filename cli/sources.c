@@ -8,6 +8,7 @@
 #include "ci/git.h"
 #include "ci/git_copies.h"
 #include "cli/console.h"
+#include "cli/history_reading.h"
 #include "gate/baseline/baseline.h"
 #include "gate/baseline/branch_history.h"
 #include "store/acceptances.h"
@@ -144,7 +145,7 @@ static bool read_history(void *data, const struct run_range *range, const void *
     query.lineage = lineage_of(context, range);
     query.run_limit = range->limit;
     return context_store(context, &store, err) &&
-           store_read_history(store, context->arena, &query, out, err);
+           history_read_with_former_names(store, context->arena, &query, out, err);
 }
 
 static bool read_acceptances(void *data, struct acceptances *out, struct error *err)

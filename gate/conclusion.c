@@ -11,7 +11,7 @@ struct series_set series_to_judge(struct arena *arena, const struct gate_input *
     struct map failed = failures_find(arena, input);
     struct series_set set = series_collect_except(arena, input->head, &failed);
 
-    series_find_past(arena, &set, input->base, input->policy);
+    series_find_past(arena, &set, input->base, input->head, input->policy);
     series_choose_gated(arena, &set, input->policy);
     return set;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "gate/conclusion.h"
+#include "gate/continuity.h"
 #include "gate/levels.h"
 #include "gate/limits.h"
 #include "gate/remarks.h"
@@ -129,8 +130,20 @@ static struct side base_side(struct arena *arena, const struct runs *runs,
     return side;
 }
 
-struct verdict gate_judge(struct arena *arena, const struct gate_input *input)
+/* Paired rounds need none of this: one program has read both sides. */
+static const struct gate_input *with_history_carried_on(struct arena *arena,
+                                                        const struct gate_input *input)
 {
+    struct gate_input *carried = arena_copy(arena, input, 1, sizeof *input);
+
+    if (!input->judge)
+        carried->base = rows_carried_on(arena, input->base, input->head);
+    return carried;
+}
+
+struct verdict gate_judge(struct arena *arena, const struct gate_input *given)
+{
+    const struct gate_input *input = with_history_carried_on(arena, given);
     const struct policy *policy = input->policy;
     struct verdict verdict = { .policy_path = policy->config->path };
     struct series_set set = series_to_judge(arena, input);

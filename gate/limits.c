@@ -24,6 +24,15 @@ static bool has_budget_of_base(struct arena *arena, const struct policy *policy,
            is_same_bound(treatment.min, series->treatment.min);
 }
 
+/* "2 KB" may be within a budget of 1800 bytes. */
+static void forgive_rounding(struct limits *limits, double resolution)
+{
+    if (limits->value > limits->max && limits->value - resolution / 2 <= limits->max)
+        limits->max = NAN;
+    if (limits->value < limits->min && limits->value + resolution / 2 >= limits->min)
+        limits->min = NAN;
+}
+
 const struct limits *limits_of(struct arena *arena, const struct gate_input *input,
                                const struct series *series)
 {
@@ -42,5 +51,6 @@ const struct limits *limits_of(struct arena *arena, const struct gate_input *inp
     if (has_budget && parent && has_budget_of_base(arena, input->policy, series))
         limits.inherited = parent->value;
     limits.value = level_of_all(series->head.items, series->head.count);
+    forgive_rounding(&limits, row_resolution(series->row));
     return arena_copy(arena, &limits, 1, sizeof limits);
 }

@@ -204,6 +204,8 @@ static const char *why_uncompared(struct check *check, const struct row *row, co
     const struct row *other = incomparable_row(check, row);
 
     *is_absent = !other;
+    if (other && successor_of(check, row)->unmatched)
+        return successor_of(check, row)->unmatched;
     if (other)
         return remark_on_mismatch(check->arena, row, other);
     if (!job->ran)

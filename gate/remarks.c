@@ -33,6 +33,8 @@ const char *remark_on_mismatch(struct arena *arena, const struct row *base, cons
 
 const char *remark_on_new(struct arena *arena, const struct series *series)
 {
+    if (series->unmatched)
+        return series->unmatched;
     return series->near_miss ? remark_on_mismatch(arena, series->near_miss, series->row)
                              : "the baseline does not have it";
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/metric.h"
+#include "gate/repeated_names.h"
 #include "gate/runs.h"
 
 /* A mean with an imported history serves better than a median that has yet to learn its noise. */
@@ -28,7 +29,8 @@ static bool same_machine(const struct host *a, const struct host *b)
 {
     return text_equal(a->label, b->label) ||
            (a->runner_label && text_equal(a->runner_label, b->runner_label) &&
-            text_equal(a->os_platform, b->os_platform) && text_equal(a->os_arch, b->os_arch));
+            (!a->os_platform || !b->os_platform ||
+             (text_equal(a->os_platform, b->os_platform) && text_equal(a->os_arch, b->os_arch))));
 }
 
 struct series *series_next_namesake(const struct series_set *set, const struct series *series)
@@ -103,13 +105,16 @@ static bool runs_may_join(const struct row *a, const struct row *b)
            same_text(a->runtime_version, b->runtime_version);
 }
 
-static void offer_row(struct arena *arena, struct series *series, const struct row *row)
+static void offer_row(struct arena *arena, struct series *series, const struct row *row,
+                      const char *unmatched)
 {
-    if (same_version(series->row, row) && runs_may_join(series->row, row) &&
-        same_machine(series->row->host, row->host))
+    if (!unmatched && same_version(series->row, row) && runs_may_join(series->row, row) &&
+        same_machine(series->row->host, row->host)) {
         add_row(arena, &series->past, row);
-    else
+    } else {
         series->near_miss = row;
+        series->unmatched = unmatched;
+    }
 }
 
 static void keep_newest(struct series_rows *past)
@@ -121,8 +126,9 @@ static void keep_newest(struct series_rows *past)
 }
 
 void series_find_past(struct arena *arena, struct series_set *set, const struct rows *base,
-                      const struct policy *policy)
+                      const struct rows *head, const struct policy *policy)
 {
+    const char *const *unmatched = places_that_differ(arena, base, head);
     struct buf key = { 0 };
 
     set->former_names = former_names_find(arena, &set->by_name, base, policy);
@@ -138,11 +144,18 @@ void series_find_past(struct arena *arena, struct series_set *set, const struct 
         struct series *series = series_named(set, row_key(&key, row, KEY_METRIC));
 
         for (; series; series = series_next_namesake(set, series))
-            offer_row(arena, series, row);
+            offer_row(arena, series, row, unmatched ? unmatched[i] : NULL);
     }
     for (size_t i = 0; i < set->count; i++)
         keep_newest(&set->items[i].past);
     buf_release(&key);
+}
+
+/* A rate, or what criterion measured in place of time. Its console has a mean and no samples. */
+bool row_stands_in_for_centre(const struct row *row)
+{
+    return metric_is_rate(row->metric, row->unit) || text_equal(row->metric, "median") ||
+           (text_equal(row->metric, "mean") && row->n == 0);
 }
 
 bool row_is_always_gated(const struct row *row)
@@ -221,7 +234,8 @@ void series_choose_gated(struct arena *arena, struct series_set *set, const stru
         struct row row = *set->items[i].row;
         const struct series *centre = centres[benchmark_of[i]];
         bool by_default =
-            row_is_always_gated(&row) || (centre && text_equal(centre->row->metric, row.metric));
+            row_is_always_gated(&row) ||
+            (centre ? text_equal(centre->row->metric, row.metric) : row_stands_in_for_centre(&row));
 
         row.better = direction_of(&set->items[i]);
 

@@ -25,6 +25,7 @@ struct series {
     struct series_rows head;
     struct series_rows past;
     const struct row *near_miss; /* the newest baseline row of this name that is not comparable */
+    const char *unmatched;       /* why, if that is because its name repeats more or less often */
     const struct row *on_base;   /* its name there, if the pull request's own alias renames it */
     struct treatment treatment;
     size_t next_namesake; /* one more than the index of another series of this name, or 0 */
@@ -50,7 +51,7 @@ struct series *series_next_namesake(const struct series_set *set, const struct s
 
 /* Gives each series its comparable rows of `base`, which is in commit order, through aliases. */
 void series_find_past(struct arena *arena, struct series_set *set, const struct rows *base,
-                      const struct policy *policy);
+                      const struct rows *head, const struct policy *policy);
 
 /* Sets each series' treatment. */
 void series_choose_gated(struct arena *arena, struct series_set *set, const struct policy *policy);
@@ -58,6 +59,9 @@ void series_choose_gated(struct arena *arena, struct series_set *set, const stru
 /* The names of the benchmarks that have no gated series, though no rule ignores them. */
 struct strings series_with_nothing_to_gate(struct arena *arena, const struct series_set *set,
                                            const struct policy *policy);
+
+/* Whether the metric is gated by default where its benchmark has no central one. */
+bool row_stands_in_for_centre(const struct row *row);
 
 /* Whether the metric is gated by default even when it is not its benchmark's central one. */
 bool row_is_always_gated(const struct row *row);

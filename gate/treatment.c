@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/metric.h"
+#include "gate/continuity.h"
 
 #define DEFAULT_SMALLEST_RATIO 1.05
 #define DEFAULT_SMALLEST_COUNT_RATIO 1.01
@@ -16,13 +17,29 @@ static bool field_matches(const char *pattern, const char *text)
     return !pattern || text_matches(pattern, text);
 }
 
-bool selector_matches(const struct selector *selector, const struct row *row)
+static bool names_match(const struct selector *selector, const struct row *row)
 {
     return field_matches(selector->metric, row->metric) &&
            field_matches(selector->source, row->source) &&
            field_matches(selector->runtime, row->runtime) &&
            (field_matches(selector->scenario, row->scenario) ||
             field_matches(selector->scenario, row->name));
+}
+
+/* A rule or an acceptance that was written for a benchmark's former name still holds. */
+bool selector_matches(const struct selector *selector, const struct row *row)
+{
+    if (names_match(selector, row))
+        return true;
+    if (!selector->scenario && !selector->runtime)
+        return false;
+
+    struct arena scratch = { 0 };
+    struct row former = *row;
+    bool matches = row_take_former_name(&scratch, &former) && names_match(selector, &former);
+
+    arena_release(&scratch);
+    return matches;
 }
 
 static bool quantity_fits(const struct quantity *quantity, const struct unit *unit)

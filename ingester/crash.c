@@ -64,11 +64,11 @@ bool cargo_end_target(struct reader *reader, struct cargo_run *run, const char *
     bool has_crashed = run->crash;
 
     if (has_crashed && (*running || !run->is_explained)) {
-        crash_add(reader, text_or(*running, "cargo bench"), run->crash);
+        crash_add(reader, text_or(*running, text_or(run->command, "cargo bench")), run->crash);
         run->is_explained = true;
         *running = NULL;
     }
-    run->crash = NULL;
+    run->crash = run->command = NULL;
     return has_crashed;
 }
 
@@ -86,5 +86,13 @@ bool cargo_watch(struct reader *reader, struct cargo_run *run, const char *line,
     }
     if (!run->crash && is_crash_message(line))
         run->crash = line;
-    return text_starts_with(line, CARGO_FAILURE) && cargo_end_target(reader, run, running);
+    if (!text_starts_with(line, CARGO_FAILURE))
+        return false;
+
+    const char *flags = strchr(line, '`');
+
+    if (flags)
+        run->command = arena_printf(reader->scratch, "cargo bench %.*s",
+                                    (int)strcspn(flags + 1, "`"), flags + 1);
+    return cargo_end_target(reader, run, running);
 }

@@ -12,9 +12,10 @@ void crash_add(struct reader *reader, const char *name, const char *message);
 
 /* How far `cargo bench` has come. Start with zeros. */
 struct cargo_run {
-    const char *target; /* from cargo's "Running" line, which only stderr has */
-    const char *crash;  /* the first sign of one, since the last result */
-    bool is_explained;  /* a failed benchmark accounts for this target's exit status */
+    const char *target;  /* from cargo's "Running" line, which only stderr has */
+    const char *crash;   /* the first sign of one, since the last result */
+    const char *command; /* that reruns the target, where cargo gives it */
+    bool is_explained;   /* a failed benchmark accounts for this target's exit status */
 };
 
 /*

@@ -31,8 +31,8 @@ void headings_offer(struct headings *headings, const char *line)
                !(headings->has_results && headings->plain && indent > headings->plain_indent)) {
         headings->plain = words;
         headings->plain_indent = indent;
-        /* A command that a shell or npm echoes is no title. */
-        headings->is_adjacent = !strchr("$>+", line[indent]);
+        /* A command that a shell, npm or Jenkins echoes is no title. */
+        headings->is_adjacent = !strchr("$>+[", line[indent]);
         headings->has_results = false;
     }
 }

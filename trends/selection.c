@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "gate/continuity.h"
 #include "gate/runs.h"
 
 enum { MOST_SUGGESTED_NAMES = 8 };
@@ -19,10 +20,11 @@ static bool passes_filter(const struct row *row, const void *data)
 struct rows history_filtered(struct arena *arena, const struct rows *rows,
                              const struct history_filter *filter)
 {
-    struct rows kept = rows_filter(arena, rows, passes_filter, filter);
+    struct history_filter any_name = { .host = filter->host, .branch = filter->branch };
+    struct rows kept = rows_filter(arena, rows, passes_filter, &any_name);
 
     rows_sort_by_commit(arena, &kept, &(struct strings){ 0 });
-    return kept;
+    return rows_filter(arena, rows_carried_on(arena, &kept, NULL), passes_filter, filter);
 }
 
 static bool renames_benchmarks(const struct policy *policy)

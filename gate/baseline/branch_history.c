@@ -1,6 +1,7 @@
 #include "gate/baseline/branch_history.h"
 
 #include "gate/baseline/base_commit.h"
+#include "gate/continuity.h"
 #include "gate/runs.h"
 
 enum { MOST_COMMITS = 20000, USUAL_COMMITS_PER_RUN = 2 };
@@ -61,5 +62,6 @@ bool branch_history_read(const struct sources *sources, const struct policy *pol
     if (out->count == 0 && !here->sha_is_named && !read_by_time(sources, filter, range, out, err))
         return false;
     rows_sort_by_commit(sources->arena, out, &ancestry.shas);
+    *out = *rows_carried_on(sources->arena, out, NULL);
     return true;
 }

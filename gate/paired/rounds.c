@@ -52,6 +52,8 @@ bool rounds_add(struct arena *arena, struct rounds *rounds, const struct rows *r
             *ARENA_PUSH(arena, rounds->series, rounds->count) =
                 (struct rounds_series){ .row = *row, .expected = rounds->played };
         *ARENA_PUSH(&scratch, repeats[index].values, repeats[index].count) = row->value;
+        rounds->series[index].resolution =
+            fmax(rounds->series[index].resolution, row_resolution(row));
         repeats[index].variance_sum += log_variance_of(row);
         rounds->has_failures |= row_is_failure(row);
     }

@@ -15,7 +15,8 @@ struct rounds_series {
     struct round_value *rounds; /* up to the last one that gave it */
     size_t count;
     size_t given;
-    size_t expected; /* the rounds that should have given it */
+    double resolution; /* the coarsest of its rounds' */
+    size_t expected;   /* the rounds that should have given it */
 };
 
 /* Start with the run and the host that its rows are to have, the rest zeroed. */

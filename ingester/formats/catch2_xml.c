@@ -15,6 +15,7 @@ struct walk {
     struct strings sections; /* the test case first */
     bool in_benchmark;
     bool failed;
+    bool has_crashed; /* so the root may never be closed */
     struct summary ns;
     const char *problem;
 };
@@ -108,7 +109,7 @@ static void start_element(void *data, const char *element, const char **attribut
             reader_begin(walk->reader,
                          text_or(strings_join(arena, &walk->sections, "/"), "Catch2 run"));
         reader_failure(walk->reader, "the process was ended by a signal");
-        walk->failed = true;
+        walk->failed = walk->has_crashed = true;
     }
 }
 
@@ -166,6 +167,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
         XML_SetUserData(walk.parser, &walk);
         XML_SetElementHandler(walk.parser, start_element, end_element);
         ok = XML_Parse(walk.parser, root, (int)(end - root), XML_TRUE) == XML_STATUS_OK ||
+             (walk.has_crashed && XML_GetErrorCode(walk.parser) == XML_ERROR_NO_ELEMENTS) ||
              blame(&walk, in->text, root, err);
         XML_ParserFree(walk.parser);
         root = find_root(end);

@@ -158,7 +158,7 @@ static bool find_numbers(struct scan *scan)
 
 /* How much the rest of the line looks like Go's own layout, "%8d\t%10.0f unit"; 0 without numbers.
  */
-enum { LIKE_NUMBERS = 1, LIKE_TABBED, LIKE_PADDED, LIKE_KNOWN_UNIT };
+enum { LIKE_KNOWN_UNIT = 1, LIKE_NUMBERS = 2, LIKE_TABBED = 4, LIKE_PADDED = 6 };
 
 static int likeness(struct scan scan)
 {

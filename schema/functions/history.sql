@@ -22,6 +22,7 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION benchgate.matching_series IS 'The ids of the series that match LIKE patterns.';
 
+-- The nearest runs always have their meta, which says whether a benchmark had another name before.
 CREATE OR REPLACE FUNCTION benchgate.read_history(jsonb) RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off
@@ -42,7 +43,7 @@ BEGIN
         SELECT (b.series_id, b.unit, b.better, b.uploads, b.numbers, b.spreads, b.details,
                 b.meta_ids, NULL, NULL)::benchgate.block
         FROM unnest(benchgate.pack(repo_key, taken.upload_ids, wanted,
-                                   CASE WHEN with_meta THEN taken.run_keys ELSE '{}' END)) b
+                                   CASE WHEN with_meta THEN taken.run_keys ELSE taken.run_keys[1 : 3] END)) b
         WHERE b.better IS NOT NULL OR NOT directed_only));
 END $$;
 COMMENT ON FUNCTION benchgate.read_history IS

@@ -61,3 +61,10 @@ def brief(full):
     return {**full, "Benchmarks": [
         {key: value for key, value in entry.items() if key not in ("Measurements", "Metrics")}
         for entry in full["Benchmarks"]]}
+
+
+def table(heading, *rows):
+    """A Markdown export. Cells are separated by " | "."""
+    rule = " | ".join("---" for _ in heading.split("|"))
+    return ("BenchmarkDotNet v0.13.1, Ubuntu 24.04\n  [Host] : .NET 8.0.0 (8.0.23.53103), X64\n\n"
+            + "".join(f"| {line} |\n" for line in (heading, rule, *rows)))
