@@ -225,7 +225,8 @@ def test_inputs_stay_text(benchgate):
 
 @pytest.mark.parametrize("inputs, message", [
     ({"INPUT_MODE": "all"},
-     'the input "mode" must be check, upload-and-gate, upload, gate, read-only, save or give-up'),
+     'the input "mode" must be check, upload-and-gate, upload, gate, read-only, save, site '
+     'or give-up'),
     ({"INPUT_MODE": "save", "INPUT_RESULTS": " \n"}, 'the input "results" is empty'),
     ({"INPUT_MODE": "gate"}, 'the input "db" is empty'),
     ({"INPUT_MODE": "gate", "INPUT_DB": "local", "INPUT_STRICT": "yes"},

@@ -209,6 +209,16 @@ def test_only_the_class_of_this_machine_is_assumed(benchgate, db, legacy):
         {"host": here["host"], **dict.fromkeys(facts)}] * 2
 
 
+def test_an_import_on_a_hosted_runner_serves_its_other_processors(benchgate, db, git):
+    hosted = {"RUNNER_ENVIRONMENT": "github-hosted"}
+    benchgate("import", "-", stdin=data_js([git.commit() for _ in range(12)]), env=hosted)
+    git.commit()
+    (row,) = benchgate.read("-", "--better", "lower", stdin=json.dumps(benches(100)), env=hosted)
+    report = gate_on(benchgate, [{**row, "host": "another-cpu", "cpu_model": "Another CPU"}],
+                     env=hosted)
+    assert report["results"][0]["base_runs"] == 12
+
+
 def test_a_host_that_is_partly_stated_gains_nothing(benchgate, db):
     benchgate("import", "-", stdin=json_lines([
         {"scenario": "parse", "metric": "time", "value": 1, "sha": "a" * 40, "os_type": "Linux"}]))

@@ -151,7 +151,8 @@ def test_the_action_writes_it(benchgate, project):
 def test_a_real_history_is_imported_and_linked(benchgate, db, shared):
     benchgate("import", shared / "corpus/github-action-benchmark/history-2019.data.js",
               "--repo", "a/b")
-    assert "6 series" in benchgate("site", "out", "--repo", "a/b").stdout
+    benchgate("site", "out", "--repo", "a/b")
+    assert "6 benchmarks in" in text_of(benchgate.folder / "out/index.html")
     assert 'href="https://github.com/example/example/commit/' in (
         benchgate.folder / "out/index.html").read_text()
 
