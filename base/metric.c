@@ -23,7 +23,14 @@ int metric_central_rank(const char *metric)
 
 bool row_is_instruction_count(const struct row *row)
 {
-    return text_equal(row->source, COMMAND_SOURCE) && text_equal(row->metric, METRIC_INSTRUCTIONS);
+    return (text_equal(row->source, COMMAND_SOURCE) || text_equal(row->source, GUNGRAUN_SOURCE)) &&
+           text_equal(row->metric, METRIC_INSTRUCTIONS);
+}
+
+bool row_stands_for_time(const struct row *row)
+{
+    return (text_equal(row->source, "asv") || text_equal(row->source, "pyperf")) &&
+           (text_equal(row->metric, "value") || text_ends_with(row->metric, "memory_bytes"));
 }
 
 bool source_is_free_form(const char *source)

@@ -23,8 +23,12 @@ const char *metric_central_at(size_t rank);
 
 /* The source of a whole command's time or instructions, which benchgate measured itself. */
 #define COMMAND_SOURCE "command"
+#define GUNGRAUN_SOURCE "gungraun"
 
 bool row_is_instruction_count(const struct row *row);
+
+/* Whether the row is the one figure of a benchmark that measures memory or a value, and no time. */
+bool row_stands_for_time(const struct row *row);
 
 #define ACTION_SOURCE "github-action-benchmark"
 

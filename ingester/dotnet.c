@@ -34,7 +34,7 @@ static const char *stem_of_file(struct reader *reader, const char *path)
 
         if (words_contain(".json|-full.json|-full-compressed.json|-brief.json|"
                           "-brief-compressed.json|-compressed.json|-github.md|-default.md|"
-                          "-console.md|-stackoverflow.md",
+                          "-console.md|-stackoverflow.md|.csv",
                           ending))
             return arena_strndup(reader->scratch, name, (size_t)(end - name));
     }

@@ -10,7 +10,13 @@
 #define DOTNET_GC_UNIT "collections_per_1000_ops"
 
 /* A results folder holds one run several times. */
-enum dotnet_export { EXPORT_PLAIN_TABLE, EXPORT_GITHUB_TABLE, EXPORT_BRIEF, EXPORT_FULL };
+enum dotnet_export {
+    EXPORT_CSV,
+    EXPORT_PLAIN_TABLE,
+    EXPORT_GITHUB_TABLE,
+    EXPORT_BRIEF,
+    EXPORT_FULL
+};
 
 struct dotnet_pair {
     const char *key;

@@ -202,7 +202,8 @@ static bool is_warm(const struct row *row)
     return row->n >= SAMPLES_FOR_WARMUP || row->samples.count >= SAMPLES_FOR_WARMUP ||
            row_is_failure(row) || row_is_instruction_count(row) ||
            words_contain("google-benchmark|go|criterion|libtest|jmh|mitata|pytest-benchmark|"
-                         "benchmarkdotnet|catch2|vitest|benchmarkjs",
+                         "benchmarkdotnet|catch2|vitest|benchmarkjs|tinybench|deno|pyperf|asv|"
+                         "divan|gungraun|benchmarktools",
                          row->source);
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/metric.h"
 #include "stats/descriptive.h"
 #include "stats/groups.h"
 
@@ -115,10 +116,12 @@ struct scores scores_read(struct arena *arena, const struct layout *layout,
     return scores;
 }
 
-/* Harnesses count allocations, where they only sample other uses of memory. */
+/* Harnesses count allocations, where they only sample other uses of memory. Valgrind counts too. */
 static bool is_counted(const struct row *row)
 {
-    return text_starts_with(row->metric, "alloc") && !(row->stddev > 0);
+    return (text_starts_with(row->metric, "alloc") ||
+            (row_is_instruction_count(row) && text_equal(row->source, GUNGRAUN_SOURCE))) &&
+           !(row->stddev > 0);
 }
 
 /* Whether the past stands still between its steps. A time that does so is just lucky. */

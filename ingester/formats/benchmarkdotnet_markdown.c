@@ -3,30 +3,17 @@
 #include <string.h>
 
 #include "base/decode.h"
-#include "base/words.h"
 #include "ingester/crash.h"
 #include "ingester/dotnet_figures.h"
+#include "ingester/dotnet_table.h"
 #include "ingester/format.h"
 #include "ingester/markdown_table.h"
 #include "ingester/spelling.h"
 
-/* Nothing in a table marks which of the columns before the figures are not parameters. */
-#define JOB_SETTINGS                                                                               \
-    "Runtime|Toolchain|Platform|Jit|Affinity|EnvironmentVariables|PowerPlanMode|Arguments|"        \
-    "BuildConfiguration|NuGetReferences|Server|Concurrent|CpuGroups|Force|RetainVm|HeapCount|"     \
-    "AllowVeryLargeObjects|NoAffinitize|HeapAffinitizeMask|LargeAddressAware|LaunchCount|"         \
-    "WarmupCount|IterationCount|TargetCount|IterationTime|InvocationCount|UnrollFactor|"           \
-    "RunStrategy|MinIterationCount|MaxIterationCount|MinWarmupIterationCount|MinIterationTime|"    \
-    "MaxWarmupIterationCount|MinInvokeCount|MaxRelativeError|MaxAbsoluteError|OutlierMode|"        \
-    "EvaluateOverhead|AnalyzeLaunchVariance|MemoryRandomization|Clock|EngineFactory"
-
 /* What the header above a table says. */
 struct summary_header {
-    struct dotnet_report report;
-    struct dotnet_pairs job_runtimes;
-    struct dotnet_pairs common_columns; /* columns that had one value in every row */
-    const char *class;                  /* with its namespace; may be NULL */
-    size_t line;                        /* where it starts; 0 once its table has come */
+    struct dotnet_table table;
+    size_t line; /* where it starts; 0 once its table has come */
 };
 
 static const char *after_banner(const char *line)
@@ -106,12 +93,12 @@ static void read_launcher(struct reader *reader, struct summary_header *header, 
 {
     const char *platform = strstr(text, "), ");
 
-    header->report.host_runtime =
+    header->table.report.host_runtime =
         platform ? arena_strndup(reader->scratch, text, (size_t)(platform + 1 - text))
                  : up_to(reader->scratch, text, ", ");
-    header->report.is_debug_build = strstr(text, "DEBUG");
-    header->report.has_debugger = strstr(text, "[AttachedDebugger]");
-    reader_system(reader, NULL, text + strlen(header->report.host_runtime));
+    header->table.report.is_debug_build = strstr(text, "DEBUG");
+    header->table.report.has_debugger = strstr(text, "[AttachedDebugger]");
+    reader_system(reader, NULL, text + strlen(header->table.report.host_runtime));
 }
 
 static void read_common_columns(struct arena *arena, struct summary_header *header,
@@ -122,7 +109,8 @@ static void read_common_columns(struct arena *arena, struct summary_header *head
         const char *equals = strchr(pair, '=');
 
         if (equals)
-            dotnet_pairs_add(arena, &header->common_columns, up_to(arena, pair, "="), equals + 1);
+            dotnet_pairs_add(arena, &header->table.common_columns, up_to(arena, pair, "="),
+                             equals + 1);
         at += strlen(pair);
     }
 }
@@ -144,7 +132,7 @@ static void read_header_line(struct reader *reader, struct summary_header *heade
 
         if (text_equal(job, "[Host]"))
             read_launcher(reader, header, colon + 3);
-        dotnet_pairs_add(arena, &header->job_runtimes, job, colon + 3);
+        dotnet_pairs_add(arena, &header->table.job_runtimes, job, colon + 3);
     } else if (key != line && !strchr(key, ' ')) {
         read_common_columns(arena, header, line);
     }
@@ -156,73 +144,10 @@ static void start_header(struct reader *reader, struct summary_header *header, c
     const char *system = strstr(version, ", ");
 
     *header = (struct summary_header){ .line = line };
-    header->report.version = up_to(reader->scratch, version, ",");
+    header->table.report.version = up_to(reader->scratch, version, ",");
     reader->host = (struct host){ 0 };
     if (system)
         reader->host.os_version = text_or(text_after(system + 2, "OS="), system + 2);
-}
-
-/* Tells whether the column is one that identifies a benchmark without being a parameter. */
-static bool take_known_column(struct arena *arena, struct dotnet_case *benchmark,
-                              const char **space, const char *heading, const char *cell)
-{
-    if (text_equal(heading, "Method") && !benchmark->title)
-        benchmark->title = cell;
-    else if (text_equal(heading, "Type") && !benchmark->title)
-        benchmark->type = cell;
-    else if (text_equal(heading, "Namespace"))
-        *space = cell;
-    else if (text_equal(heading, "Job"))
-        benchmark->job_id = cell;
-    else if (text_equal(heading, "Categories"))
-        benchmark->categories = cell;
-    else if (!words_contain(JOB_SETTINGS, heading) || heading[0] >= 'a')
-        return false;
-    else if (!words_contain("Default|Empty|Host", cell))
-        dotnet_pairs_add(arena, &benchmark->settings, heading, cell);
-    return true;
-}
-
-static struct dotnet_case identify(struct reader *reader, const struct summary_header *header,
-                                   const struct strings *headings, const struct strings *cells,
-                                   size_t first)
-{
-    struct arena *arena = reader->scratch;
-    struct dotnet_case benchmark = { 0 };
-    const char *space = NULL;
-
-    for (size_t i = 0; i < header->common_columns.count; i++)
-        take_known_column(arena, &benchmark, &space, header->common_columns.items[i].key,
-                          header->common_columns.items[i].value);
-    for (size_t i = 0; i < first; i++)
-        if (!take_known_column(arena, &benchmark, &space, headings->items[i], cells->items[i]) &&
-            !text_equal(cells->items[i], "?"))
-            dotnet_pairs_add(arena, &benchmark.parameters, headings->items[i], cells->items[i]);
-    for (size_t i = 0; i < header->job_runtimes.count; i++)
-        if (text_equal(header->job_runtimes.items[i].key, benchmark.job_id))
-            benchmark.job_runtime = header->job_runtimes.items[i].value;
-
-    const char *class = text_or(header->class, benchmark.type);
-
-    if (space && benchmark.type)
-        class = arena_printf(arena, "%s.%s", space, benchmark.type);
-    if (!text_is_empty(benchmark.title))
-        benchmark.name = dotnet_name(arena, class, benchmark.title, &benchmark.parameters);
-    return benchmark;
-}
-
-static bool read_row(struct reader *reader, const struct summary_header *header,
-                     const struct strings *headings, const struct strings *cells,
-                     unsigned convention, struct error *err)
-{
-    size_t first = dotnet_figures_start(reader->scratch, headings);
-    struct dotnet_case benchmark = identify(reader, header, headings, cells, first);
-
-    if (!benchmark.name)
-        return error_set(err, ERROR_INPUT, "column 1: the row names no method");
-    dotnet_begin(reader, &header->report, &benchmark);
-    json_put_string(reader->meta, "source_format", "benchmarkdotnet-markdown");
-    return dotnet_figures_add(reader, headings, cells, convention, &header->common_columns, err);
 }
 
 struct table_walk {
@@ -272,8 +197,9 @@ static bool read_table_line(struct reader *reader, struct table_walk *walk, cons
         return error_set(err, ERROR_INPUT,
                          "column %zu: the times have both decimal commas and decimal points",
                          dotnet_figures_start(reader->scratch, &walk->headings) + 1);
-    return read_row(reader, &walk->header, &walk->headings, &cells,
-                    walk->conventions == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT, err);
+    return dotnet_table_add_row(reader, &walk->header.table, &walk->headings, &cells,
+                                walk->conventions == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT,
+                                err);
 }
 
 /* On the console a table does not name its class, but the list of exports above it does. */
@@ -288,7 +214,7 @@ static const char *exported_class(struct reader *reader, const char *line)
 static bool parse(struct reader *reader, const struct input *in, struct error *err)
 {
     const char *class = dotnet_class_of_file(reader, in->path);
-    struct table_walk walk = { .header.class = class };
+    struct table_walk walk = { .header.table.class = class };
     struct lines lines = { .rest = in->text };
     const char *crash = NULL; /* one that a summary follows was a benchmark's, which has its row */
 
@@ -301,19 +227,20 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
             crash = NULL;
             walk = (struct table_walk){ 0 };
             start_header(reader, &walk.header, after_banner(line), lines.number);
-            walk.header.class = class;
+            walk.header.table.class = class;
         } else if (text_starts_with(line, "  ") && text_ends_with(line, "-report-github.md")) {
             class = exported_class(reader, line);
         } else if (text_starts_with(line, "There are no benchmarks found")) {
             walk.header.line = 0;
             reader_warn(reader, "line %zu: BenchmarkDotNet found no benchmarks", lines.number);
         } else if (is_heading(reader->scratch, line, lines.rest)) {
+            walk.header.table.format = "benchmarkdotnet-markdown";
             walk.headings = markdown_cells(reader->scratch, line);
             walk.conventions = conventions_of_table(&walk.headings, lines);
             walk.is_interrupted = false;
             walk.header.line = 0;
             reader_system(reader, reader->host.os_version, NULL);
-            dotnet_warn_of_setup(reader, &walk.header.report);
+            dotnet_warn_of_setup(reader, &walk.header.table.report);
         } else if (!crash && is_crash_message(line)) {
             crash = line;
         } else if (walk.header.line) {

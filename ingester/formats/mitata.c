@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/utf8.h"
 #include "ingester/format.h"
+#include "ingester/formats/mitata_printed.h"
 
 /* An argument may be the benchmark's whole input, which is too long for a name. */
 enum { LONGEST_ARGUMENT = 100, SHOWN_OF_ARGUMENT = 40 };
@@ -111,16 +112,6 @@ static bool read_result(struct reader *reader, const cJSON *result, const char *
     return read_stats(reader, stats, err) || error_wrap(err, "benchmark \"%s\"", name);
 }
 
-static const char *begin_in_group(struct reader *reader, const char *group, const char *name)
-{
-    if (!text_is_empty(group))
-        name = arena_printf(reader->scratch, "%s/%s", group, name);
-    reader_begin(reader, name);
-    if (!text_is_empty(group))
-        json_put_string(reader->meta, "group", group);
-    return name;
-}
-
 static const char *argument_text(struct arena *arena, const cJSON *argument)
 {
     const char *text =
@@ -200,7 +191,7 @@ static bool read_runs(struct reader *reader, const cJSON *benchmark, const char 
             return false;
 
         const char *name =
-            begin_in_group(reader, group, name_of_run(reader->scratch, alias, arguments));
+            mitata_begin(reader, group, name_of_run(reader->scratch, alias, arguments));
         const char *written = text_or(json_string(benchmark, "alias"), alias);
 
         /* mitata's filter sees only this. */
@@ -241,21 +232,10 @@ static bool parse_current(struct reader *reader, const cJSON *document, const cJ
     return true;
 }
 
-/* "node v20.20.2 (x64-linux)", where the version may be missing. */
-static void read_old_runtime(struct reader *reader, const char *text)
-{
-    struct strings words = text_split(reader->scratch, text, ' ');
-    const char *version = words.count > 1 ? words.items[1] + (words.items[1][0] == 'v') : "";
-
-    reader->runtime = words.items[0];
-    reader->runtime_version = *version >= '0' && *version <= '9' ? version : NULL;
-    reader_system(reader, strchr(text, '('), strchr(text, '('));
-}
-
 static bool parse_old(struct reader *reader, const cJSON *document, const cJSON *benchmarks,
                       struct error *err)
 {
-    read_old_runtime(reader, text_or(json_string(document, "runtime"), ""));
+    mitata_read_runtime(reader, text_or(json_string(document, "runtime"), ""));
     reader->host.cpu_model = json_string(document, "cpu");
     JSON_EACH (benchmark, benchmarks) {
         const char *group = json_string(benchmark, "group");
@@ -265,7 +245,7 @@ static bool parse_old(struct reader *reader, const cJSON *document, const cJSON 
         if (group && text_starts_with(group, "$mitata_group"))
             group = NULL;
         if (!json_need_string(benchmark, "name", &name, err) ||
-            !read_result(reader, benchmark, begin_in_group(reader, group, name), err))
+            !read_result(reader, benchmark, mitata_begin(reader, group, name), err))
             return false;
     }
     return true;

@@ -50,7 +50,7 @@ def test_trimming_old_entries_changes_no_run_id(benchgate):
      "google-benchmark/results.json", "median_ns", 2000),
     ("googlecpp", [("BM_Sum/64_median", 2, "ns/iter"), ("BM_Sum/64_stddev", 1.4, "ns/iter")],
      "google-benchmark/results.json", "median_ns", 2),
-    ("jmh", [('demo.Sums.sum ( {"size":"100","kind":"int"} )', 4, "ops/ms", "threads: 4")],
+    ("jmh", [('demo.Sums.shared ( {"size":"100","kind":"int"} )', 4, "ops/ms", "threads: 4")],
      "jmh/results.json", "ops_per_second", 4000),
     ("jmh", [('demo.Sums.sum ( {"size":"100","kind":"int"} )', 4, "us/op", "threads: 1")],
      "jmh/results.json", "mean_ns", 4000),

@@ -24,24 +24,31 @@ def test_formats_lists_what_the_manual_describes(benchgate):
 
 def test_jmh_keeps_forks_apart_and_converts_units(benchgate):
     rows = benchgate.read(FIXTURES / "jmh/results.json")
-    name = "demo.Sums.sum/kind=int/size=100/mode="
-    average = row_of(rows, name + "avgt", "median_ns")
-    assert (average["value"], average["launch_sizes"]) == (3250, [3, 3])
-    assert average["runtime_version"] == "17.0.15"
-    assert values(rows, "allocated_bytes") == {name + "avgt": 24}
-    assert values(rows, "ops_per_second") == {name + "thrpt/threads=4": 420000}
-    assert row_of(rows, name + "sample", "mean_ns")["samples"] == [2e6, 3e6]
-    assert values(rows, "p99_ns") == {name + "sample": 5e6}
+    shared, average, pause = fixture("jmh/results.json")
+    name = "demo.Sums.{}/kind=int/size=100/mode={}".format
+    row = row_of(rows, name("sum", "avgt"), "median_ns")
+    assert row["samples"] == pytest.approx(
+        [time * 1000 for fork in average["primaryMetric"]["rawData"] for time in fork])
+    assert (row["launch_sizes"], row["runtime_version"]) == ([3, 3], "17.0.15")
+    assert values(rows, "allocated_bytes")[name("sum", "avgt")] == pytest.approx(170.3057589)
+    assert values(rows, "ops_per_second") == {
+        name("shared", "thrpt/threads=4"): pytest.approx(shared["primaryMetric"]["score"] * 1000)}
+    assert row_of(rows, name("pause", "sample"), "mean_ns")["samples"] == pytest.approx(
+        [1e6 * statistics.mean(time for time, _ in iteration)
+         for iteration in pause["primaryMetric"]["rawDataHistogram"][0]])
+    assert values(rows, "p99_ns") == {name("pause", "sample"): pytest.approx(45023232)}
 
 
 def test_jmh_old_names_and_absent_raw_data(benchgate):
-    report = fixture("jmh/results.json")[:1]
+    report = fixture("jmh/results.json")[1:2]
     report[0]["primaryMetric"]["rawData"] = []
     old = json.dumps(report).replace('"gc.', '"·gc.')
     rows = benchgate.read("-", stdin=old)
-    assert {row["metric"]: row["value"] for row in rows} == {
-        "allocated_bytes": 24, "gc.count": 6, "median_ns": 3250, "mean_ns": 3500,
-        "score_error": 500}
+    stated = report[0]["primaryMetric"]
+    assert {row["metric"]: row["value"] for row in rows} == pytest.approx({
+        "allocated_bytes": 170.3057589, "gc.alloc.rate": 1.30858895 * 2**20, "gc.count": 0,
+        "median_ns": stated["scorePercentiles"]["50.0"] * 1000, "mean_ns": stated["score"] * 1000,
+        "score_error": stated["scoreError"] * 1000})
 
 
 def test_google_benchmark_repetitions_are_samples_and_aggregates_are_not(benchgate):
@@ -205,7 +212,7 @@ def test_custom_direction_is_the_flags_else_the_units_else_warned_of(benchgate):
 @pytest.mark.parametrize("name, old, new, message", [
     ("jmh/results.json", '"us/op"', '"laps"',
      'JMH JSON: benchmark "demo.Sums.sum": "laps" is neither a time nor a rate'),
-    ("jmh/results.json", "2.5,", '"slow",',
+    ("jmh/results.json", "1002.7786666666667,", '"slow",',
      'JMH JSON: benchmark "demo.Sums.sum": field "rawData" has a value that is not a number'),
     ("google-benchmark/results.json", '"real_time"', '"wall_time"',
      'Google Benchmark JSON: benchmark "BM_Sum/64": field "real_time" is missing'),

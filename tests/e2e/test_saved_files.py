@@ -22,7 +22,7 @@ SAMPLES = {
     "criterion-console": ("criterion/console.txt", "[137.89 ns 140"),
     "tracelite": ("tracelite/workloads.json", '"median_us": 3'),
     "benchprof": ("benchprof/benchprof_results.json", '"TreeDB": 250'),
-    "jmh": ("jmh/results.json", '"score": 42'),
+    "jmh": ("jmh/results.json", '"score" : 48'),
     "google-benchmark": ("google-benchmark/results.json", '"repetition_index": 2'),
     "pytest-benchmark": ("pytest-benchmark/results.json", '"rounds": 5'),
     "hyperfine": ("hyperfine/results.json", '"median": 0.01'),
@@ -35,8 +35,24 @@ SAMPLES = {
     "benchmarkjs": ("benchmarkjs/results.txt", "slow x 40"),
     "github-action-benchmark": ("github-action-benchmark/custom.json", '"value": 90'),
     "github-action-benchmark-history": ("github-action-benchmark/data.js", '"value": 43'),
+    "benchmarkdotnet-csv": ("benchmarkdotnet/Shop.Text-report.csv", '"1,234.5'),
+    "mitata-console": ("mitata/console.txt", "79.07 n"),
+    "mitata-markdown": ("mitata/results.md", "` 53.1"),
+    "vitest-reporter": ("vitest/reporter.json", '"samplesCount":8'),
+    "vitest-saved": ("vitest/saved/sum.json", '"samplesCount": 8'),
+    "tinybench": ("tinybench/6.2.6.json", '"samplesCount":8'),
+    "tinybench-table": ("tinybench/table.txt", "'2041"),
+    "deno": ("deno/results.json", '"avg": 591'),
+    "gungraun": ("gungraun/gungraun.jsonl", '"Ir":{'),
+    "gungraun-console": ("gungraun/gungraun.txt", "Estimated Cycles:   "),
+    "divan": ("divan/results.txt", "│ 1.86"),
+    "pyperf": ("pyperf/results.json", '"values":['),
+    "asv": ("asv/ci/4473a7f8-existing-py_usr_bin_python3.json", '[["8", "64"'),
+    "benchmarktools": ("benchmarktools/results.json", '"times":['),
     "bmf": ("bmf/results.json", '"value": 42'),
 }
+# Only the file's name says which class or benchmark these are of.
+NAMED_BY_FILE = ("benchmarkdotnet-markdown", "benchmarkdotnet-csv", "vitest-saved")
 BUILD_LOG = ("[1/2] Compiling {module}\n"
              "warning: unused variable `x` [-Wunused]\n"
              "> demo@1.0.0 bench\n")
@@ -70,19 +86,19 @@ def titles(tmp_path_factory):
 
 
 def test_every_format_has_a_sample(titles):
-    assert set(titles) == {*SAMPLES, "criterion"}
+    assert set(titles) == {*SAMPLES, "criterion", "asv-folder"}
 
 
 @every_format
 def test_a_saved_file_reads_like_a_clean_one(benchgate, name):
     text, original = sample(name), FIXTURES / SAMPLES[name][0]
-    clean = essence(benchgate.read(original))
+    clean = essence(benchgate.read(benchgate.write(f"clean/a/{original.name}", text)))
     for variant, save in VARIANTS.items():
         path = benchgate.write(f"mes résultats/{variant} (1)/{original.name}", save(text))
         assert essence(benchgate.read(path)) == clean, variant
     abroad = {"LC_ALL": "de_DE.UTF-8", "TZ": "NPT-5:45"}
     piped = essence(benchgate.read("-", stdin=text, env=abroad))
-    if name == "benchmarkdotnet-markdown":  # only its file's name says which class it is of
+    if name in NAMED_BY_FILE:
         assert [row["value"] for row in piped] == [row["value"] for row in clean]
     else:
         assert piped == clean
@@ -98,7 +114,8 @@ def test_a_saved_criterion_tree_reads_like_a_clean_one(benchgate, variant):
 
 
 def test_documents_of_every_json_format_can_share_a_stream(benchgate):
-    names = [name for name, (path, _) in SAMPLES.items() if ".js" in path]
+    names = [name for name, (path, _) in SAMPLES.items()
+             if ".js" in path and name != "vitest-saved"]
     together = benchgate.read("-", stdin="\n".join(sample(name) + BUILD_LOG for name in names))
     apart = benchgate.read(*(FIXTURES / SAMPLES[name][0] for name in names))
     assert sorted((row["source"], row["metric"], row["value"]) for row in together) == sorted(

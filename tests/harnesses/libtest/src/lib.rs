@@ -1,0 +1,7 @@
+#![feature(test)]
+extern crate test;
+
+#[bench]
+fn repeat(b: &mut test::Bencher) {
+    b.iter(|| "a".repeat(64));
+}
