@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -57,6 +58,14 @@ void *memory_resize(void *memory, size_t count, size_t size)
     if (!memory)
         out_of_memory();
     return memory;
+}
+
+void memory_return_large_blocks(void)
+{
+    /* Left to itself, glibc raises this threshold whenever such a block is freed. */
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK / 2);
+#endif
 }
 
 static struct arena_block *add_block(struct arena_block **place, size_t size)

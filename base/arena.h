@@ -54,6 +54,12 @@ void arena_defer(struct arena *arena, void (*cleanup)(void *), void *handle);
 /* Leaves the arena empty and reusable. */
 void arena_release(struct arena *arena);
 
+/*
+ * From now on a large block that is released goes back to the system. That lowers the peak of a
+ * command with several large phases, and slows one that keeps making such blocks.
+ */
+void memory_return_large_blocks(void);
+
 /* realloc that ends the process, with the status of bad input, when memory runs out. */
 void *memory_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 

@@ -287,10 +287,17 @@ static void name_absent_job(struct check *check, const struct job *job, const ch
             !verdict->results[i].is_required && !incomparable_row(check, verdict->results[i].row);
 }
 
+static void release_arena(void *arena)
+{
+    arena_release(arena);
+}
+
 void missing_add(struct arena *arena, const struct gate_input *input, const struct series_set *set,
                  struct verdict *verdict)
 {
-    struct expectations all = expectations_of(arena, input);
+    struct arena *of_expected = ARENA_NEW(arena, struct arena);
+    size_t result_count = verdict->count;
+    struct expectations all = expectations_of(of_expected, input);
     struct check check = { .arena = arena,
                            .input = input,
                            .set = set,
@@ -326,4 +333,9 @@ void missing_add(struct arena *arena, const struct gate_input *input, const stru
     }
     strings_sort(&verdict->absent_jobs);
     buf_release(&check.key);
+    /* The expectations are as large as the baseline, and only an added result points into them. */
+    if (verdict->count == result_count)
+        arena_release(of_expected);
+    else
+        arena_defer(arena, release_arena, of_expected);
 }

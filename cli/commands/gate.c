@@ -41,6 +41,7 @@ static bool run(struct context *context, const void *data, struct error *err)
 
     if (given->gives_up)
         return announce_giving_up(context, &given->announcement, err);
+    memory_return_large_blocks();
     if (!judge_commit(context, given->base, &context->operands, &judgement, err))
         return false;
     leads_fill(context, &judgement);

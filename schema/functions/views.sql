@@ -3,6 +3,7 @@
 -- Each row has a series and a host. As outer joins, these cannot lower the planner's estimate.
 -- The condition with least() always holds. Without one that names both, the planner never takes the
 -- run from an upload and the id from a series to probe the measurements' key, and reads whole runs.
+-- The joins after it take the series' repo_id, which leaves the planner fewer orders to try.
 CREATE OR REPLACE VIEW benchgate.perf_results AS
 SELECT r.run_id, r.run_attempt, repo.name AS repo, r.workflow, r.event, r.branch,
        r.sha COLLATE "default" AS sha, r.dirty, r.pr, u.run_url, u.run_at,
@@ -21,9 +22,9 @@ JOIN benchgate.uploads u
   ON (u.repo_id, u.run_key, u.id_to_match) = (m.repo_id, m.run_key, m.upload_id)
 LEFT JOIN benchgate.series s ON (s.repo_id, s.id) = (m.repo_id, m.series_id)
                             AND m.series_id >= least(s.id, u.id)
-LEFT JOIN benchgate.hosts h ON (h.repo_id, h.id) = (u.repo_id, u.host_id)
-LEFT JOIN benchgate.sample_sets set ON (set.repo_id, set.id) = (m.repo_id, m.sample_set_id)
-LEFT JOIN benchgate.metas own ON (own.repo_id, own.id) = (m.repo_id, m.meta_id)
+LEFT JOIN benchgate.hosts h ON (h.repo_id, h.id) = (s.repo_id, u.host_id)
+LEFT JOIN benchgate.sample_sets set ON (set.repo_id, set.id) = (s.repo_id, m.sample_set_id)
+LEFT JOIN benchgate.metas own ON (own.repo_id, own.id) = (s.repo_id, m.meta_id)
 LEFT JOIN benchgate.metas file ON (file.repo_id, file.id) = (m.repo_id, m.file_id);
 
 COMMENT ON VIEW benchgate.perf_results IS
