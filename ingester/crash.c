@@ -36,10 +36,14 @@ bool is_crash_message(const char *line)
         "terminate called *",
     };
 
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (text_matches(patterns[i], line))
-            return true;
-    return false;
+    struct arena scratch = { 0 };
+    const char *message = text_ends_with(line, " ") ? text_trim(&scratch, line) : line;
+    bool is_found = false;
+
+    for (size_t i = 0; !is_found && i < COUNT_OF(patterns); i++)
+        is_found = text_matches(patterns[i], message);
+    arena_release(&scratch);
+    return is_found;
 }
 
 void crash_add(struct reader *reader, const char *name, const char *message)

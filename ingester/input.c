@@ -11,8 +11,9 @@ static bool ends_lines_with_returns(const char *text)
 {
     const char *newline = strchr(text, '\n');
 
-    return *text != '\r' && !strchr(text, '\x1B') &&
-           (!newline || (newline > text && newline[-1] != '\r' && text_ends_with(text, "\r")));
+    if (strchr(text, '\x1B') || (newline && (newline == text || newline[-1] == '\r')))
+        return false;
+    return text_ends_with(text, "\r") || (!newline && *text != '\r');
 }
 
 bool input_decode(struct arena *arena, struct bytes bytes, struct input *in, struct error *err)

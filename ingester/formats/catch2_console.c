@@ -128,7 +128,7 @@ static bool is_crash_next(struct scan scan)
     for (int i = 0; i < MOST_LINES && scan_next_line(&scan); i++) {
         double number;
 
-        if (text_equal(scan.line, FATAL) || is_crash_message(scan.line))
+        if (text_starts_with(scan.line, FATAL) || is_crash_message(scan.line))
             return true;
         if (scan_number(&scan, &number))
             break;
@@ -229,7 +229,7 @@ static bool read_line(struct console *console, struct error *err)
 
     if (text_starts_with(line, TABLE_START))
         return open_table(console, err);
-    if (text_equal(line, FATAL)) {
+    if (text_starts_with(line, FATAL)) {
         read_crash(console, scan_next_line(&console->scan) ? console->scan.line : line);
     } else if ((console->is_running || console->in_table) &&
                console->scan.lines.rest > console->last_totals && is_crash_message(line)) {
@@ -244,7 +244,7 @@ static bool read_line(struct console *console, struct error *err)
     } else if (is_rule(line, '=')) {
         reader_report(console->reader, NULL);
         console->in_table = console->is_running = false;
-    } else if (text_ends_with(line, " host application.")) {
+    } else if (strstr(line, " host application.")) {
         console->is_running = true;
         reader_report(console->reader, NULL);
     } else if (strstr(line, ": FAILED:") || strstr(line, ": warning:") ||

@@ -204,6 +204,9 @@ def test_how_a_console_ends_when_its_harness_dies(benchgate, text, expected):
 def test_real_crashes(benchgate, name, failed, measured):
     rows = benchgate.read(FIXTURES / name)
     assert list(failures(rows)) == [failed]
+    for ending in "\r", "  \n":
+        saved = (FIXTURES / name).read_text().replace("\n", ending)
+        assert list(failures(read(benchgate, saved))) == [failed]
     assert list(dict.fromkeys(row["name"] for row in rows if row["name"] != failed)) == measured
 
 
