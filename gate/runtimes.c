@@ -106,11 +106,6 @@ static void choose_centres(struct field *field)
     }
 }
 
-static struct scale scale_of(const struct row *row)
-{
-    return (struct scale){ .sign = 1, .tick = row_clock_resolution(row) };
-}
-
 /* Head over base, with the error of their samples and clocks. */
 static struct difference difference_of(const struct row *base, const struct row *head)
 {
@@ -119,9 +114,8 @@ static struct difference difference_of(const struct row *base, const struct row 
     struct difference difference = { .size = { change, change } };
 
     for (int side = 0; side < SIDES; side++) {
-        struct scale scale = scale_of(rows[side]);
-        struct sampled_run sampled = scale_sampled_run(&scale, rows[side]);
-        double ticks = fmin(scale.tick / rows[side]->value, 2);
+        struct sampled_run sampled = scale_sampled_run(&(struct scale){ .sign = 1 }, rows[side]);
+        double ticks = fmin(row_resolution(rows[side]) / rows[side]->value, 2);
 
         difference.run_variance += pow(stats_bootstrap_run(&sampled), 2);
         /* Rounding is even over one tick. */

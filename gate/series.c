@@ -161,7 +161,7 @@ bool row_stands_in_for_centre(const struct row *row)
 bool row_is_always_gated(const struct row *row)
 {
     return source_is_free_form(row->source) || row_is_instruction_count(row) ||
-           text_equal(row->metric, METRIC_ALLOCATED_BYTES) ||
+           row_stands_for_time(row) || text_equal(row->metric, METRIC_ALLOCATED_BYTES) ||
            text_equal(row->metric, METRIC_ALLOCATIONS);
 }
 

@@ -109,10 +109,11 @@ static struct interval against_either(double change, double parent, double round
                               change - fmin(parent, 0) + rounding };
 }
 
-static struct series_change exact_change(double change)
+static struct series_change exact_change(double change, double rounding)
 {
     return (struct series_change){
-        .run = stats_plain_change((struct difference){ .size = { change, change } }, INFINITY)
+        .run = stats_plain_change(
+            (struct difference){ .size = against_either(change, 0, rounding) }, INFINITY)
     };
 }
 
@@ -237,7 +238,8 @@ struct series_change *stats_changes(struct arena *arena, const struct suite_hist
                       comparisons[i].level,
         };
 
-        changes[i] = series->is_exact ? exact_change(evidence.measured) : change_of(&evidence);
+        changes[i] = series->is_exact ? exact_change(evidence.measured, comparisons[i].rounding)
+                                      : change_of(&evidence);
     }
     arena_release(&scratch);
     return changes;

@@ -12,7 +12,7 @@ struct run_comparison {
     size_t level_jobs; /* that measured its runs; 0 where the run or the past lacks the series */
     struct forecast forecast;
     double run_error;     /* from the bootstrap over this run's launches and samples */
-    double rounding;      /* what the clock's resolution could have added or hidden */
+    double rounding;      /* what rounding, by a clock or in print, could have added or hidden */
     double assumed;       /* the noise between runs, where the history cannot show it */
     bool is_other_runner; /* the run may be from another machine than the baseline's */
     size_t like_runs;     /* past runs on its CPU model */

@@ -68,11 +68,23 @@ static struct change change_of(struct arena *arena, const struct log_series *log
     return change;
 }
 
+/* Only a history's newest runs are read with their meta. */
+static double coarsest_resolution(const struct timeline *timeline)
+{
+    enum { NEWEST_RUNS = 3 };
+    double coarsest = 0;
+
+    for (size_t age = 0; age < NEWEST_RUNS && age < timeline->count; age++)
+        coarsest = fmax(coarsest, row_resolution(timeline->points[timeline->count - 1 - age].row));
+    return coarsest;
+}
+
 static bool is_large_enough(const struct change *change)
 {
     const struct treatment *treatment = &change->timeline->treatment;
     double smaller = fmin(fabs(change->before), fabs(change->after));
-    double difference = fabs(change->after - change->before);
+    double difference =
+        fabs(change->after - change->before) - coarsest_resolution(change->timeline) / 2;
 
     return difference > 0 && difference >= treatment->smallest_absolute &&
            difference >= smaller * (treatment->smallest_ratio - 1);

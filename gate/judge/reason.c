@@ -79,12 +79,15 @@ static const char *noise_in_words(struct arena *arena, const struct assessment *
     const struct scale *scale = &of->medians->scale;
     double rounding = scale_rounding(scale, of->base, of->medians->head);
     const char *size = size_of(arena, of, of->estimate.margin + rounding);
+    double step = fmax(scale->base_resolution, scale->head_resolution);
+    /* Most printed figures have digits to spare. */
+    bool is_coarse = rounding > fmax(of->estimate.margin / 10, 0.005);
 
-    if (of->is_exact)
+    if (of->is_exact && !is_coarse)
         return "the metric is exact";
-    if (rounding > 0)
-        return arena_printf(arena, "noise and a clock tick of %s can reach %s",
-                            amount(arena, of, scale->tick), size);
+    if (is_coarse)
+        return arena_printf(arena, "%srounding to %s can reach %s",
+                            of->is_exact ? "" : "noise and ", amount(arena, of, step), size);
     return arena_printf(arena, "noise alone can reach %s", size);
 }
 

@@ -24,11 +24,14 @@ double scale_move(const struct scale *scale, double value, double change)
 double scale_rounding(const struct scale *scale, double base, double head)
 {
     if (scale->unit > 0)
-        return bounded(scale->tick / scale->unit);
+        return bounded((scale->base_resolution + scale->head_resolution) / 2 / scale->unit);
 
-    double half = scale->tick / 2;
+    bool has_risen = head > base || (head == base && scale->sign > 0);
+    double of_lower = has_risen ? scale->base_resolution : scale->head_resolution;
+    double of_higher = has_risen ? scale->head_resolution : scale->base_resolution;
 
-    return log1p(half / fmin(base, head)) - log1p(-half / fmax(fmax(base, head), scale->tick));
+    return log1p(of_lower / 2 / fmin(base, head)) -
+           log1p(-of_higher / 2 / fmax(fmax(base, head), of_higher));
 }
 
 struct sampled_run scale_sampled_run(const struct scale *scale, const struct row *row)

@@ -11,7 +11,9 @@
 struct scale {
     double sign; /* 1 where lower is better, else -1 */
     double unit; /* 0 for logarithms */
-    double tick; /* the clock's resolution; 0 when unknown */
+    /* Of the clock or of the printed digits; 0 where a value is exact. */
+    double base_resolution;
+    double head_resolution;
 };
 
 double scale_score(const struct scale *scale, double value);
@@ -19,7 +21,7 @@ double scale_score(const struct scale *scale, double value);
 /* The value whose score is higher by `change`; the very same value for no change. */
 double scale_move(const struct scale *scale, double value, double change);
 
-/* How much of the change of score between two values the clock's rounding could have made. */
+/* How much of the change of score between two values rounding could have made. */
 double scale_rounding(const struct scale *scale, double base, double head);
 
 /* A row as the bootstrap takes it. */

@@ -85,6 +85,28 @@ static void pool_models(struct arena *arena, struct scores *scores, size_t repor
                        offsets[scores->models[reported]] - offsets[scores->models[run]]);
 }
 
+/*
+ * The coarsest of each side. The base's is that of its newest runs, which alone have their meta,
+ * and a clock's is taken to be the same on both.
+ */
+static void set_resolutions(struct scores *scores, size_t reported)
+{
+    enum { NEWEST_RUNS = 3 };
+    struct scale *scale = &scores->scale;
+    size_t past = scores->layout->run_count;
+
+    scale->base_resolution = row_clock_resolution(scores->rows[reported]);
+    for (size_t run = past, seen = 0; run-- > 0 && seen < NEWEST_RUNS;
+         seen += scores->rows[run] != NULL)
+        if (scores->rows[run])
+            scale->base_resolution =
+                fmax(scale->base_resolution, row_resolution(scores->rows[run]));
+    for (size_t run = past; run < scores->count; run++)
+        if (scores->rows[run])
+            scale->head_resolution =
+                fmax(scale->head_resolution, row_resolution(scores->rows[run]));
+}
+
 struct scores scores_read(struct arena *arena, const struct layout *layout,
                           const struct suite_series *series)
 {
@@ -109,8 +131,9 @@ struct scores scores_read(struct arena *arena, const struct layout *layout,
 
     size_t reported = reported_run(&scores);
 
-    scores.scale = (struct scale){ series->better == BETTER_LOWER ? 1 : -1, linear_unit(&scores),
-                                   row_clock_resolution(scores.rows[reported]) };
+    scores.scale = (struct scale){ .sign = series->better == BETTER_LOWER ? 1 : -1,
+                                   .unit = linear_unit(&scores) };
+    set_resolutions(&scores, reported);
     if (series->follows_runner)
         pool_models(arena, &scores, reported);
     return scores;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "gate/judge/decision.h"
+#include "gate/judge/scale.h"
 #include "stats/paired.h"
 #include "stats/student.h"
 
@@ -38,14 +39,26 @@ static double log_ratio(double base, double head)
     return (head > base) - (head < base);
 }
 
-static double smallest_worsening(const struct suite_series *series)
+/* Rounding is the same in every round, so no number of them averages it out. */
+static double smallest_worsening(const struct suite_series *series, double base_resolution,
+                                 double head_resolution)
 {
     double base = series->past[0]->value;
     double head = series->head[0]->value;
+    struct scale scale = { .sign = sign_of(series),
+                           .unit = base > 0 && head > 0 ? 0 : 1,
+                           .base_resolution = base_resolution,
+                           .head_resolution = head_resolution };
+    double rounding = scale_rounding(&scale, base, head);
 
-    if (base > 0 && head > 0)
-        return fmax(log(series->smallest_ratio), log1p(series->smallest_absolute / base));
-    return fabs(head - base) < series->smallest_absolute ? INFINITY : log(series->smallest_ratio);
+    if (scale.unit == 0)
+        return rounding +
+               fmax(log(series->smallest_ratio), log1p(series->smallest_absolute / base));
+
+    bool is_too_small = fabs(head - base) - rounding < series->smallest_absolute ||
+                        (rounding > 0 && fabs(head - base) <= rounding);
+
+    return is_too_small ? INFINITY : log(series->smallest_ratio);
 }
 
 static struct paired_series pair_rounds(const struct suite_series *given,
@@ -55,7 +68,8 @@ static struct paired_series pair_rounds(const struct suite_series *given,
     const struct rounds_series *head = rounds_find(look->head, given->head[0]);
     struct paired_series series = { .given = given,
                                     .estimate.variance = NAN,
-                                    .smallest = smallest_worsening(given) };
+                                    .smallest = smallest_worsening(given, base->resolution,
+                                                                   head->resolution) };
     struct arena scratch = { 0 };
     struct paired_difference *differences = NULL;
     size_t count = 0;

@@ -181,7 +181,7 @@ static bool ends_benchmark(struct scan scan)
 {
     return strstr(scan.line, "--- ") || text_starts_with(scan.line, "PASS") ||
            text_starts_with(scan.line, "FAIL") || text_starts_with(scan.line, "goos: ") ||
-           (find_name(&scan) && strchr(scan.at, '\t'));
+           (find_name(&scan) && (strchr(scan.at, '\t') || has_known_unit(scan.at)));
 }
 
 /*

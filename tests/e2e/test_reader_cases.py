@@ -63,6 +63,11 @@ def test_verdicts(benchgate, cases, name, verdict, changed):
     assert (report["verdict"], statuses(report)) == (verdict, changed)
 
 
+def test_two_kilobytes_cover_1600_bytes(benchgate, cases):
+    report = compare(benchgate, cases, "bdn-rounded-{}.md", status=0)
+    assert statuses(report) == {"Small": "missing"}
+
+
 def test_runtimes_of_one_report(benchgate, cases):
     report = benchgate(
         "compare",

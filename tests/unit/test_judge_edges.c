@@ -194,10 +194,9 @@ static void no_value_is_more_precise_than_its_tick(void **state)
     assert_status(ticking(SERIES(*state, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2)), UNCHANGED);
     assert_status(ticking(SERIES(*state, 1, 11, 22)), REGRESSED);
     assert_status(ticking(SERIES(*state, 1, 0, 30)), REGRESSED);
-    assert_string_equal(
-        judged(ticking(SERIES(*state, 1, 11, 13))).reason,
-        "18% slower than the baseline; noise and a clock tick of 1 ns can reach 28% "
-        "(assuming 5% between runs)");
+    assert_string_equal(judged(ticking(SERIES(*state, 1, 11, 13))).reason,
+                        "18% slower than the baseline; noise and rounding to 1 ns can reach 28% "
+                        "(assuming 5% between runs)");
 }
 
 static void exact_metrics_need_no_allowance(void **state)
