@@ -54,7 +54,8 @@ def check(git, suite, seed, slowed, time_limit):
     # The toolchains need the caller's own environment.
     done = Outcome(subprocess.run(
         [BINARY, "check", "--base", "main", "--format", "json", "--time-limit", str(time_limit)],
-        cwd=git.folder, capture_output=True, env={**os.environ, "BENCHGATE_DB": ""}))
+        cwd=git.folder, capture_output=True,
+        env={**os.environ, "BENCHGATE_DB": "", "BENCHGATE_PROFILING": "off"}))
     seconds = time.monotonic() - started
     assert done.status in (0, 1, 4), done.stderr
     results = done.json["results"]

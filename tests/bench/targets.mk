@@ -1,4 +1,4 @@
-.PHONY: bench planted bisect-trial
+.PHONY: bench planted bisect-trial check-trial
 
 # BENCH=readers runs tests/bench/speed_readers.py alone.
 bench:
@@ -12,6 +12,10 @@ bench:
 # Needs perf, a C++ compiler, Rust, Go, Node and py-spy. Recordings are kept for the next run.
 planted: all
 	@BENCHGATE_UNDER_TEST=$(abspath $(BUILD))/benchgate tests/bench/accuracy_planted.py $(BUILD)/planted
+
+# Needs Google Benchmark, Go, Rust, Node, Maven and pip. HARNESS=go tries one.
+check-trial: all
+	@BENCHGATE_UNDER_TEST=$(abspath $(BUILD))/benchgate tests/bench/accuracy_check.py $(HARNESS)
 
 bisect-trial: all
 	@BENCHGATE_UNDER_TEST=$(abspath $(BUILD))/benchgate tests/bench/accuracy_bisect.py
