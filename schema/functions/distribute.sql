@@ -37,6 +37,7 @@ DECLARE
     restoring text[] := '{}';
     relation regclass;
     object record;
+    companion text;
     statement text;
 BEGIN
     FOR object IN SELECT conrelid::regclass AS relation, conname, pg_get_constraintdef(oid) AS body
@@ -53,9 +54,9 @@ BEGIN
         IF relation = 'benchgate.repos'::regclass THEN
             PERFORM create_reference_table(relation);
         ELSE
-            PERFORM create_distributed_table(relation, 'repo_id', colocate_with => CASE
-                WHEN benchgate.is_distributed('benchgate.commits') THEN 'benchgate.commits'
-                ELSE 'none' END);
+            companion := coalesce(min(t.relation::text), 'none') FROM benchgate.repo_tables() t
+                         WHERE repo_column = 'repo_id' AND benchgate.is_distributed(t.relation);
+            PERFORM create_distributed_table(relation, 'repo_id', colocate_with => companion);
         END IF;
         PERFORM truncate_local_data_after_distributing_table(relation);
     END LOOP;

@@ -1,5 +1,7 @@
 """A database spread over a Citus coordinator and two workers."""
+import gzip
 import json
+import subprocess
 
 import psycopg2.errors
 import pytest
@@ -8,7 +10,8 @@ from support import citus
 from support.archive import add_decisions, contents, fill
 from support.git import Repository
 from support.made_up import Project
-from support.program import Program
+from support.postgres import postgres_program
+from support.program import ROOT, Program
 
 needs_citus = pytest.mark.skipif(not citus.is_installed(),
                                  reason="skipped: the server has no Citus")
@@ -145,3 +148,21 @@ def test_a_later_migration_is_distributed_and_protected_too(site):
     assert early.value("SELECT count(DISTINCT repo_id) FROM benchgate.notes") == 1
     site.benchgate("db", "migrate")
     site.benchgate("gate", status=(0, 1))
+
+
+@needs_citus
+def test_an_owner_that_is_no_superuser_distributes_a_released_database(benchgate):
+    dump = gzip.decompress((ROOT / "tests/releases/1.0.0/database.sql.gz").read_bytes())
+    with citus.Citus() as nodes:
+        nodes.add_nodes()
+        nodes.db.query("""CREATE ROLE keeper LOGIN; GRANT CREATE ON DATABASE postgres TO keeper;
+                          GRANT CREATE ON SCHEMA public TO keeper""")
+        db = nodes.db.as_user("keeper")
+        benchgate.env["BENCHGATE_DB"] = db.url
+        subprocess.run([postgres_program("psql"), "-Xq", "-v", "ON_ERROR_STOP=1", db.url],
+                       input=dump, check=True, capture_output=True)
+        before = db.value("SELECT count(*) FROM perf_results")
+        benchgate("db", "distribute")
+        benchgate("ingest", "-", "--sha", "a" * 40,
+                  stdin='{"scenario": "new", "metric": "mean_ns", "value": 1}')
+        assert db.value("SELECT count(*) FROM perf_results") == before + 1
