@@ -47,12 +47,27 @@ double row_clock_resolution(const struct row *row)
     return unit.kind == UNIT_TIME ? ns / unit.scale : 0;
 }
 
+/* Release 1.0.0 kept no digits, but a table's size of whole kilobytes was likely printed as such.
+ */
+static double unstated_step(const struct row *row)
+{
+    double step = 0;
+
+    if (!row->meta || !strstr(row->meta, "benchmarkdotnet-markdown") ||
+        !text_equal(row->unit, "bytes"))
+        return 0;
+    for (int bits = 10; bits <= 30 && row->value > 0 && fmod(row->value, exp2(bits)) == 0;
+         bits += 10)
+        step = exp2(bits);
+    return step;
+}
+
 double row_resolution(const struct row *row)
 {
     struct arena scratch = { 0 };
     double step = row->meta && strstr(row->meta, META_ROUNDED_TO)
                       ? json_number(row_meta(&scratch, row), META_ROUNDED_TO)
-                      : 0;
+                      : unstated_step(row);
 
     arena_release(&scratch);
     return fmax(step, row_clock_resolution(row));

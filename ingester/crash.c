@@ -24,7 +24,7 @@ bool is_crash_message(const char *line)
         "*thread '*'* panicked at *",
         "*thread '*'* has overflowed its stack",
         "*memory allocation of * bytes failed",
-        CARGO_FAILURE "*",
+        "error: bench failed*",
         "error: process didn't exit successfully: *",
         /* Go, Node, .NET and C++ */
         "fatal error: *",

@@ -94,7 +94,7 @@ static const char *lasting_id(struct arena *arena, const char *id, const char *r
 
     if (generated && strspn(generated, CAPITALS) == 6 && (!generated[6] || generated[6] == '-'))
         return NULL;
-    if (text_is_empty(id) || words_contain("DefaultJob|Default", id) || text_equal(id, runtime))
+    if (!id || !*id || words_contain("DefaultJob|Default", id) || text_equal(id, runtime))
         return NULL;
     if (runtime && text_ends_with(id, arena_printf(arena, "-%s", runtime)))
         return arena_strndup(arena, id, strlen(id) - strlen(runtime) - 1);

@@ -42,16 +42,17 @@ static struct former former_if_timed(struct parser *parser, const char *name)
 static void note_roundings(struct parser *parser)
 {
     struct open_benchmark *benchmark = &parser->benchmark;
-    struct row *rows = parser->ingestion->out->rows.items + benchmark->first_row;
     struct buf step = { 0 };
 
     for (size_t i = 0; !benchmark->has_failed && i < benchmark->rounding_count; i++) {
         if (!(benchmark->roundings[i] > 0 && isfinite(benchmark->roundings[i])))
             continue;
+
+        struct row *row = &parser->ingestion->out->rows.items[benchmark->first_row + i];
+
         buf_set_length(&step, 0);
         buf_printf(&step, "%.12g", benchmark->roundings[i]);
-        rows[i].meta =
-            meta_with(parser->ingestion->arena, rows[i].meta, META_ROUNDED_TO, step.data);
+        row->meta = meta_with(parser->ingestion->arena, row->meta, META_ROUNDED_TO, step.data);
     }
     buf_release(&step);
 }

@@ -113,3 +113,14 @@ def test_a_coarser_unit_is_no_step_in_a_history(benchgate, before, count):
     ]
     benchgate.write("rows.jsonl", json_lines(made))
     assert len(benchgate("changes", "rows.jsonl", "--format", "json").json["changes"]) == count
+
+
+@pytest.mark.parametrize("head, status", [("1400 B", "unchanged"), ("1700 B", "regressed")])
+def test_whole_kilobytes_that_were_stored_without_their_digits(benchgate, head, status):
+    rows = benchgate.read("-", stdin=allocating("1 KB"))
+    for row in rows:
+        del row["meta"]["rounded_to"]
+    benchgate.write("a.jsonl", json_lines(rows))
+    benchgate.write("b.md", allocating(head))
+    report = benchgate("compare", "a.jsonl", "b.md", "--format", "json", status=(0, 1)).json
+    assert status_of(report) == status
