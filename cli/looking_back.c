@@ -7,9 +7,6 @@
 #include "cli/console.h"
 #include "trends/selection.h"
 
-/* Reading a suite of up to this many rows a run takes no time to speak of. */
-enum { SMALL_SUITE_ROWS = 200 };
-
 /* What the command line asks for. */
 struct request {
     const struct looking_back *options;
@@ -161,21 +158,17 @@ static struct commit_window carry_over(struct commit_window window, const struct
 }
 
 /*
- * A few series of a large suite are read by themselves, which is quick. If they show a change, its
- * size must be the one that their whole suite gives, so that is read after all.
+ * The series that a pattern names are read by themselves, which is quick. If they show a change,
+ * its size must be the one that their whole suite gives, so that is read after all.
  */
 static bool widen(struct context *context, const struct request *request, struct extent extent,
                   struct branch *branch, struct commit_window *window, struct trends *trends,
                   struct error *err)
 {
     struct history_query query = query_of(request->options, NULL);
-    struct rows newest = { 0 };
     struct branch whole;
 
-    query.run_limit = 1;
-    if (trends->changes.count == 0 && !context_read_history(context, &query, &newest, err))
-        return false;
-    if (newest.count > SMALL_SUITE_ROWS || window->first == window->end)
+    if (trends->changes.count == 0 || window->first == window->end)
         return true;
     if (!extent.range.from.text && window->end - window->first < ANALYSED_RUNS)
         extent.range.from =

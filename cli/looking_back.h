@@ -15,7 +15,7 @@ struct looking_back {
     const char *since;
     int limit;       /* 0 where it is not given */
     int usual_limit; /* without a range's start */
-    /* Read the series not asked for, which tell the runner's noise, even if they are very many. */
+    /* Read the series not asked for, which tell the runner's noise, even if no change shows. */
     bool with_suites;
 };
 

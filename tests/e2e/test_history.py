@@ -98,13 +98,12 @@ def test_a_pattern_reads_only_its_own_series_from_the_store(benchgate, db, git):
     assert len(series["points"]) == 5
 
 
-@pytest.mark.parametrize("others", [6, 210], ids=["small suite", "large suite"])
-def test_history_and_changes_give_one_size_and_count_unmeasured_commits(benchgate, db, git, others):
+def test_history_and_changes_give_one_size_and_count_unmeasured_commits(benchgate, db, git):
     for _ in range(48):
         git("commit", "-q", "--allow-empty", "-m", "Change")
     shas = git("rev-list", "--reverse", "HEAD").split()
     git("tag", "v1", shas[20])
-    rows = history({**steady(others), "parse": step(12, 0.7)}, runs=24, runner_noise=0.03,
+    rows = history({**steady(6), "parse": step(12, 0.7)}, runs=24, runner_noise=0.03,
                    fields=lambda run: {"sha": shas[2 * run + 1]})
     benchgate("ingest", benchgate.write("rows.jsonl", json_lines(rows)))
     [change] = benchgate("changes", "--format", "json").json["changes"]
