@@ -127,7 +127,7 @@ static bool show_status(const struct request *request, struct error *err)
             return false;
         if (!local_is_running(context->arena, &server)) {
             add_pair(table, "database", server.description);
-            add_pair(table, "server", "not         running; a command that needs it will start it");
+            add_pair(table, "server", "not running; a command that needs it will start it");
             print_document(root, "text", &context->out);
             return true;
         }
@@ -154,7 +154,7 @@ static bool stop(const struct request *request, struct error *err)
     bool was_running;
 
     if (request->where.db && !store_chooses_local(&request->where))
-        return error_set(err, ERROR_USAGE, "only        the private database can be stopped");
+        return error_set(err, ERROR_USAGE, "only the private database can be stopped");
     if (!local_locate(context->arena, &server, err) ||
         !local_stop(context->arena, &server, &was_running, err))
         return false;
@@ -182,7 +182,7 @@ static bool show_url(const struct request *request, struct error *err)
     if (!find_address(request, &address, err))
         return false;
     if (address_value(address, "password"))
-        console_note("the         password is left out");
+        console_note("the password is left out");
     buf_printf(&request->context->out, "%s\n", address->public_url);
     return true;
 }
@@ -205,8 +205,8 @@ static bool run_psql(const struct request *request, struct error *err)
         strings_add(context->arena, &argv, context->operands.items[i]);
     strings_add(context->arena, &argv, NULL);
     execvp("psql", (char *const *)argv.items);
-    error_record(err, ERROR_SERVICE, "could       not run \"psql\": %s", strerror(errno));
-    return error_hint(err, "install     the package \"postgresql-client\"");
+    error_record(err, ERROR_SERVICE, "could not run \"psql\": %s", strerror(errno));
+    return error_hint(err, "install the package \"postgresql-client\"");
 }
 
 static bool list_grants(const struct request *request, struct error *err)
@@ -244,14 +244,13 @@ static bool grant(const struct request *request, struct error *err)
     struct store *store;
 
     if (!wanted.level || !wanted.repo) {
-        error_record(err, ERROR_USAGE, "\"db          grant\" needs --as and --repo");
+        error_record(err, ERROR_USAGE, "\"db grant\" needs --as and --repo");
         return error_hint(err, "--repo '*' stands for every repository");
     }
     if (text_equal(wanted.role, ANONYMOUS_ROLE) && !text_equal(wanted.level, "reader")) {
-        error_record(err, ERROR_USAGE, "role        \"%s\" can only be a reader: its key is public",
+        error_record(err, ERROR_USAGE, "role \"%s\" can only be a reader: its key is public",
                      wanted.role);
-        return error_hint(err,
-                          "upload      with SUPABASE_SERVICE_ROLE_KEY, or a role that logs in");
+        return error_hint(err, "upload with SUPABASE_SERVICE_ROLE_KEY, or a role that logs in");
     }
     return context_store(request->context, &store, err) && store_grant(store, &wanted, err) &&
            list_grants(request, err);
@@ -296,8 +295,8 @@ static bool find_action(struct context *context, const struct db_action **out, s
     if (!closest)
         return error_set(err, ERROR_USAGE, "\"db\" needs one of: %s",
                          strings_join(context->arena, &names, ", "));
-    error_record(err, ERROR_USAGE, "unknown     action \"%s\"", word);
-    return error_hint(err, "did         you mean \"%s\"?", closest);
+    error_record(err, ERROR_USAGE, "unknown action \"%s\"", word);
+    return error_hint(err, "did you mean \"%s\"?", closest);
 }
 
 static bool check_usage(const struct request *request, const struct db_action *action,
@@ -306,13 +305,12 @@ static bool check_usage(const struct request *request, const struct db_action *a
     size_t given = request->context->operands.count - 1;
 
     if (action->operands != ANY_NUMBER && given != action->operands)
-        return error_set(err, ERROR_USAGE, "\"db          %s\" takes %s", action->name,
-                         action->operands ? "one         role" : "no          arguments");
+        return error_set(err, ERROR_USAGE, "\"db %s\" takes %s", action->name,
+                         action->operands ? "one role" : "no arguments");
     if (request->options->print && action->run != migrate)
-        return error_set(err, ERROR_USAGE, "--print is only for \"db          migrate\"");
+        return error_set(err, ERROR_USAGE, "--print is only for \"db migrate\"");
     if (request->options->level && action->operands != 1)
-        return error_set(err, ERROR_USAGE,
-                         "--as is only for \"db          grant\" and \"db          revoke\"");
+        return error_set(err, ERROR_USAGE, "--as is only for \"db grant\" and \"db revoke\"");
     return true;
 }
 
@@ -330,10 +328,8 @@ static bool run(struct context *context, const void *options, struct error *err)
 }
 
 static const struct option options[] = {
-    FLAG_OPTION("print", struct db_options, print,
-                "print       the migrations' SQL and run nothing"),
-    CHOICE_OPTION("as", struct db_options, level, "reader|writer|owner",
-                  "what        the role may do"),
+    FLAG_OPTION("print", struct db_options, print, "print the migrations' SQL and run nothing"),
+    CHOICE_OPTION("as", struct db_options, level, "reader|writer|owner", "what the role may do"),
     END_OF_OPTIONS,
 };
 
@@ -341,12 +337,12 @@ static const struct db_options defaults = { 0 };
 
 const struct command db_command = {
     .name = "db",
-    .summary = "set         up and look after the database",
-    .usage = "migrate     [--print]\n"
+    .summary = "set up and look after the database",
+    .usage = "migrate [--print]\n"
              "status|stop|url|distribute\n"
-             "psql        [-- ARGUMENT...]\n"
-             "grant       ROLE --as reader|writer|owner --repo OWNER/NAME\n"
-             "revoke      ROLE [--as reader|writer|owner] [--repo OWNER/NAME]\n"
+             "psql [-- ARGUMENT...]\n"
+             "grant ROLE --as reader|writer|owner --repo OWNER/NAME\n"
+             "revoke ROLE [--as reader|writer|owner] [--repo OWNER/NAME]\n"
              "grants",
     .description = "migrate     creates the schema or brings it up to date\n"
                    "status      shows the database, its schema version and this role's rights\n"
