@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "ingester/markdown_table.h"
 #include "ingester/spelling.h"
 
 #define BLANKS " \t"
@@ -13,19 +14,26 @@ struct scan scan_start(struct arena *arena, const char *text)
     return (struct scan){ .arena = arena, .line = "", .at = "", .lines = { .rest = text } };
 }
 
-bool scan_next_line(struct scan *scan)
+static bool take_line(struct scan *scan, const char *line)
 {
-    const char *start = scan->lines.rest;
-    const char *line = lines_next(scan->arena, &scan->lines);
-
     if (!line) {
         scan->at += strlen(scan->at);
         return false;
     }
     scan->line = scan->at = line;
     scan->number = scan->lines.number;
-    scan->is_cut = start[strlen(line)] == '\0';
+    scan->is_cut = scan->lines.rest[-1] != '\n';
     return true;
+}
+
+bool scan_next_line(struct scan *scan)
+{
+    return take_line(scan, lines_next(scan->arena, &scan->lines));
+}
+
+bool scan_next_plain_line(struct scan *scan)
+{
+    return take_line(scan, markdown_next_line(scan->arena, &scan->lines));
 }
 
 static const char *skip_blanks(struct scan *scan)
@@ -116,4 +124,16 @@ bool scan_expected(struct scan *scan, const char *what, struct error *err)
         column += (*byte & 0xC0) != 0x80;
     return error_set(err, ERROR_INPUT, "line %zu, column %zu: expected %s%s", scan->number, column,
                      what, scan->is_cut ? ", but the file is cut short" : "");
+}
+
+bool scan_any_line(const char *text, const char *mark, bool (*test)(struct scan *scan))
+{
+    struct arena scratch = { 0 };
+    struct scan scan = scan_start(&scratch, strstr(text, mark) ? text : "");
+    bool is_found = false;
+
+    while (!is_found && scan_next_plain_line(&scan))
+        is_found = test(&scan);
+    arena_release(&scratch);
+    return is_found;
 }

@@ -19,6 +19,11 @@ struct scan {
 /* Starts before the first line. */
 struct scan scan_start(struct arena *arena, const char *text);
 bool scan_next_line(struct scan *scan);
+/* The same, with no blanks at the line's end, and plain ones for a web page's no-break spaces. */
+bool scan_next_plain_line(struct scan *scan);
+
+/* Whether any such line of the text passes the test. `mark` is a part of each that could. */
+bool scan_any_line(const char *text, const char *mark, bool (*test)(struct scan *scan));
 
 /* Each skips blanks, then takes the thing and gives true, or takes no more and gives false. */
 bool scan_text(struct scan *scan, const char *text);

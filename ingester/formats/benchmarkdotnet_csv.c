@@ -156,7 +156,7 @@ static bool is_default(struct arena *arena, const struct sheet *sheet, const str
         return true;
     /* A mask of every core, which a spreadsheet may have turned into 1.11111E+15. */
     if (text_equal(heading, "Affinity"))
-        return !cell[strspn(cell, "1")] || strchr(cell, '+');
+        return !strchr(cell, '0') || strchr(cell, '+');
     if (text_equal(heading, "Platform"))
         return !platforms_differ;
     /* Up to 0.13 this is 1 where it is not set. Setting it takes an unroll factor of 1 too. */

@@ -51,9 +51,14 @@ static bool split(struct arena *arena, const char *line, struct cells *cells)
     return column == 0;
 }
 
+static bool is_heading(struct scan *scan)
+{
+    return strstr(scan->line, " fastest ") && strstr(scan->line, BAR " slowest ");
+}
+
 static bool recognises(const struct input *in)
 {
-    return strstr(in->text, " fastest ") && strstr(in->text, BAR " slowest ");
+    return scan_any_line(in->text, "slowest", is_heading);
 }
 
 /* Where the first column starts: after the last gap in the first cell, or else at its start. */
@@ -242,12 +247,12 @@ static bool close_tree(struct reader *reader, struct scan *scan, struct tree *tr
     return !is_cut || scan_expected(scan, "the rest of the tree", err);
 }
 
-static bool counts_memory(const char *rest)
+static bool counts_memory(struct scan ahead)
 {
-    const char *next = strstr(rest, BAR " slowest ");
-    const char *section = strstr(rest, "alloc: ");
-
-    return section && (!next || section < next);
+    while (scan_next_plain_line(&ahead) && !is_heading(&ahead))
+        if (strstr(ahead.line, " alloc: "))
+            return true;
+    return false;
 }
 
 /* After a crash the next target's heading may go on from the name of the benchmark that crashed. */
@@ -258,7 +263,7 @@ static void open_tree(struct reader *reader, struct scan *scan, struct tree *tre
 
     tree->path[0] = last_part(name);
     tree->is_open = true;
-    tree->counts_memory = counts_memory(scan->lines.rest);
+    tree->counts_memory = counts_memory(*scan);
     reader_report(reader, NULL);
 }
 
@@ -302,7 +307,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct scan scan = scan_start(reader->scratch, in->text);
     struct tree tree = { 0 };
 
-    while (scan_next_line(&scan))
+    while (scan_next_plain_line(&scan))
         if (!read_line(reader, &scan, &tree, err))
             return false;
     return close_tree(reader, &scan, &tree, err);

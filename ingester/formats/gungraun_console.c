@@ -65,7 +65,7 @@ static bool scan_indent(struct scan *scan)
 static bool scan_figure(struct scan *scan, const char **label, double *value)
 {
     const char *start = scan->at;
-    const char *colon = strstr(start, ": ");
+    const char *colon = text_or(strstr(start, ": "), strrchr(start, ':'));
 
     if (!colon)
         return false;
@@ -85,7 +85,7 @@ static bool recognises(const struct input *in)
     bool has_heading = false;
     bool is_found = false;
 
-    while (!is_found && scan_next_line(&scan)) {
+    while (!is_found && scan_next_plain_line(&scan)) {
         const char *label = NULL;
         double value = 0;
 
@@ -153,7 +153,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct scan scan = scan_start(reader->scratch, in->text);
     struct block block = { 0 };
 
-    while (scan_next_line(&scan)) {
+    while (scan_next_plain_line(&scan)) {
         const char *name = name_in_heading(reader->scratch, scan.line);
 
         if (name) {

@@ -26,12 +26,22 @@ static bool is_heading(const char *line)
             (strstr(line, " time (avg)") && !strstr(line, "iter/s")));
 }
 
-/* `deno bench` prints a table much like that of 0.1, but under a file's address. */
+/* `deno bench` prints a table much like that of 0.1, but with a file's address in between. */
+static bool starts_table(struct scan *scan)
+{
+    if (!text_starts_with(scan->line, "runtime: "))
+        return is_heading(scan->line) && !strstr(scan->line, "time (avg)");
+
+    struct scan ahead = *scan;
+
+    return scan_next_plain_line(&ahead) && !*ahead.line && scan_next_plain_line(&ahead) &&
+           is_heading(ahead.line);
+}
+
 static bool recognises(const struct input *in)
 {
-    return strstr(in->text, " avg (min … max) p75 ") ||
-           (strstr(in->text, "\nruntime: ") && strstr(in->text, ")\n\nbenchmark ") &&
-            strstr(in->text, " time (avg)"));
+    return scan_any_line(in->text, "1%)", starts_table) ||
+           scan_any_line(in->text, "(avg)", starts_table);
 }
 
 static bool add_range(struct reader *reader, struct scan *scan)
@@ -179,7 +189,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct scan scan = scan_start(reader->scratch, in->text);
     struct table table = { 0 };
 
-    while (scan_next_line(&scan)) {
+    while (scan_next_plain_line(&scan)) {
         if (text_starts_with(scan.line, "cpu: "))
             close_table(reader, &table);
         if (mitata_read_preamble(reader, scan.line))

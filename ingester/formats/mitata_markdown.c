@@ -35,25 +35,15 @@ static bool is_heading(struct scan scan)
     return scan.at != NULL;
 }
 
-static bool next_line(struct scan *scan)
+static bool starts_table(struct scan *scan)
 {
-    if (!scan_next_line(scan))
-        return false;
-    scan->line = scan->at = text_trim(scan->arena, scan->line);
-    return true;
+    return is_heading(*scan);
 }
 
 static bool recognises(const struct input *in)
 {
-    struct arena scratch = { 0 };
-    struct scan scan = scan_start(&scratch, strstr(in->text, " p75 ") ? in->text : "");
-    bool is_found = false;
-
-    while (!is_found && next_line(&scan))
-        is_found =
-            is_heading(scan) && (strstr(scan.lines.rest, "s/iter") || strstr(in->text, "clk: ~"));
-    arena_release(&scratch);
-    return is_found;
+    return (strstr(in->text, "s/iter") || strstr(in->text, "clk:")) &&
+           scan_any_line(in->text, "p75", starts_table);
 }
 
 static bool read_row(struct reader *reader, struct scan *scan, const char *group, struct error *err)
@@ -92,7 +82,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     bool has_started = false;
     bool is_in_table = false;
 
-    while (next_line(&scan)) {
+    while (scan_next_plain_line(&scan)) {
         if (mitata_read_preamble(reader, scan.line)) {
             has_started = true;
         } else if (is_heading(scan)) {
@@ -105,6 +95,8 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
             is_in_table = false;
         } else if (*scan.line != '|') {
             is_in_table = false;
+        } else if (!is_in_table && strstr(scan.line, "/iter`")) {
+            return scan_expected(&scan, "a heading above the result", err);
         } else if (is_in_table && scan.line[strspn(scan.line, "|-: ")] &&
                    !read_row(reader, &scan, group, err)) {
             return false;

@@ -10,10 +10,16 @@
 
 #define BAR "│"
 
+static bool is_heading(struct scan *scan)
+{
+    return strstr(scan->line, BAR) &&
+           (strstr(scan->line, " Task name ") || strstr(scan->line, " Task Name ")) &&
+           (strstr(scan->line, "(ns)") || strstr(scan->line, " Error "));
+}
+
 static bool recognises(const struct input *in)
 {
-    return strstr(in->text, BAR) &&
-           (strstr(in->text, " Task name ") || strstr(in->text, " Task Name "));
+    return scan_any_line(in->text, BAR, is_heading);
 }
 
 /* Node and Deno quote and escape strings; Bun does not. */
@@ -111,10 +117,10 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct scan scan = scan_start(reader->scratch, in->text);
     struct strings headings = { 0 };
 
-    while (scan_next_line(&scan)) {
+    while (scan_next_plain_line(&scan)) {
         struct strings cells = cells_of(reader->scratch, scan.line);
 
-        if (strings_contain(&cells, "Task name") || strings_contain(&cells, "Task Name")) {
+        if (is_heading(&scan)) {
             headings = cells;
             reader_report(reader, NULL);
         } else if (scan_text(&scan, "└")) {

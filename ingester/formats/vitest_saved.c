@@ -12,10 +12,11 @@ static bool recognises(const cJSON *document)
 static const char *name_of_file(struct reader *reader)
 {
     const char *file = path_base_name(text_or(reader->input->path, "saved"));
-    const char *ending = strstr(file, ".json");
+    const char *lower = text_lower(reader->scratch, file);
+    const char *ending = strstr(lower, ".json");
 
-    return ending && ending > file ? arena_strndup(reader->scratch, file, (size_t)(ending - file))
-                                   : file;
+    return ending && ending > lower ? arena_strndup(reader->scratch, file, (size_t)(ending - lower))
+                                    : file;
 }
 
 static bool parse(struct reader *reader, const cJSON *document, struct error *err)

@@ -104,6 +104,14 @@ def test_a_saved_file_reads_like_a_clean_one(benchgate, name):
         assert piped == clean
 
 
+@pytest.mark.parametrize("name", ["mitata-console", "mitata-markdown", "tinybench-table", "divan",
+                                  "gungraun-console"])
+def test_a_console_copied_from_a_web_page_reads_like_a_clean_one(benchgate, name):
+    copied = each_line(sample(name).replace(" ", "\u00a0"), "{}  ")
+    assert essence(benchgate.read("-", stdin=copied)) == essence(
+        benchgate.read("-", stdin=sample(name)))
+
+
 @pytest.mark.parametrize("variant", ["bom", "powershell", "crlf"])
 def test_a_saved_criterion_tree_reads_like_a_clean_one(benchgate, variant):
     tree = FIXTURES / "criterion/tree"
