@@ -17,6 +17,7 @@ struct dispatch {
     size_t parser_count;
     const struct format *unwanted; /* recognised the file, but --source names another */
     struct json_cursor damage;     /* the first in JSON that no format recognised */
+    const char *damaged_text;      /* which `damage` points into; `in` may turn to another */
     const struct format *failed_format;
     bool is_not_results;
 };
@@ -83,14 +84,16 @@ static bool read_document(struct dispatch *dispatch, const struct document *docu
     const struct format *format = format_of_document(document->root);
 
     if (!format) {
-        if (document->is_surely_json && !dispatch->damage.fault)
+        if (document->is_surely_json && !dispatch->damage.fault) {
             dispatch->damage = document->cursor;
+            dispatch->damaged_text = dispatch->in.text;
+        }
         return true;
     }
     if (dispatch->damage.fault) {
         /* What is indented may be a piece of the damaged document, and look like another format. */
         dispatch->failed_format = document->start[-1] == '\n' ? format : NULL;
-        return json_blame(&dispatch->damage, dispatch->in.text, err);
+        return json_blame(&dispatch->damage, dispatch->damaged_text, err);
     }
     if (document->cursor.fault) {
         dispatch->failed_format = format;
@@ -124,7 +127,7 @@ static bool read_documents(struct dispatch *dispatch, struct error *err)
     }
     if (ok && dispatch->parser_count && dispatch->damage.fault) {
         dispatch->failed_format = dispatch->parsers[0]->format;
-        return json_blame(&dispatch->damage, dispatch->in.text, err);
+        return json_blame(&dispatch->damage, dispatch->damaged_text, err);
     }
     for (size_t i = 0; ok && i < dispatch->parser_count; i++) {
         struct parser *parser = dispatch->parsers[i];
@@ -245,7 +248,7 @@ static bool refuse_unrecognised(struct dispatch *dispatch, struct error *err)
         return error_set(err, ERROR_INPUT, "it is %s, but --source asks for %s",
                          dispatch->unwanted->title, source);
     if (dispatch->damage.fault)
-        return json_blame(&dispatch->damage, in->text, err);
+        return json_blame(&dispatch->damage, dispatch->damaged_text, err);
     error_record(err, ERROR_INPUT, "%s; expected the output of %s",
                  is_empty ? "it is empty" : "it holds no benchmark results",
                  text_or(source, "a benchmark harness, or rows with scenario, metric and value"));

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "ingester/crash.h"
 #include "ingester/format.h"
 #include "ingester/measure.h"
 #include "ingester/scan.h"
@@ -306,11 +307,21 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
 {
     struct scan scan = scan_start(reader->scratch, in->text);
     struct tree tree = { 0 };
+    struct cargo_run run = { 0 }; /* sees a target that dies before it prints a tree */
+    const char *none = NULL;
 
-    while (scan_next_plain_line(&scan))
+    while (scan_next_plain_line(&scan)) {
         if (!read_line(reader, &scan, &tree, err))
             return false;
-    return close_tree(reader, &scan, &tree, err);
+        if (tree.has_result)
+            run = (struct cargo_run){ .target = run.target };
+        else if (!tree.awaits_figures)
+            cargo_watch(reader, &run, scan.line, &none);
+    }
+    if (!close_tree(reader, &scan, &tree, err))
+        return false;
+    cargo_end_target(reader, &run, &none);
+    return true;
 }
 
 const struct format divan_format = {

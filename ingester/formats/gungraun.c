@@ -55,13 +55,16 @@ void gungraun_add(struct arena *arena, struct gungraun_figures *figures, const c
         measure = measure_in(measure.metric, value, unit);
     tool = text_slug(arena, tool);
     /* The first tool to give a figure keeps the plain name. perf's counts are not repeatable. */
-    if (is_perf || (map_get(&figures->index, measure.metric, &place) &&
+    if (is_perf || (map_get(&figures->index, measure.metric, &place) && place < figures->count &&
                     !text_equal(figures->items[place].tool, tool)))
         measure.metric = arena_printf(arena, "%s_%s", tool, measure.metric);
     place = map_intern(arena, &figures->index, measure.metric);
-    if (place == figures->count)
-        (void)ARENA_PUSH(arena, figures->items, figures->count);
-    figures->items[place] = (struct gungraun_figure){ tool, measure };
+
+    struct gungraun_figure *figure = place < figures->count
+                                         ? &figures->items[place]
+                                         : ARENA_PUSH(arena, figures->items, figures->count);
+
+    *figure = (struct gungraun_figure){ tool, measure };
 }
 
 const char *gungraun_name(struct arena *arena, const char *module_path, const char *id)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/words.h"
+#include "ingester/crash.h"
 #include "ingester/format.h"
 #include "ingester/formats/gungraun.h"
 #include "ingester/scan.h"
@@ -152,6 +153,8 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
 {
     struct scan scan = scan_start(reader->scratch, in->text);
     struct block block = { 0 };
+    struct cargo_run run = { 0 }; /* sees a target that dies before it prints a heading */
+    const char *none = NULL;
 
     while (scan_next_plain_line(&scan)) {
         const char *name = name_in_heading(reader->scratch, scan.line);
@@ -172,8 +175,13 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
             else if (!block.is_comparison && !read_indented(reader->scratch, &scan, &block, err))
                 return false;
         }
+        if (name)
+            run = (struct cargo_run){ .target = run.target };
+        else if (!block.name || block.figures.count)
+            cargo_watch(reader, &run, scan.line, &none);
     }
     close_block(reader, &block);
+    cargo_end_target(reader, &run, &none);
     return true;
 }
 

@@ -25,10 +25,15 @@ def test_pyperf_processes_are_launches_and_warmups_are_not_samples(benchgate):
         [3, 3], "cpython", "3.11.7", "AMD EPYC"]
 
 
-def test_pyperf_memory_is_not_time(benchgate):
+def test_pyperf_memory_is_not_time_and_is_gated(benchgate):
+    report = fixture("pyperf/memory.json")
     rows = benchgate.read(FIXTURES / "pyperf/memory.json")
     assert [(row["metric"], row["value"]) for row in rows] == [
         ("peak_memory_bytes", 218081), ("peak_memory_bytes", 218146)]
+    for run in report["benchmarks"][0]["runs"][1:]:
+        run["values"][0] *= 2
+    benchgate("compare", FIXTURES / "pyperf/memory.json", benchgate.write("head.json", report),
+              status=1)
 
 
 def test_asv_has_a_benchmark_for_each_combination(benchgate):

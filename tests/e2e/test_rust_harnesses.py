@@ -12,7 +12,8 @@ def text(name):
     return (FIXTURES / name).read_text()
 
 
-@pytest.mark.parametrize("tool, target", [("gungraun", "counted")])
+@pytest.mark.parametrize("tool, target", [("gungraun", "counted"),
+                                          ("iai-callgrind", "counted_before")])
 def test_console_and_json_give_the_same_counts(benchgate, tool, target):
     printed, saved = (benchgate.read(FIXTURES / f"gungraun/{tool}.{end}")
                       for end in ("txt", "jsonl"))
@@ -120,3 +121,11 @@ def test_divan_that_panics_has_failed(benchgate):
 def test_divan_cut_between_benchmarks_is_refused(benchgate):
     assert refusal(benchgate, "-", stdin=f"{HEADING}├─ a  {TIMES}").endswith(
         "expected the rest of the tree")
+
+
+@pytest.mark.parametrize("name", ["divan/results.txt", "gungraun/gungraun.txt"])
+def test_a_target_that_dies_before_it_prints_has_failed(benchgate, name):
+    log = (text(name) + "     Running benches/b.rs (target/release/deps/b-0123456789abcdef)\n"
+           "error: bench failed, to rerun pass `--bench b`\n")
+    (failed,) = failures(benchgate.read("-", stdin=log))
+    assert failed.startswith("cargo bench")

@@ -163,3 +163,8 @@ def test_text_cut_between_lines_is_refused_where_it_shows(benchgate, name, last_
     text = sample(name)
     end = text.index("\n", text.index(last_line)) + 1
     assert refusal(benchgate, "-", stdin=text[:end]).endswith(message)
+
+
+def test_damage_is_placed_in_a_text_with_redrawn_lines(benchgate):
+    text = "working 1%\rworking 99%\ndone\n" + '{"a": {"b": [1, 2}}\n'
+    assert re.search(r"line \d, column 18: ", refusal(benchgate, "-", stdin=text))

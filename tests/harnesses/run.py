@@ -64,7 +64,7 @@ def counted(crate, target):
                f" {crate}-runner@$({crate_version(crate)})")
     return Harness("rust", f"{install} && echo {target} > target-name", crate_version(crate),
                    "gungraun", f"{target}::text::join short",
-                   {"cargo bench --bench NAME > results.txt": "results.txt",
+                   {"cargo bench --bench NAME > results.txt 2>&1": "results.txt",
                     "cargo bench --bench NAME -- --output-format=json > results.jsonl":
                     "results.jsonl"})
 
@@ -80,22 +80,22 @@ HARNESSES = {
     "criterion": Harness(
         "rust", "cargo fetch" + SAMPLED, crate_version("criterion"), "criterion", "sum",
         {"cargo bench --bench NAME": "target/criterion",
-         "cargo bench --bench NAME > results.txt": "results.txt"}),
+         "cargo bench --bench NAME > results.txt 2>&1": "results.txt"}),
     "critcmp": Harness(
-        "rust", cargo_tool("critcmp")[0] + " && cargo bench --bench sampled",
+        "rust", cargo_tool("critcmp")[0] + " --locked && cargo bench --bench sampled",
         cargo_tool("critcmp")[1], "criterion", "sum",
         {"critcmp --export new > results.json": "results.json"}),
     "cargo-criterion": Harness(
-        "rust", cargo_tool("cargo-criterion")[0] + " --no-default-features" + SAMPLED,
+        "rust", cargo_tool("cargo-criterion")[0] + "" + SAMPLED,
         cargo_tool("cargo-criterion")[1], "criterion", "sum",
         {"cargo criterion --bench NAME --message-format=json > results.jsonl": "results.jsonl"}),
     "divan": Harness("rust", "cargo fetch && echo tree > target-name", crate_version("divan"),
                      "divan", "tree::text::join::8",
-                     {"cargo bench --bench NAME > results.txt": "results.txt"}),
+                     {"cargo bench --bench NAME > results.txt 2>&1": "results.txt"}),
     "gungraun": counted("gungraun", "counted"),
     "iai-callgrind": counted("iai-callgrind", "counted_before"),
     "libtest": Harness("libtest", "true", "rustc +nightly -V | cut -d' ' -f2", "libtest", "repeat",
-                       {"cargo +nightly bench > results.txt": "results.txt"}),
+                       {"cargo +nightly bench > results.txt 2>&1": "results.txt"}),
     "jmh": Harness(
         "java", "mvn -q dependency:copy-dependencies -DoutputDirectory=lib"
         " && javac -cp 'lib/*' -d classes src/main/java/demo/Sums.java"
@@ -113,10 +113,10 @@ HARNESSES = {
         "cpp", f"{conda('catch2')} && {cpp('tests', '-lCatch2Main -lCatch2')}",
         conda_version("catch2"), "catch2", "Text/repeat",
         {"./tests --reporter xml --out results.xml": "results.xml",
-         "./tests > results.txt": "results.txt"}),
+         "./tests > results.txt 2>&1": "results.txt"}),
     "go": Harness("go", conda("go-nocgo"), "go env GOVERSION", "go",
                   f"example.com/shop.BenchmarkRepeat-{len(os.sched_getaffinity(0))}",
-                  {f"{GO_TEST} > results.txt": "results.txt",
+                  {f"{GO_TEST} > results.txt 2>&1": "results.txt",
                    f"{GO_TEST} -json > results.jsonl": "results.jsonl"}),
     "hyperfine": Harness("go", conda("hyperfine"), conda_version("hyperfine"), "hyperfine",
                          "sleep 0.1",
@@ -140,13 +140,14 @@ HARNESSES = {
                        {"npx vitest bench --run --outputJson results.json": "results.json"}),
     "tinybench": Harness("node", *npm("tinybench"), "tinybench", "sum",
                          {"node tinybench.mjs > results.json": "results.json",
-                          "node tinybench.mjs table > results.txt": "results.txt"}, ("throws",)),
+                          "node tinybench.mjs table > results.txt 2>&1": "results.txt"},
+                         ("throws",)),
     "mitata": Harness("node", *npm("mitata"), "mitata", "text/pad 8",
-                      {"node mitata.mjs > results.txt": "results.txt",
+                      {"node mitata.mjs > results.txt 2>&1": "results.txt",
                        "node mitata.mjs markdown > results.md": "results.md",
                        "node mitata.mjs json > results.json": "results.json"}, ("throws",)),
     "benchmarkjs": Harness("node", *npm("benchmark"), "benchmarkjs", "parse",
-                           {"node suite.mjs > results.txt": "results.txt"}),
+                           {"node suite.mjs > results.txt 2>&1": "results.txt"}),
     "deno": Harness("deno", conda("deno"), conda_version("deno"), "deno", "shop_bench.mjs > join",
                     {"deno bench --json > results.json": "results.json"},
                     ("shop_bench.mjs > throws",)),
