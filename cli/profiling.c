@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/profiles.h"
 #include "explain/resource.h"
+#include "measure/repository.h"
 
 /* Each takes several seconds, and many regressions mostly have one cause. */
 enum { MOST_PROFILED = 3 };
@@ -53,6 +54,22 @@ static void profile_result(struct arena *arena, struct profiling *profiling,
     arena_release(&scratch);
 }
 
+static struct changed_lines lines_changed_between(struct arena *arena, struct revision base,
+                                                  struct revision head)
+{
+    struct changed_lines changed =
+        changed_lines_parse(arena, git_diff(arena, base.sha, head.with_edits ? NULL : head.sha));
+    struct edits edits = { 0 };
+    struct error err = { 0 };
+
+    if (head.with_edits &&
+        repository_edits(arena, text_or(git_top_folder(arena), "."), &edits, &err))
+        for (size_t i = 0; i < edits.untracked.count; i++)
+            changed_lines_add_file(arena, &changed, edits.untracked.items[i]);
+    error_clear(&err);
+    return changed;
+}
+
 void profiling_add_leads(struct context *context, struct profiling profiling,
                          struct result *results, size_t count)
 {
@@ -79,8 +96,7 @@ void profiling_add_leads(struct context *context, struct profiling profiling,
             map_intern(arena, &profiled, resource_key(arena, results[i].row, resource)) != done)
             continue;
         if (done == 0)
-            source.changed = changed_lines_parse(
-                arena, git_diff(arena, base.sha, head.with_edits ? NULL : head.sha));
+            source.changed = lines_changed_between(arena, base, head);
         profile_result(arena, &profiling, &source, &results[i]);
     }
     arena_release(&rebuilt);

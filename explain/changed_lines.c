@@ -10,6 +10,7 @@ struct changed_file {
     const char *path;
     long *lines;
     size_t count;
+    bool is_new;
 };
 
 /* "b/src/a.c", which a tab and a date may follow. Git quotes a path with odd characters. */
@@ -60,6 +61,12 @@ bool changed_lines_load(struct arena *arena, struct bytes *diff, const char *enc
     return error_hint(err, "write one with: git diff --no-color BASE HEAD > FILE");
 }
 
+void changed_lines_add_file(struct arena *arena, struct changed_lines *changed, const char *path)
+{
+    *ARENA_PUSH(arena, changed->files, changed->count) =
+        (struct changed_file){ .path = path, .is_new = true };
+}
+
 static bool ends_with_path(const char *whole, const char *end)
 {
     return text_ends_with(whole, end) &&
@@ -80,6 +87,8 @@ bool changed_lines_include(const struct changed_lines *changed, const struct fra
 
         if (!ends_with_path(path, file->path) && !ends_with_path(file->path, path))
             continue;
+        if (file->is_new)
+            return true;
         for (size_t j = 0; j < file->count; j++)
             if (file->lines[j] == frame->line)
                 return true;

@@ -18,6 +18,9 @@ struct changed_lines changed_lines_parse(struct arena *arena, const char *diff);
 bool changed_lines_load(struct arena *arena, struct bytes *diff, const char *encoding,
                         struct changed_lines *out, struct error *err);
 
+/* Marks every line of a file that no diff shows, because git does not track it yet. */
+void changed_lines_add_file(struct arena *arena, struct changed_lines *changed, const char *path);
+
 /* A frame is in a file when one of the two paths ends with the other, as checkouts lie anywhere. */
 bool changed_lines_include(const struct changed_lines *changed, const struct frame *frame);
 

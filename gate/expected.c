@@ -172,7 +172,13 @@ static const char *key_in_job(struct buf *key, struct buf *name, const struct ro
 
 struct expectations expectations_of(struct arena *arena, const struct gate_input *input)
 {
-    struct recent recent = recent_of(arena, input);
+    struct rows until_base = *input->base;
+    struct gate_input at_base = *input;
+
+    until_base.count -= input->later_base_rows;
+    at_base.base = &until_base;
+
+    struct recent recent = recent_of(arena, &at_base);
     struct series_set set = series_collect(arena, &recent.rows);
     struct expectations all = { 0 };
     struct map indexes = { 0 };

@@ -11,6 +11,7 @@ enum { RECENT_COMMITS = 3 };
 struct gate_input {
     const struct rows *base;  /* in commit order, oldest first; may hold more than is comparable */
     const struct rows *head;  /* the runs of the commit under test, oldest first */
+    size_t later_base_rows;   /* the base's last rows, if they are from after the base commit */
     struct rows other_checks; /* of that commit, but of other workflows or not selected */
     struct run_selection selection;
     const struct policy *policy;

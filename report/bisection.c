@@ -96,6 +96,8 @@ static void add_candidates(struct node *root, const struct bisection *bisection)
                      is_last ? interval_of(arena, bisection->series, &stretch->slowdown) : NULL);
             add_cell(row, commit->author)->is_name = true;
             add_cell(row, commit->subject)->is_name = true;
+            if (bisection_why_broken(bisection, commit->sha))
+                add_sentence(row, "cannot be measured, so it may be the cause");
             if (is_last && k > 1)
                 add_sentence(row, "the ratio is that of these %zu commits together", k);
         }
@@ -105,17 +107,50 @@ static void add_candidates(struct node *root, const struct bisection *bisection)
 static void add_undecided(struct node *root, const struct bisection *bisection)
 {
     struct arena *arena = root->document->arena;
-    bool has_broken = false;
+    const struct stretch *stretch = bisection->stretches;
+    struct strings broken = { 0 };
 
     for (size_t i = 0; i < bisection->candidate_count; i++)
-        has_broken |= bisection_why_broken(bisection, bisection->candidates[i].sha) != NULL;
+        if (bisection_why_broken(bisection, bisection->candidates[i].sha))
+            strings_add(arena, &broken, short_sha(arena, bisection->candidates[i].sha));
     add_headline(root, "undecided", TONE_WARNING,
                  arena_printf(arena, "%s got worse within these %zu commits, and %s",
                               bisection->series->name, bisection->candidate_count,
-                              has_broken ? "some of them cannot be measured"
-                                         : "the rounds could not single one out"));
-    if (!has_broken)
-        add_fact(root, "next", "search again with a higher --max-rounds or --time-limit");
+                              broken.count ? arena_printf(arena, "%s cannot be measured",
+                                                          broken.count == 1
+                                                              ? broken.items[0]
+                                                              : arena_printf(arena, "%zu of them",
+                                                                             broken.count))
+                                           : "the rounds could not single one out"));
+    if (bisection->stretch_count == 1) {
+        add_fact(root, "last good", short_sha(arena, stretch->base));
+        add_fact(root, "first bad",
+                 short_sha(arena, stretch->commits.items[stretch->commits.count - 1]));
+    }
+    add_fact(root, "next",
+             broken.count
+                 ? "read these commits, or search again with a --build and --run that work on all"
+                 : "search again with a higher --max-rounds or --time-limit");
+}
+
+/* Without this, a list that leaves much of the slowdown unexplained would pass for all of it. */
+static void add_listed_part(struct node *root, const struct bisection *bisection)
+{
+    struct arena *arena = root->document->arena;
+    struct worsening listed = bisection->total;
+
+    listed.size = 0;
+    for (size_t i = 0; i < bisection->stretch_count; i++)
+        listed.size += bisection->stretches[i].slowdown.size;
+
+    double ratio = worsening_ratio(bisection->series, &listed, 0);
+
+    if (bisection->stretch_count && !isnan(ratio))
+        add_fact(root, "listed",
+                 arena_printf(
+                     arena, "the commits below account for %s of the %s between the ends",
+                     ratio_text(arena, ratio),
+                     ratio_text(arena, worsening_ratio(bisection->series, &bisection->total, 0))));
 }
 
 static void add_outcome(struct node *root, const struct bisection *bisection)
@@ -131,6 +166,7 @@ static void add_outcome(struct node *root, const struct bisection *bisection)
                          "the slowdown of %s is spread over several commits%s",
                          bisection->series->name,
                          bisection->candidate_count == 1 ? ", and only one stands out" : ""));
+        add_listed_part(root, bisection);
         break;
     case BISECTION_UNDECIDED:
         add_undecided(root, bisection);

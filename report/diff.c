@@ -172,20 +172,24 @@ static int compare_sizes(const void *left, const void *right)
     return (a->timeline > b->timeline) - (a->timeline < b->timeline);
 }
 
-static const char *mover_text(struct arena *arena, const struct change *change,
-                              const struct label_fields *fields)
+static const char *mover_text(struct arena *arena, const struct diff *diff,
+                              const struct change *change, const struct label_fields *fields)
 {
     struct row subject = *change->timeline->row;
+    bool is_whole =
+        change_share_within(change, diff->first, diff->first + diff->measured_count) >= 1;
 
     subject.name = change->member_count ? "whole suite" : subject.name;
     return arena_printf(
-        arena, "%s %s%s", series_label(arena, &subject, fields, NAME_COLUMNS),
+        arena, "%s %s%s%s", series_label(arena, &subject, fields, NAME_COLUMNS),
         change_size_text(arena, change),
-        change->is_drift ? arena_printf(arena, " over %zu commits", change->candidate_count) : "");
+        change->is_drift ? arena_printf(arena, " over %zu commits", change->candidate_count) : "",
+        is_whole ? "" : " (only some of them in this range)");
 }
 
 /* The changes are all of one commit. */
-static void add_commit(struct node *list, struct changes changes, const struct label_fields *fields)
+static void add_commit(struct node *list, const struct diff *diff, struct changes changes,
+                       const struct label_fields *fields)
 {
     struct arena *arena = list->document->arena;
     const struct change *surest = changes.items;
@@ -197,7 +201,7 @@ static void add_commit(struct node *list, struct changes changes, const struct l
     for (size_t i = 0; i < changes.count; i++) {
         const struct change *change = &changes.items[i];
 
-        strings_add(arena, &movers[change->is_worse], mover_text(arena, change, fields));
+        strings_add(arena, &movers[change->is_worse], mover_text(arena, diff, change, fields));
         surest = change->candidate_count < surest->candidate_count ? change : surest;
     }
     for (size_t i = COUNT_OF(movers); i-- > 0;)
@@ -239,11 +243,10 @@ static void add_commits(struct node *root, const struct diff *diff, bool everyth
     for (size_t first = 0, end = 0; first < changes.count; first = end) {
         while (end < changes.count && changes.items[end].commit == changes.items[first].commit)
             end++;
-        add_commit(list, (struct changes){ changes.items + first, end - first }, &fields);
+        add_commit(list, diff, (struct changes){ changes.items + first, end - first }, &fields);
     }
     if (hidden)
-        add_sentence(section,
-                     "Not listed: %zu change%s of series that count as unchanged in the end.",
+        add_sentence(section, "Not listed: %zu change%s that left a series unchanged in the end.",
                      hidden, text_plural(hidden));
 }
 

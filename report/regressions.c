@@ -116,6 +116,8 @@ static void add_remarks(struct node *row, const struct regression *one)
         add_sentence(row, "%s..%s%s%s", short_sha(arena, one->from_sha),
                      short_sha(arena, one->to_sha), subject ? ", first seen with: " : "",
                      text_or(subject, ""));
+    else if (one->commits > 1 && one->bisected_at && subject)
+        add_sentence(row, "the last of them: %s", subject);
     else
         add_fact(row, NULL, subject);
     if (!one->name && !regression_is_slowdown(one))
@@ -131,6 +133,8 @@ static void add_remarks(struct node *row, const struct regression *one)
         isfinite(one->ratio))
         add_sentence(row, "later gains have left %s",
                      ratio_text(arena, pow(one->ratio, one->share_left)));
+    if (one->state == REGRESSION_FIXED && one->fixed_sha)
+        add_sentence(row, "it ended with %s", short_sha(arena, one->fixed_sha));
     if (one->state_by)
         add_sentence(row, "marked %s by %s on %.10s%s%s", regression_state_name(one->state),
                      one->state_by, text_or(timestamp_text(arena, one->state_at), "-"),

@@ -109,6 +109,15 @@ void trends_describe(struct arena *arena, struct trends *trends, const struct co
         describe_changes(&trends->series[i].changes, log);
 }
 
+double change_share_within(const struct change *change, size_t first, size_t end)
+{
+    size_t after = (change->is_drift ? change->last_commit : change->commit) + 1;
+    size_t start = change->commit > first ? change->commit : first;
+    size_t stop = after < end ? after : end;
+
+    return start < stop ? (double)(stop - start) / (double)(after - change->commit) : 0;
+}
+
 /* A step belongs where it most likely began, and a drift also wherever enough of it went on. */
 static bool lies_within(const struct change *change, size_t first, size_t end)
 {
@@ -117,8 +126,7 @@ static bool lies_within(const struct change *change, size_t first, size_t end)
     if (change->commit >= first || !change->is_drift || change->last_commit < first)
         return change->commit >= first;
 
-    size_t inside = (change->last_commit < end ? change->last_commit + 1 : end) - first;
-    double share = (double)inside / (double)(change->last_commit + 1 - change->commit);
+    double share = change_share_within(change, first, end);
 
     return share > 0.5 ||
            share * fabs(change->size) >= log(change->timeline->treatment.smallest_ratio);

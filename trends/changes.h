@@ -107,6 +107,9 @@ void trends_describe(struct arena *arena, struct trends *trends, const struct co
  */
 void trends_crop(struct trends *trends, size_t first, size_t end);
 
+/* How much of it, from 0 to 1, lies in the commits from `first` up to `end`. */
+double change_share_within(const struct change *change, size_t first, size_t end);
+
 /* Whether a step came with another host or processor, so that it says little about the code. */
 bool change_is_of_host(const struct change *change);
 

@@ -5,6 +5,7 @@
 #include "base/key.h"
 #include "base/timestamp.h"
 #include "gate/engine.h"
+#include "trends/settle.h"
 
 enum { MOST_NAMED_OUTLIERS = 5 };
 
@@ -112,14 +113,25 @@ static void note_pool(struct arena *arena, const struct analysed_branch *history
                      named.count < pool->outliers.count ? " and more" : "");
 }
 
+/* A pool may run on past its commit, where a benchmark of that commit may be gone. */
+static size_t rows_after(const struct branch *branch, const struct pool *pool, size_t commit)
+{
+    size_t count = 0;
+
+    for (size_t i = branch->measured.items[commit + 1].first_row; i < branch->rows.count; i++)
+        count += pool->has_row[i];
+    return count;
+}
+
 static void judge_pools(struct arena *arena, const struct policy *policy, struct rows base,
-                        struct rows head, struct diff *diff)
+                        size_t later_base_rows, struct rows head, struct diff *diff)
 {
     /* The verdict points into both. */
     struct rows *sides = arena_copy(arena, (struct rows[]){ base, head }, 2, sizeof(struct rows));
 
     diff->verdict = gate_judge(arena, &(struct gate_input){ .base = &sides[0],
                                                             .head = &sides[1],
+                                                            .later_base_rows = later_base_rows,
                                                             .policy = policy,
                                                             .base_sha = diff->from.run->sha });
 }
@@ -165,7 +177,11 @@ static void compare_on_branch(struct arena *arena, const struct policy *policy,
                      "and cannot be compared across that commit",
                      crossings.stepped);
     note_pool(arena, history, &newer_pool, &diff->notes);
-    judge_pools(arena, policy, rows_of(arena, history, from < to ? &older_pool : &newer_pool),
+
+    const struct pool *base = from < to ? &older_pool : &newer_pool;
+
+    judge_pools(arena, policy, rows_of(arena, history, base),
+                rows_after(&history->branch, base, from),
                 rows_of(arena, history, from < to ? &newer_pool : &older_pool), diff);
 }
 
@@ -179,7 +195,8 @@ static void compare_across_fork(struct arena *arena, const struct policy *policy
     struct pool head = pool_near(arena, history, to, NULL);
 
     note_pool(arena, history, &head, &diff->notes);
-    judge_pools(arena, policy, rows_of(arena, other, &base), rows_of(arena, history, &head), diff);
+    judge_pools(arena, policy, rows_of(arena, other, &base),
+                rows_after(&other->branch, &base, from), rows_of(arena, history, &head), diff);
 }
 
 bool diff_of(struct arena *arena, const struct policy *policy, const struct range *range,
@@ -222,11 +239,14 @@ bool diff_of(struct arena *arena, const struct policy *policy, const struct rang
                      "the first end is the newer, so the ratios go back in time "
                      "and the changes do not");
     find_means(arena, out);
+    out->first = first;
     out->measured_count = end - first;
     out->commit_count =
         commit_log_count(&branch->log, first ? branch->measured.items[first - 1].run->sha : NULL,
                          branch->measured.items[end - 1].run->sha, end - first);
     trends_crop(&history->trends, first, end);
+    if (!other)
+        settle_by_changes(arena, &history->trends, first, end, from > to, &out->verdict);
     trends_describe(arena, &history->trends, &branch->log);
     out->changes = history->trends.changes;
     return true;

@@ -23,6 +23,7 @@ struct suite_mean {
 struct diff {
     struct diff_end from;
     struct diff_end to;
+    size_t first;              /* the number of the first measured commit after the older end */
     size_t measured_count;     /* commits between them */
     size_t commit_count;       /* with the unmeasured ones, where those are known */
     struct verdict verdict;    /* the gate's, on the pooled runs */

@@ -4,6 +4,7 @@
 #include "cli/print.h"
 #include "cli/regressions/regressions.h"
 #include "report/bisection.h"
+#include "trends/range.h"
 
 struct bisect_options {
     struct suite_options suites;
@@ -29,10 +30,27 @@ static const struct option options[] = {
     END_OF_OPTIONS,
 };
 
+/* GOOD..BAD, as `changes` and `regressions` print it, is the same as GOOD BAD. */
+static struct strings with_range_split(struct arena *arena, const struct strings *operands)
+{
+    struct strings words = { 0 };
+    const char *good;
+    const char *bad;
+
+    if (operands->count > 2 || !range_split(arena, operands->items[0], &good, &bad))
+        return *operands;
+    strings_add(arena, &words, *good ? good : "HEAD");
+    strings_add(arena, &words, *bad ? bad : "HEAD");
+    if (operands->count > 1)
+        strings_add(arena, &words, operands->items[1]);
+    return words;
+}
+
 static bool run(struct context *context, const void *data, struct error *err)
 {
     const BISECT *given = data;
-    const struct strings *operands = &context->operands;
+    const struct strings words = with_range_split(context->arena, &context->operands);
+    const struct strings *operands = &words;
     struct bisect_request request = {
         .good = operands->items[0],
         .bad = operands->count > 1 ? operands->items[1] : NULL,

@@ -121,6 +121,6 @@ void text_sparkline(const struct chart *chart, const char *gap, struct buf *out)
         buf_add(out, bars[height_of(heights[i], COUNT_OF(bars))]);
     }
     if (chart->better != BETTER_NONE)
-        buf_add(out, chart->better == BETTER_LOWER ? " ↑worse" : " ↓worse");
+        buf_add(out, chart->better == BETTER_LOWER ? " ↑ is worse" : " ↓ is worse");
     arena_release(&arena);
 }

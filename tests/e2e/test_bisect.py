@@ -104,7 +104,16 @@ def test_spread_and_hidden_slowdowns_list_their_commits(history):
     report = history.bisect("render", good=middle, status=4)
     assert (report["outcome"], report["candidates"]) == ("undecided", hidden)
     text = history.benchgate("bisect", middle, "HEAD", cwd=history.folder, status=4).stdout
-    assert "cannot be measured" in text and all(sha[:10] in text for sha in hidden)
+    assert f"these 2 commits, and {hidden[0][:10]} cannot be measured" in text
+    assert f"last good: {second[:10]}\nfirst bad: {hidden[1][:10]}\n" in text
+    assert text.count("so it may be the cause") == 1
+
+
+def test_a_spread_says_how_much_its_commits_explain_and_a_range_names_the_ends(history):
+    history.add(parse=1100)
+    history.add(parse=1250)
+    text = history.benchgate("bisect", "main..", "parse", cwd=history.folder, status=4).stdout
+    assert "the commits below account for ×1.25 of the ×1.25 between the ends" in text
 
 
 def test_goes_into_a_branch_that_has_merged_its_base(history):

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from support.courses import history, steady, step
+from support.courses import history, sha_of, steady, step
 from support.git import Repository
 from support.made_up import by_name, json_lines, statuses
 from support.program import Program
@@ -112,6 +112,34 @@ def test_one_newest_run_is_an_outlier_and_two_are_not(benchgate, db):
     found = diff(benchgate, "2024-03-30")
     assert statuses(found) == {"twice": "regressed"}
     assert found["notes"][0].endswith("counts as an outlier until another agrees: once")
+
+
+def test_a_benchmark_that_went_just_after_the_start_is_missing(benchgate, db):
+    rows = history({**steady(5), "stepped": step(20, 2), "gone": step(0, 1)}, runs=45)
+    benchgate("ingest", "-", stdin=json_lines(
+        [row for row in rows if row["name"] != "gone" or int(row["run_id"]) <= 21]))
+    assert statuses(diff(benchgate, sha_of(20))) == {"gone": "missing"}
+
+
+def test_the_runs_between_settle_what_the_ends_of_a_backfill_cannot(benchgate, db):
+    levels = {**steady(5), "parse": step(20, 1.08), "sort": step(30, 0.6), "hash": step(25, 0.7),
+              "undone": lambda run: 1500 if 15 <= run < 35 else 1000}
+    rows = history(levels, runs=50, noise=0.005, fields=lambda run: {
+        "run_id": f"backfill-{run // 25}-r{run + 1}", "event": "backfill"})
+    benchgate("ingest", "-", stdin=json_lines(rows))
+    found = diff(benchgate, sha_of(10))
+    assert statuses(found) == {"parse": "regressed", "sort": "improved", "hash": "improved"}
+    parse = by_name(found)["parse"]
+    assert parse["method"] == "changes" and 1 < parse["ci_low"] < 1.08 < parse["ci_high"]
+    assert statuses(diff(benchgate, sha_of(49), sha_of(10))) == {
+        "parse": "improved", "sort": "regressed", "hash": "regressed"}
+
+
+def test_a_drift_that_began_earlier_is_not_passed_off_as_all_within(benchgate, db):
+    benchgate("ingest", "-", stdin=json_lines(history(
+        {**steady(5), "creep": lambda run: 1000 * 1.03 ** min(max(run - 20, 0), 20)})))
+    assert "only some of them in this range" in benchgate("diff", sha_of(30)).stdout
+    assert "only some" not in benchgate("diff", sha_of(10)).stdout
 
 
 def test_release_notes_and_csv(project):

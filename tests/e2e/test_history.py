@@ -30,8 +30,8 @@ def test_a_chart_over_the_runs(benchgate, rows):
 def test_many_series_get_a_line_each(benchgate, rows):
     done = benchgate("history", "rows.jsonl")
     assert done.stdout.splitlines()[:2] == [
-        "series      runs   latest  trend                  last change",
-        "=Parse big    14  2.00 µs  ▁▁▁▁▁▁▁▁██████ ↑worse  fe5dbbcea5 step ×2.00 (worse)"]
+        "series      runs   latest  trend                      last change",
+        "=Parse big    14  2.00 µs  ▁▁▁▁▁▁▁▁██████ ↑ is worse  fe5dbbcea5 step ×2.00 (worse)"]
     assert done.stderr == ("note: 6 series match; for a chart and the runs, narrow them with "
                            "a name, --runtime, --metric or --host\n")
 

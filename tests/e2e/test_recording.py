@@ -146,6 +146,15 @@ def test_a_suite_has_its_own_command_and_equal_totals_hide_nothing(benchgate, de
     assert (report["culprit"], report["leads"][0]) == (slow, lead)
 
 
+def test_a_line_of_an_untracked_file_counts_as_changed(benchgate):
+    project = SuiteProject(benchgate, {"benchgate.ini": f"{SUITE}profile = {FOLDED}\n",
+                                       "shares": "9001 999"})
+    project.commit({"costs": "parse 1200\nrender 2000\n", "shares": "7501 2499"})
+    assert "audit at a.c:3 grew" in lead_of(project)
+    project.write({"a.c": "main\nscan\naudit\n"})
+    assert "audit at a.c:3 (changed) grew" in lead_of(project)
+
+
 def test_a_profiler_that_is_missing_or_fails_costs_only_the_lead(benchgate):
     project = SuiteProject(benchgate)
     project.slow_down()

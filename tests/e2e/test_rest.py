@@ -1,5 +1,7 @@
 """The REST transport, against a stand-in for PostgREST in front of a real database."""
+import hashlib
 import json
+import random
 import re
 import urllib.request
 
@@ -84,6 +86,18 @@ def test_export_and_import_keep_every_bit(benchgate, git, api, project, template
     with PostgREST(empty) as other:
         benchgate("import", "-", stdin=exported, env={"SUPABASE_URL": other.url})
     assert contents(empty) == contents(project)
+
+
+def test_a_kept_report_comes_back_and_is_pruned(benchgate, api, project):
+    noise = random.Random(1).randbytes(200_000).hex().encode()
+    log = b"goos: linux\r\nBenchmarkSort-4 100 1200 ns/op\r\n" + noise + b"\n"
+    checksum = hashlib.sha256(log).hexdigest()
+    assert "kept 1 report" in benchgate("ingest", "-", "--repo", "acme/app", "--sha", "a" * 40,
+                                        "--keep-report", stdin=log).stdout
+    benchgate("export", "--report", checksum, "--output", "back")
+    assert (benchgate.folder / "back").read_bytes() == log
+    benchgate("prune", "--repo", "acme/app", "--reports", "--older-than", "2999-01-01", "--yes")
+    assert "is kept" in benchgate("export", "--report", checksum, status=2).stderr
 
 
 def test_a_large_upload_is_atomic_and_no_read_stops_at_the_row_cap(benchgate, api, project):
