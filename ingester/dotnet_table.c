@@ -10,7 +10,8 @@
     "WarmupCount|IterationCount|TargetCount|IterationTime|InvocationCount|UnrollFactor|"           \
     "RunStrategy|MinIterationCount|MaxIterationCount|MinWarmupIterationCount|MinIterationTime|"    \
     "MaxWarmupIterationCount|MinInvokeCount|MaxRelativeError|MaxAbsoluteError|OutlierMode|"        \
-    "EvaluateOverhead|AnalyzeLaunchVariance|MemoryRandomization|Clock|EngineFactory|IsMutator"
+    "EvaluateOverhead|AnalyzeLaunchVariance|MemoryRandomization|Clock|EngineFactory|IsMutator|"    \
+    "RemoveOutliers|IsBaseline"
 
 bool dotnet_is_job_setting(const char *heading)
 {

@@ -7,7 +7,8 @@
 void filed_benchmarks_add(struct arena *arena, struct filed_benchmarks *list, const char *path,
                           const char *name, const cJSON *result)
 {
-    *ARENA_PUSH(arena, list->items, list->count) = (struct filed_benchmark){ path, name, result };
+    *ARENA_PUSH(arena, list->items, list->count) =
+        (struct filed_benchmark){ path, name, result, NULL };
 }
 
 /* The length of the folders that both paths start with, up to `limit`. */

@@ -9,6 +9,7 @@ struct filed_benchmark {
     const char *path;
     const char *name; /* within the file; NULL for the file as a whole */
     const cJSON *result;
+    const char *test; /* the test that holds it, where the harness has such */
 };
 
 struct filed_benchmarks {

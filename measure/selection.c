@@ -47,11 +47,16 @@ static const char *mitata_alias(struct arena *arena, const struct row *row)
 }
 
 /* "file > suite > benchmark" is "suite benchmark" to Vitest's -t. */
-static const char *vitest_name(struct arena *arena, const char *name)
+static const char *vitest_name(struct arena *arena, const struct row *row)
 {
     static const char step[] = " > ";
+    const char *name = row->name;
+    const char *test = json_string(row_meta(arena, row), "test");
     struct strings parts = { 0 };
 
+    /* Vitest 5 filters the tests that hold the benchmarks. */
+    if (test)
+        return test;
     for (const char *at = strstr(name, step), *next; at; at = next) {
         at += strlen(step);
         next = strstr(at, step);
@@ -73,7 +78,7 @@ static const char *filtered_name(struct arena *arena, const struct row *row)
     if (text_equal(row->source, "benchmarkdotnet"))
         return up_to(arena, row->name, "( ");
     if (text_equal(row->source, "vitest"))
-        return vitest_name(arena, row->name);
+        return vitest_name(arena, row);
     return text_equal(row->source, "mitata") ? mitata_alias(arena, row) : row->name;
 }
 

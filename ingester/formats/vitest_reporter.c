@@ -29,6 +29,13 @@ static bool has_failed(const cJSON *test_or_file)
     return text_equal(json_string(test_or_file, "status"), "failed");
 }
 
+static void add_of_test(struct arena *arena, struct filed_benchmarks *list, const char *path,
+                        const char *name, const cJSON *result, const char *test)
+{
+    filed_benchmarks_add(arena, list, path, name, result);
+    list->items[list->count - 1].test = test;
+}
+
 static bool list_test(struct arena *arena, const char *path, const cJSON *test,
                       struct filed_benchmarks *list, struct error *err)
 {
@@ -53,12 +60,12 @@ static bool list_test(struct arena *arena, const char *path, const cJSON *test,
                 return error_wrap(err, "test \"%s\"", test_name);
             /* bench.from() shows a saved result, which this run did not measure. */
             if (!json_is_true(task, "fromStore"))
-                filed_benchmarks_add(arena, list, path,
-                                     arena_printf(arena, "%s > %s", prefix, name), task);
+                add_of_test(arena, list, path, arena_printf(arena, "%s > %s", prefix, name), task,
+                            test_name);
         }
     }
     if (has_failed(test))
-        filed_benchmarks_add(arena, list, path, test_name, test);
+        add_of_test(arena, list, path, test_name, test, test_name);
     return true;
 }
 
@@ -105,6 +112,8 @@ static bool parse(struct reader *reader, const cJSON *document, struct error *er
         const struct filed_benchmark *item = &list.items[i];
 
         reader_begin(reader, item->name);
+        if (item->test)
+            json_put_string(reader->meta, "test", item->test);
         if (has_failed(item->result))
             reader_failure(reader, failure_message(reader->scratch, item->result));
         else if (!tinybench_add_figures(reader, item->name, item->result, err))

@@ -5,7 +5,11 @@
 #include <string.h>
 
 #define SCRIPTS "*.js|*.mjs|*.cjs|*.jsx|*.ts|*.mts|*.tsx"
-#define VITEST "npx vitest bench --run --outputJson " RESULTS_FILE
+#define VITEST "npx vitest bench --run --reporter=json --outputFile=" RESULTS_FILE
+#define VITEST_4 "npx vitest bench --run --outputJson " RESULTS_FILE
+#define VITEST_FILES "*.bench.*|*.benchmark.*"
+/* On one line, or alone on its own in a longer list. */
+#define IMPORTS_BENCH "[{, ]bench[,} ][^()'\"]*['\"]vitest['\"]|^[[:space:]]*bench,?[[:space:]]*$"
 #define MITATA_HELPER "benchgate-mitata.mjs"
 
 static const char *install_command(void)
@@ -72,9 +76,12 @@ static void use_mitata(struct arena *arena, struct proposal *suite)
 
 static void use_vitest(struct arena *arena, struct proposal *suite)
 {
+    /* Up to version 4 bench is imported. From 5 on it is an argument of a test. */
+    bool is_before_5 = survey_files(arena, VITEST_FILES, IMPORTS_BENCH).count > 0;
+
     suite->description = "npm, with Vitest";
-    suite->recipe.run = VITEST;
-    suite->recipe.only = VITEST " -t {regex}";
+    suite->recipe.run = is_before_5 ? VITEST_4 : VITEST;
+    suite->recipe.only = arena_printf(arena, "%s -t {regex}", suite->recipe.run);
     suite->recipe.output = RESULTS_FILE;
     suite->benchmark_files = text_split(arena, "*.bench.* *.benchmark.*", ' ');
 }
@@ -88,7 +95,7 @@ void propose_npm(struct arena *arena, struct proposals *out)
     const cJSON *scripts = read_scripts(arena);
     struct strings mitata = importers_of(arena, "mitata");
     struct strings files = mitata.count ? mitata : importers_of(arena, "benchmark");
-    bool has_vitest = survey_files(arena, "*.bench.*|*.benchmark.*", "['\"]vitest['\"]").count > 0;
+    bool has_vitest = survey_files(arena, VITEST_FILES, "['\"]vitest['\"]").count > 0;
 
     *suite = (struct proposal){
         .name = "npm",

@@ -57,6 +57,7 @@ def test_a_filter_that_misses_costs_only_time(benchgate, only, cause):
     (("mitata", "text/pad 8", {"group": "text", "alias": "pad $width"}), "--", r"^pad \$width$"),
     (("mitata", "text/trim", {"group": "text"}), "--", "^trim$"),
     (("vitest", "a.bench.ts > maps > put", {}), "-t", "maps put$"),
+    (("vitest", "a.bench.ts > maps > fill > put", {"test": "maps > fill"}), "-t", "maps > fill$"),
     (("benchmarkdotnet", "N.Maps.Put(Size: 8) [Server]", {}), "--", r"^N\.Maps\.Put$"),
     (("pytest-benchmark", "t/test_a.py::Maps::test_put[1-x]", {}), "-k", "test_put[1-x]"),
     (("pytest-benchmark", "t/test_a.py::test_put[a::b c]", {}), "-k", "test_put")])

@@ -31,6 +31,7 @@ def test_vitest_names_tasks_by_their_test_and_leaves_out_stored_ones(benchgate):
     median = row_of(rows, SUM, "median_ns")
     assert (median["value"], median["n"], median["better"]) == (
         pytest.approx(latency["p50"] * 1e6), 8, "lower")
+    assert median["meta"]["test"] == "arrays > whole"
     assert failures(rows) == {"shop.bench.mjs > throws": "SyntaxError: Expected property name or "
                               "'}' in JSON at position 1 (line 1 column 2)"}
 
