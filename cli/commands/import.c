@@ -224,9 +224,11 @@ const struct command import_command = {
     .name = "import",
     .summary = "bring in an export, or another tool's history",
     .usage = "FILE... [OPTION...]\n--legacy-table [--rename-table] [OPTION...]",
-    .description = "Takes what \"export\" wrote, a github-action-benchmark data.js, or rows that\n"
-                   "name their own commits; \"-\" is standard input. A history that names no\n"
-                   "machine gets this one's class, or --host. Repeating it changes nothing.",
+    .description =
+        "Takes what \"export\" wrote, a github-action-benchmark data.js, asv's results\n"
+        "folder, or rows that name their own commits; \"-\" is standard input. A history\n"
+        "that names no machine gets this one's class, or --host. Repeating it changes\n"
+        "nothing.",
     .examples = "benchgate import backup.jsonl.gz\n"
                 "git show origin/gh-pages:dev/bench/data.js | benchgate import - --host ci\n"
                 "benchgate import --legacy-table --rename-table",

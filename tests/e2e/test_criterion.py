@@ -27,9 +27,13 @@ def test_every_form_continues_one_series(benchgate):
                               for name in ("tree", "messages.jsonl", "critcmp.json"))
     stated = json.loads((CRITERION / "tree/sum/new/estimates.json").read_text())
     assert series(export) < series(tree) == series(messages)
-    for rows in tree, messages, export:
+    message = json.loads((CRITERION / "messages.jsonl").read_text().splitlines()[0])
+    for metric in "median", "mean":
+        assert values(messages, f"{metric}_ns")["sum"] == pytest.approx(message[metric]["estimate"])
+    for rows in tree, export:
         assert values(rows, "median_ns")["sum"] == pytest.approx(stated["median"]["point_estimate"])
         assert values(rows, "mean_ns")["sum"] == pytest.approx(stated["mean"]["point_estimate"])
+    for rows in tree, messages, export:
         assert values(rows, "bytes_per_second") == {
             FILL: pytest.approx(4096e9 / values(rows, "median_ns")[FILL])}
 

@@ -17,7 +17,7 @@ SAMPLES = {
     "prime-script": ("prime-script/results.json", '"passesPerSecond": 99'),
     "rows-csv": ("rows/rows.csv", '"parse, sm'),
     "rows-json": ("rows/rows.jsonl", '"value": 0.3'),
-    "cargo-criterion": ("criterion/messages.jsonl", '"id":"sum","iteration_count":[17'),
+    "cargo-criterion": ("criterion/messages.jsonl", '"iteration_count":[39'),
     "critcmp": ("criterion/critcmp.json", '"point_estimate": 904'),
     "criterion-console": ("criterion/console.txt", "[137.89 ns 140"),
     "tracelite": ("tracelite/workloads.json", '"median_us": 3'),
