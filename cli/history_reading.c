@@ -17,7 +17,7 @@ static bool has_former_names(const struct rows *rows)
 /* A whole name whose rows end before the newest commit may have become part of a longer one. */
 static bool may_be_former_name(const struct history_query *query, const struct rows *rows)
 {
-    const struct strings *ancestors = &query->lineage.ancestors;
+    const struct strings *ancestors = &query->candidates.ancestors;
 
     for (size_t i = 0; ancestors->count && i < rows->count; i++)
         if (text_equal(rows->items[i].run->sha, ancestors->items[0]))

@@ -110,20 +110,21 @@ static bool read_ancestors(void *data, const char *sha, size_t limit, struct com
            store_read_ancestors(store, context->arena, repo_of(context), sha, limit, out, err);
 }
 
-static struct lineage lineage_of(const struct context *context, const struct run_range *range)
+static struct run_candidates candidates_of(const struct context *context,
+                                           const struct run_range *range)
 {
-    return (struct lineage){ .repo = repo_of(context),
-                             .ancestors = range->ancestors,
-                             .branch = range->branch,
-                             .before = range->before,
-                             .except_sha = range->except_sha };
+    return (struct run_candidates){ .repo = repo_of(context),
+                                    .ancestors = range->ancestors,
+                                    .branch = range->branch,
+                                    .before = range->before,
+                                    .except_sha = range->except_sha };
 }
 
 static bool read_baseline(void *data, const struct run_range *range, const struct rows *wanted,
                           const struct strings *workflows, struct rows *out, struct error *err)
 {
     struct context *context = data;
-    struct baseline_query query = { .lineage = lineage_of(context, range),
+    struct baseline_query query = { .candidates = candidates_of(context, range),
                                     .wanted = wanted,
                                     .workflows = *workflows,
                                     .run_limit = range->limit };
@@ -142,7 +143,7 @@ static bool read_history(void *data, const struct run_range *range, const void *
 
     if (filter)
         query = *(const struct history_query *)filter;
-    query.lineage = lineage_of(context, range);
+    query.candidates = candidates_of(context, range);
     query.run_limit = range->limit;
     return context_store(context, &store, err) &&
            history_read_with_former_names(store, context->arena, &query, out, err);

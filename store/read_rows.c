@@ -44,14 +44,14 @@ bool store_read_pull_request(struct store *store, struct arena *arena, const cha
     return read_rows(store, arena, "read_commit", request, repo, out, err);
 }
 
-static void put_lineage(struct json_writer *json, struct arena *arena,
-                        const struct lineage *lineage, size_t run_limit)
+static void put_candidates(struct json_writer *json, struct arena *arena,
+                           const struct run_candidates *candidates, size_t run_limit)
 {
     json_open_object(json, "lineage");
-    json_put_strings(json, "ancestors", &lineage->ancestors);
-    json_put_string(json, "branch", lineage->branch);
-    json_put_string(json, "before", timestamp_text(arena, lineage->before));
-    json_put_string(json, "except_sha", lineage->except_sha);
+    json_put_strings(json, "ancestors", &candidates->ancestors);
+    json_put_string(json, "branch", candidates->branch);
+    json_put_string(json, "before", timestamp_text(arena, candidates->before));
+    json_put_string(json, "except_sha", candidates->except_sha);
     json_close_object(json);
     json_put_integer(json, "run_limit",
                      run_limit && run_limit < MOST_RUNS ? (int64_t)run_limit : MOST_RUNS);
@@ -96,12 +96,12 @@ static void put_suites(struct json_writer *json, const struct rows *wanted)
 bool store_read_baseline(struct store *store, struct arena *arena,
                          const struct baseline_query *query, struct rows *out, struct error *err)
 {
-    struct json_writer *request = request_start(arena, query->lineage.repo);
+    struct json_writer *request = request_start(arena, query->candidates.repo);
 
-    put_lineage(request, arena, &query->lineage, query->run_limit);
+    put_candidates(request, arena, &query->candidates, query->run_limit);
     put_suites(request, query->wanted);
     json_put_strings(request, "workflows", &query->workflows);
-    return read_rows(store, arena, "read_baseline", request, query->lineage.repo, out, err);
+    return read_rows(store, arena, "read_baseline", request, query->candidates.repo, out, err);
 }
 
 /* A pattern of text_matches in the syntax of LIKE. */
@@ -124,9 +124,9 @@ static const char *like_pattern(struct arena *arena, const char *pattern)
 bool store_read_history(struct store *store, struct arena *arena, const struct history_query *query,
                         struct rows *out, struct error *err)
 {
-    struct json_writer *request = request_start(arena, query->lineage.repo);
+    struct json_writer *request = request_start(arena, query->candidates.repo);
 
-    put_lineage(request, arena, &query->lineage, query->run_limit);
+    put_candidates(request, arena, &query->candidates, query->run_limit);
     json_open_object(request, "like");
     json_put_string(request, "source", like_pattern(arena, query->source));
     json_put_string(request, "scenario", like_pattern(arena, query->scenario));
@@ -139,7 +139,7 @@ bool store_read_history(struct store *store, struct arena *arena, const struct h
     json_close_object(request);
     json_put_bool(request, "directed_only", query->directed_only);
     json_put_bool(request, "with_meta", query->with_meta);
-    return read_rows(store, arena, "read_history", request, query->lineage.repo, out, err);
+    return read_rows(store, arena, "read_history", request, query->candidates.repo, out, err);
 }
 
 static struct commits commits_in(struct arena *arena, const cJSON *reply)

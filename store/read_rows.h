@@ -25,7 +25,7 @@ bool store_read_ancestors(struct store *store, struct arena *arena, const char *
  * With `ancestors`, the runs of those commits, nearest first. Without, the runs of `branch` and
  * of releases that are older than `before`, newest first, leaving out those of `except_sha`.
  */
-struct lineage {
+struct run_candidates {
     const char *repo;
     struct strings ancestors;
     const char *branch; /* NULL for any */
@@ -34,7 +34,7 @@ struct lineage {
 };
 
 struct baseline_query {
-    struct lineage lineage;
+    struct run_candidates candidates;
     /* Read for each: source, name, runtime, metric, benchmark_version and host. */
     const struct rows *wanted;
     struct strings workflows; /* of the runs under test; "" stands for no workflow */
@@ -57,7 +57,7 @@ bool store_read_baseline(struct store *store, struct arena *arena,
  * in any case if it has a wildcard.
  */
 struct history_query {
-    struct lineage lineage;
+    struct run_candidates candidates;
     const char *source;
     const char *scenario;
     const char *runtime;

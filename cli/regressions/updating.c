@@ -81,7 +81,7 @@ static bool has_failure(const struct rows *rows)
 static bool read_failures(struct context *context, struct branch_evidence *evidence,
                           struct error *err)
 {
-    struct history_query query = { .lineage.repo = context->environment->run.repo,
+    struct history_query query = { .candidates.repo = context->environment->run.repo,
                                    .metric = METRIC_ERROR,
                                    .with_meta = true,
                                    .run_limit = RUNS_WITH_MESSAGES };
@@ -89,7 +89,7 @@ static bool read_failures(struct context *context, struct branch_evidence *evide
 
     for (size_t i = measured->count; i-- > 0;)
         if (measured->items[i].run->sha)
-            strings_add(context->arena, &query.lineage.ancestors, measured->items[i].run->sha);
+            strings_add(context->arena, &query.candidates.ancestors, measured->items[i].run->sha);
     return !has_failure(&evidence->history.branch.rows) ||
            store_read_history(context->store, context->arena, &query, &evidence->failures, err);
 }

@@ -1,4 +1,4 @@
-/* The results and profiles behind a verdict. */
+/* Reads the profiles of a verdict's two sides, from their files or from the store. */
 #include "cli/profiles.h"
 
 #include "ci/git.h"
