@@ -41,6 +41,18 @@ static void add_pasteable(struct arena *arena, struct buf *out, const char *patt
     }
 }
 
+/* It must stay one word, and "?" matches a space too. */
+static void add_limit(struct arena *arena, struct buf *line, const char *key, const char *pattern)
+{
+    if (!pattern)
+        return;
+
+    struct strings words = text_split(arena, pattern, ' ');
+
+    buf_printf(line, " %s", key);
+    add_pasteable(arena, line, strings_join(arena, &words, "?"));
+}
+
 const char *accept_line_write(struct arena *arena, const struct acceptance *acceptance)
 {
     const char *pattern = acceptance->scenario;
@@ -52,6 +64,8 @@ const char *accept_line_write(struct arena *arena, const struct acceptance *acce
     add_pasteable(arena, &line, pattern);
     buf_printf(&line, "%s ", quote);
     number_add(&line, acceptance->max_ratio);
+    add_limit(arena, &line, "runtime=", acceptance->runtime);
+    add_limit(arena, &line, "host=", acceptance->host);
     buf_printf(&line, " %s", acceptance->reason);
     return buf_finish(&line, arena);
 }
@@ -150,6 +164,21 @@ static const char *read_pattern(struct arena *arena, const char *text, const cha
     return next_word(at);
 }
 
+/* Reads any "runtime=PATTERN" and "host=PATTERN" at the start, and gives what follows. */
+static const char *read_limits(struct arena *arena, const char *text, struct acceptance *out)
+{
+    for (;; text = next_word(text)) {
+        const char *word = arena_strndup(arena, text, strcspn(text, BLANKS));
+
+        if (text_starts_with(word, "runtime="))
+            out->runtime = text_after(word, "runtime=");
+        else if (text_starts_with(word, "host="))
+            out->host = text_after(word, "host=");
+        else
+            return text;
+    }
+}
+
 bool accept_line_read(struct arena *arena, const char *line, struct acceptance *out,
                       struct error *err)
 {
@@ -158,7 +187,7 @@ bool accept_line_read(struct arena *arena, const char *line, struct acceptance *
     const char *inside;
     double another;
 
-    out->reason = next_word(ratio);
+    out->reason = read_limits(arena, next_word(ratio), out);
     if (!*out->scenario || !read_ratio(arena, ratio, &out->max_ratio))
         return error_set(err, ERROR_INPUT, "it needs a pattern and then a ratio, such as 1.3");
     if (!closing_quote(arguments, &inside) && read_ratio(arena, out->reason, &another))

@@ -13,6 +13,7 @@ struct acceptance {
     const char *scenario;
     const char *runtime;
     const char *metric;
+    const char *host; /* tried on the runner label too */
     double max_ratio; /* how many times worse, so above 1 for a throughput too */
     const char *who;
     const char *reason;

@@ -97,8 +97,11 @@ struct selector acceptance_selector(const struct acceptance *acceptance)
 static bool covers(const struct acceptance *acceptance, const struct row *row)
 {
     struct selector selector = acceptance_selector(acceptance);
+    const char *host = acceptance->host;
 
-    return selector_matches(&selector, row);
+    return selector_matches(&selector, row) &&
+           (!host || text_matches(host, row->host->label) ||
+            (row->host->runner_label && text_matches(host, row->host->runner_label)));
 }
 
 static bool is_of_slowdown(const struct acceptance *acceptance, const struct row *row)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/row_key.h"
+
 /* With no --ratio, a slowdown is accepted up to the end of its interval, within these margins. */
 #define LEAST_HEADROOM 1.02
 #define MOST_HEADROOM 1.15
@@ -19,10 +21,35 @@ static double ratio_with_headroom(const struct result *result)
            100;
 }
 
+static struct map compared_series(struct arena *arena, const struct verdict *verdict)
+{
+    struct map compared = { 0 };
+    struct buf key = { 0 };
+
+    for (size_t i = 0; i < verdict->count; i++)
+        if (!isnan(verdict->results[i].finding.base) && !isnan(verdict->results[i].finding.head))
+            map_intern(arena, &compared, row_key(&key, verdict->results[i].row, KEY_METRIC));
+    buf_release(&key);
+    return compared;
+}
+
+/* What other hosts still compare is absent only on its own, and stays required on them. */
+static const char *host_of_absence(struct arena *arena, const struct map *compared,
+                                   const struct row *row)
+{
+    struct buf key = { 0 };
+    bool is_compared = map_get(compared, row_key(&key, row, KEY_METRIC), NULL);
+
+    buf_release(&key);
+    return is_compared ? text_as_pattern(arena, text_or(row->host->runner_label, row->host->label))
+                       : NULL;
+}
+
 struct acceptances verdict_to_accept(struct arena *arena, const struct verdict *verdict,
                                      const struct acceptance *wanted)
 {
     struct selector selector = acceptance_selector(wanted);
+    struct map compared = compared_series(arena, verdict);
     struct acceptances made = { 0 };
 
     for (size_t i = 0; i < verdict->count; i++) {
@@ -41,10 +68,12 @@ struct acceptances verdict_to_accept(struct arena *arena, const struct verdict *
         one->scenario = text_as_pattern(arena, result->row->name);
         one->runtime = text_as_pattern(arena, result->row->runtime);
         one->metric = text_as_pattern(arena, result->row->metric);
-        if (!is_slowdown)
+        if (!is_slowdown) {
             one->max_ratio = RATIO_OF_ABSENCE;
-        else if (one->max_ratio == 0)
+            one->host = host_of_absence(arena, &compared, result->row);
+        } else if (one->max_ratio == 0) {
             one->max_ratio = ratio_with_headroom(result);
+        }
     }
     return made;
 }

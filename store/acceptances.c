@@ -16,6 +16,7 @@ bool store_accept(struct store *store, const char *repo, struct acceptance *acce
     json_put_string(request, "scenario", acceptance->scenario);
     json_put_string(request, "runtime", acceptance->runtime);
     json_put_string(request, "metric", acceptance->metric);
+    json_put_string(request, "host", acceptance->host);
     json_put_number(request, "max_ratio", acceptance->max_ratio);
     json_put_string(request, "who", acceptance->who);
     json_put_string(request, "reason", acceptance->reason);
@@ -60,6 +61,7 @@ bool store_read_acceptances(struct store *store, struct arena *arena, const char
             .scenario = json_string(item, "scenario"),
             .runtime = json_string(item, "runtime"),
             .metric = json_string(item, "metric"),
+            .host = json_string(item, "host"),
             .max_ratio = json_number(item, "max_ratio"),
             .who = json_string(item, "who"),
             .reason = json_string(item, "reason"),

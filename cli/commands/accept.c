@@ -50,8 +50,8 @@ static void print_acceptances(struct context *context, const struct acceptances 
     static const struct table_column columns[] = {
         { .heading = "id" },     { .heading = "for" },     { .heading = "scenario" },
         { .heading = "source" }, { .heading = "runtime" }, { .heading = "metric" },
-        { .heading = "up to" },  { .heading = "by" },      { .heading = "on" },
-        { .heading = "reason" },
+        { .heading = "host" },   { .heading = "up to" },   { .heading = "by" },
+        { .heading = "on" },     { .heading = "reason" },
     };
     struct arena *arena = context->arena;
     struct node *root = document_new(arena, NULL);
@@ -67,6 +67,7 @@ static void print_acceptances(struct context *context, const struct acceptances 
             text_or(one->source, "*"),
             text_or(one->runtime, "*"),
             text_or(one->metric, "*"),
+            text_or(one->host, "*"),
             one->max_ratio == RATIO_OF_ABSENCE ? "not compared" : ratio_text(arena, one->max_ratio),
             one->who,
             arena_printf(arena, "%.10s", text_or(timestamp_text(arena, one->accepted_at), "")),

@@ -8,9 +8,10 @@ DECLARE
 BEGIN
     SELECT a.id INTO given.id FROM benchgate.acceptances a
     WHERE a.repo_id = repo_key AND a.revoked_at IS NULL
-      AND (a.pr, a.sha, a.source, a.scenario, a.runtime, a.metric, a.max_ratio, a.who, a.reason)
+      AND (a.pr, a.sha, a.source, a.scenario, a.runtime, a.metric, a.host, a.max_ratio, a.who,
+           a.reason)
           IS NOT DISTINCT FROM (given.pr, given.sha, given.source, given.scenario, given.runtime,
-                                given.metric, given.max_ratio, given.who, given.reason);
+                                given.metric, given.host, given.max_ratio, given.who, given.reason);
     IF NOT FOUND THEN
         given.repo_id := repo_key;
         given.id := coalesce(max(id), 0) + 1 FROM benchgate.acceptances WHERE repo_id = repo_key;
@@ -48,8 +49,8 @@ DECLARE
 BEGIN
     RETURN json_build_object('acceptances', (
         SELECT json_agg(applying ORDER BY applying.id) FROM (
-            SELECT a.id, a.pr, a.sha, a.source, a.scenario, a.runtime, a.metric, a.max_ratio, a.who,
-                   a.reason, benchgate.microseconds(a.accepted_at) AS accepted_at, measured.*
+            SELECT a.id, a.pr, a.sha, a.source, a.scenario, a.runtime, a.metric, a.host, a.max_ratio,
+                   a.who, a.reason, benchgate.microseconds(a.accepted_at) AS accepted_at, measured.*
             FROM benchgate.acceptances a, LATERAL (
                 SELECT array_agg(DISTINCT tested) AS commits, array_agg(DISTINCT c.tree) AS trees
                 FROM benchgate.runs r CROSS JOIN unnest(ARRAY[r.sha, r.head_sha]) tested
@@ -62,11 +63,13 @@ COMMENT ON FUNCTION benchgate.read_acceptances IS
 
 CREATE OR REPLACE VIEW benchgate.perf_acceptances AS
 SELECT repo.name AS repo, a.id AS acceptance_id, a.pr, a.sha, a.source, a.scenario, a.runtime,
-       a.metric, a.max_ratio, a.who, a.reason, a.accepted_at, a.revoked_at
+       a.metric, a.max_ratio, a.who, a.reason, a.accepted_at, a.revoked_at, a.host
 FROM benchgate.repos repo JOIN benchgate.acceptances a ON a.repo_id = repo.id;
 
 COMMENT ON VIEW benchgate.perf_acceptances IS
     'An intended slowdown in a pull request or a commit. Source to metric are patterns.';
 COMMENT ON COLUMN benchgate.perf_acceptances.max_ratio IS
     'How many times worse the series may be, so above 1 for a throughput too.';
+COMMENT ON COLUMN benchgate.perf_acceptances.host IS
+    'A pattern for the host or its runner label; null for all.';
 COMMENT ON COLUMN benchgate.perf_acceptances.revoked_at IS 'Null while it applies.';

@@ -145,7 +145,7 @@ BEGIN
     SELECT a.id::text, to_json(fields)
     FROM benchgate.acceptances a,
          LATERAL (SELECT id, pr, sha, source, scenario, runtime, metric, max_ratio, who, reason,
-                         accepted_at, revoked_at) fields
+                         accepted_at, revoked_at, host) fields
     WHERE repo_id = repo_key AND a.id > coalesce(after::int, 0) ORDER BY a.id LIMIT 1000;
 END $$;
 COMMENT ON FUNCTION benchgate.export_acceptance IS 'The next acceptances after a key.';

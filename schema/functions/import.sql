@@ -54,6 +54,7 @@ DECLARE
     given benchgate.acceptances := jsonb_populate_record(NULL::benchgate.acceptances, item);
     stored_key int := min(id) FROM benchgate.acceptances a
         WHERE a.repo_id = repo_key AND a.accepted_at = given.accepted_at
+          AND a.host IS NOT DISTINCT FROM given.host
           AND (a.pr, a.sha, a.source, a.scenario, a.runtime, a.metric, a.max_ratio, a.who, a.reason)
               IS NOT DISTINCT FROM (given.pr, given.sha, given.source, given.scenario, given.runtime,
                                     given.metric, given.max_ratio, given.who, given.reason);

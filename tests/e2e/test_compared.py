@@ -1,5 +1,6 @@
 """Green means compared: no way of losing a series hides that it got three times slower."""
 import json
+import re
 
 import pytest
 
@@ -253,3 +254,41 @@ def test_a_branch_from_before_the_first_results_is_not_green(project, git):
     git("rebase", "-q", "main")
     project.measure(SLOW, "--pr", "7")
     project.gate(status=1)
+
+
+@pytest.mark.parametrize("way", ["command", "comment"])
+@pytest.mark.parametrize("field", ["host", "runtime"])
+def test_accepting_one_jobs_absence_leaves_the_others_required(project, git, benchgate, way, field):
+    machine = {"os_platform": "linux", "os_arch": "x64"}
+    git("remote", "add", "origin", f"https://forge.invalid/{github.REPO}.git")
+    for _ in range(3):
+        git.commit()
+        for job in ("old job", "kept"):
+            project.measure(**{field: job}, **machine)
+    git("checkout", "-q", "-b", "feature")
+
+    with github.GitHub(git) as hub:
+        hub.access = {"maintainer": "write"}
+
+        def job_of(head):
+            return {**github.pull_request_event(benchgate.folder, head, head),
+                    "GITHUB_API_URL": hub.url, "GITHUB_TOKEN": github.TOKEN}
+
+        def push(slower=None):
+            head = git.commit()
+            project.measure(slower, "--pr", "7", **{field: "kept"}, **machine)
+            return head
+
+        def gate(head):
+            return project.gate("--post", env=job_of(head))
+
+        head = push()
+        assert uncompared(gate(head)) == set(SUITE)
+        if way == "command":
+            benchgate("accept", "--pr", "7", "--reason", "that job is retired")
+        else:
+            lines = re.findall("^/benchgate accept .*", hub.comments[0]["body"], re.MULTILINE)
+            assert len(lines) == len(SUITE) and f" {field}=old?job intended" in lines[0]
+            hub.add_comment(7, "maintainer", "\n".join(lines))
+        assert gate(head)["verdict"] == "pass"
+        assert uncompared(gate(push({"parse": None}))) == {"parse"}
