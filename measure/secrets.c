@@ -18,8 +18,8 @@ static const char *const own_secrets[] = {
 #define RUNNER_CHANNELS "GITHUB_OUTPUT|GITHUB_ENV|GITHUB_PATH|GITHUB_STATE|GITHUB_STEP_SUMMARY"
 
 #define SECRET_WORDS                                                                               \
-    "TOKEN|SECRET|SECRETS|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS|JWT|APIKEY|AUTH|SUPABASE|"        \
-    "PGPASSWORD|PGPASSFILE|PGSERVICE|PGSERVICEFILE|PGSSLKEY"
+    "SECRETS|PASS|PASSWD|PASSPHRASE|CREDENTIALS|JWT|PAT|APIKEY|AUTH|WEBHOOK|SUPABASE|"             \
+    "PGPASSFILE|PGSERVICE|PGSERVICEFILE|PGSSLKEY"
 
 static bool holds_own_secret(const char *name, const char *value)
 {
@@ -33,17 +33,42 @@ static bool holds_own_secret(const char *name, const char *value)
     return false;
 }
 
+/* Some names run their words together, as SYSTEM_ACCESSTOKEN and PGPASSWORD do. */
+static bool is_secret_word(const char *word)
+{
+    static const char *const endings[] = { "TOKEN", "SECRET", "PASSWORD" };
+    size_t length = strlen(word);
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (length >= strlen(endings[i]) &&
+            words_contain(endings[i], word + length - strlen(endings[i])))
+            return true;
+    return words_contain(SECRET_WORDS, word);
+}
+
+/* Forges take a token in the place of a web address's user, and git takes one as a header. */
+static bool holds_token(struct arena *arena, const char *value)
+{
+    const char *address = strstr(value, "https://");
+
+    if (address)
+        address += strlen("https://");
+    return (address && address[strcspn(address, "@/ ")] == '@') ||
+           words_contain("Authorization", arena_strndup(arena, value, strcspn(value, ":")));
+}
+
 static bool looks_secret(struct arena *arena, const char *name, const char *value)
 {
     struct strings words = text_split(arena, name, '_');
 
     for (size_t i = 0; i < words.count; i++)
-        if (words_contain(SECRET_WORDS, words.items[i]))
+        if (is_secret_word(words.items[i]))
             return true;
     /* Without its proxy a build could not download anything. */
     if (words_contain("PROXY", words.items[words.count - 1]))
         return false;
-    return text_ends_with(name, "_KEY") || text_ends_with(name, "DATABASE_URL") ||
+    return text_ends_with(name, "_KEY") || text_ends_with(name, "_PWD") ||
+           holds_token(arena, value) || text_ends_with(name, "DATABASE_URL") ||
            text_starts_with(value, "postgres://") || text_starts_with(value, "postgresql://") ||
            !text_equal(text_without_passwords(arena, value), value);
 }
@@ -64,6 +89,9 @@ struct shell secrets_withhold(struct arena *arena, const struct strings *passed,
             shell_set(arena, &shell, name, NULL);
             strings_add(arena, withheld, name);
         }
+        /* git refuses to run with a gap in its numbered settings. */
+        if (text_starts_with(name, "GIT_CONFIG_") && !shell_get(&shell, name))
+            shell_set(arena, &shell, "GIT_CONFIG_COUNT", NULL);
     }
     return shell;
 }

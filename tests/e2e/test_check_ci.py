@@ -17,13 +17,18 @@ def pull_request(repo, head, **options):
 
 
 def test_the_commands_get_no_secret(benchgate, db):
-    suite = ('[suite s]\nbuild = env >>"$LOG"; sh build.sh\nrun = env >>"$LOG"; sh out/bench\n'
+    suite = ('[suite s]\nbuild = env >>"$LOG"; git status && sh build.sh\n'
+             'run = env >>"$LOG"; sh out/bench\n'
              "pass_env = NPM_TOKEN, GITHUB_TOKEN\n")
     repo = SuiteProject(benchgate, {"benchgate.ini": suite})
     repo.commit({})
     secrets = {name: "hush-hush-" + name for name in (
         "GITHUB_TOKEN", "GITLAB_TOKEN", "CI_JOB_TOKEN", "SUPABASE_SERVICE_ROLE_KEY", "PGPASSWORD",
-        "BENCHGATE_DB_TOKEN", "AWS_SECRET_ACCESS_KEY", "ACTIONS_RUNTIME_TOKEN", "GITHUB_ENV")}
+        "BENCHGATE_DB_TOKEN", "AWS_SECRET_ACCESS_KEY", "ACTIONS_RUNTIME_TOKEN", "GITHUB_ENV",
+        "SYSTEM_ACCESSTOKEN", "GH_PAT", "MYSQL_PWD", "DB_PASS", "SLACK_WEBHOOK_URL")}
+    secrets.update(CLONE="https://hush-hush@host/x", GIT_CONFIG_COUNT=1,
+                   GIT_CONFIG_KEY_0="http.extraheader",
+                   GIT_CONFIG_VALUE_0="AUTHORIZATION: basic hush-hush")
     repo.check(env={**secrets, "COPY": f"of {db.url}", "REMOTE": "https://ci:hush-hush@host/x",
                     "NPM_TOKEN": "wanted", "TOKENIZERS_PARALLELISM": "1"})
     seen = repo.logged()
