@@ -1,4 +1,4 @@
-/* An acceptance as a line of a comment: /benchgate accept PATTERN RATIO [runtime=P] [host=P] reason */
+/* An acceptance in a comment: /benchgate accept PATTERN RATIO [runtime=P] [host=P] reason */
 #ifndef BASE_ACCEPT_LINE_H
 #define BASE_ACCEPT_LINE_H
 

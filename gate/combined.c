@@ -25,6 +25,11 @@ static void add_part(struct arena *arena, struct verdict *whole, const struct ve
     add_texts(arena, &whole->absent_jobs, &part->absent_jobs);
     add_texts(arena, &whole->nothing_to_gate, &part->nothing_to_gate);
     add_texts(arena, &whole->notes, &part->notes);
+    /* The sides are described by a part that had both. */
+    if (whole->base.run_count == 0 && part->base.run_count) {
+        whole->base = part->base;
+        whole->head = part->head;
+    }
     if (whole->head.round_count && part->head.round_count > whole->head.round_count)
         whole->base.round_count = whole->head.round_count = part->head.round_count;
 }

@@ -124,7 +124,9 @@ const char *verdict_sentence(struct arena *arena, const struct verdict *verdict)
     /* Only `check` passes with no results, when it skips every suite. */
     if (verdict->count == 0 && verdict->outcome == OUTCOME_PASS)
         return "no suite can be affected by this change, so none was run";
-    if (verdict_may_blame_base(verdict))
+    if (verdict->base_failed)
+        strings_note(arena, &clauses, "the base could not be built or run");
+    else if (verdict_may_blame_base(verdict))
         strings_note(arena, &clauses, "the base was not measured, so the cause may be older");
     strings_note(arena, &clauses, "%s%s%s", opening, *opening && parts.count ? ", " : "",
                  strings_join(arena, &parts, ", "));

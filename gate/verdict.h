@@ -47,6 +47,7 @@ struct verdict {
     struct side base;
     struct side head;
     bool is_unrelated; /* the sides are files of different suites */
+    bool base_failed;  /* `check` could not build or run it, for some suite */
     struct strings absent_jobs;
     struct strings nothing_to_gate; /* benchmarks with no metric that could be judged */
     struct strings unmeasured;      /* commits after the newest measured one, up to the base */

@@ -129,7 +129,8 @@ bool build_create(struct arena *arena, const struct workshop *workshop,
         !hide_from_git(arena, workshop, request->folder, err) ||
         !checkout_create(arena, workshop->top, request->revision, out->checkout, workshop->progress,
                          err) ||
-        (request->benchmarks_from && !take_benchmark_files(arena, workshop, request, out, err)))
+        (request->benchmarks_from && !take_benchmark_files(arena, workshop, request, out, err)) ||
+        !isolation_move_links(arena, workshop->top, out->checkout, err))
         return false;
 
     struct shell shell = shell_for(arena, workshop, request, out);

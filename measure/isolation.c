@@ -1,11 +1,14 @@
 #include "measure/isolation.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/words.h"
+#include "measure/repository.h"
 
 #define SEARCH_PATHS "PATH|PYTHONPATH|NODE_PATH|LD_LIBRARY_PATH|CLASSPATH|RUBYLIB|PERL5LIB"
 #define WORD_ENDS " \t\n;&|()<>='\"`"
@@ -121,6 +124,29 @@ void isolation_apply(struct arena *arena, const char *top, const char *checkout,
     prefer_own_python_package(arena, checkout, shell);
     if (!text_equal(shell->folder, checkout))
         prefer_own_python_package(arena, shell->folder, shell);
+}
+
+bool isolation_move_links(struct arena *arena, const char *top, const char *checkout,
+                          struct error *err)
+{
+    struct strings files;
+
+    if (!repository_list(arena, checkout, ARGUMENTS("ls-files", "-z", "--cached", "--others"),
+                         &files, err))
+        return false;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *link = path_join(arena, checkout, files.items[i]);
+        char target[PATH_MAX];
+        ssize_t length = readlink(link, target, sizeof target);
+        const char *rest =
+            length > 0 ? below(arena_strndup(arena, target, (size_t)length), top) : NULL;
+        const char *own = rest ? arena_printf(arena, "%s%s", checkout, rest) : NULL;
+
+        if (own && path_exists(own) && (unlink(link) != 0 || symlink(own, link) != 0))
+            return error_set(err, ERROR_SERVICE, "could not replace link \"%s\": %s", link,
+                             strerror(errno));
+    }
+    return true;
 }
 
 /* The word with a leading "~", "$NAME" or "${NAME}" filled in. */

@@ -13,6 +13,10 @@
 void isolation_apply(struct arena *arena, const char *top, const char *checkout,
                      struct shell *shell);
 
+/* The same for the checkout's symbolic links, where it has its own copy of what they lead to. */
+bool isolation_move_links(struct arena *arena, const char *top, const char *checkout,
+                          struct error *err);
+
 /*
  * Refuses, as an ERROR_CONFIG, a command that names a program outside the checkout which was
  * written after `build_start`: the other side's build writes that file too.

@@ -182,6 +182,51 @@ static void note_attempt(struct state *state, size_t side)
                      strings_join(arena, removed, ", "));
 }
 
+static bool any_selected(const struct strings *patterns, const struct strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (patterns_select(patterns, paths->items[i]))
+            return true;
+    return false;
+}
+
+/* With the head's benchmark files on both sides, no round shows a benchmark that it has removed. */
+static bool run_bases_own_benchmarks(struct state *state, struct error *err)
+{
+    struct arena *arena = state->arena;
+    const struct suite_job *job = state->job;
+    struct suite_result *result = state->result;
+    struct build_request request = result->builds[SIDE_BASE].request;
+    const struct command_run run = { .seconds = job->suite->time_limit };
+    struct strings changed;
+    struct ingested given;
+    struct build build;
+
+    if (!request.benchmarks_from || result->turns.commands[SIDE_BASE].measure != MEASURE_OUTPUT)
+        return true;
+    if (!repository_changes(arena, job->workshop->top, request.revision.sha,
+                            job->revisions[SIDE_HEAD], &changed, err))
+        return false;
+    if (!any_selected(&job->suite->benchmark_files, &changed))
+        return true;
+    job->workshop->progress->step(
+        "the benchmark files have changed; looking for removed benchmarks");
+    request.benchmarks_from = NULL;
+    request.folder = path_join(arena, job->folder, "own");
+    if (build_create(arena, job->workshop, &request, &build, err) &&
+        command_measure(arena, &build.command, &run, &given, err)) {
+        result->base_own = given.rows;
+        return true;
+    }
+    if (err->kind != ERROR_INPUT)
+        return false;
+    strings_note(arena, &result->notes,
+                 "with its own benchmark files, %s, so a removed benchmark would not be noticed",
+                 err->message);
+    error_clear(err);
+    return true;
+}
+
 bool suite_run(struct arena *arena, const struct suite_job *job, const struct round_judge *judge,
                struct suite_result *out, struct error *err)
 {
@@ -201,15 +246,7 @@ bool suite_run(struct arena *arena, const struct suite_job *job, const struct ro
         note_attempt(&state, SIDE_BASE);
     else
         out->base_failure = state.sides[SIDE_BASE].first_failure;
-    return true;
-}
-
-static bool any_selected(const struct strings *patterns, const struct strings *paths)
-{
-    for (size_t i = 0; i < paths->count; i++)
-        if (patterns_select(patterns, paths->items[i]))
-            return true;
-    return false;
+    return !out->is_paired || run_bases_own_benchmarks(&state, err);
 }
 
 bool suite_is_unaffected(struct arena *arena, const struct suite_job *job, bool *out,

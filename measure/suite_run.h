@@ -22,6 +22,7 @@ struct suite_result {
     struct turns_result rounds;
     bool is_paired;
     struct rows head_alone;    /* one run, if it is not paired */
+    struct rows base_own;      /* one run with its own benchmark files, if the head changed them */
     const char *base_failure;  /* why not; NULL if there is no base */
     struct strings last_lines; /* of the output of the side that failed */
     struct strings notes;

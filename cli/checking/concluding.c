@@ -122,6 +122,19 @@ static void name_sides(struct arena *arena, const struct check *check, struct ve
     verdict->policy_path = check->sides.base.policy.config->path;
 }
 
+/* A pass would otherwise read as one for the whole branch. */
+static void note_edits_alone(struct arena *arena, const struct check *check, struct strings *notes)
+{
+    const struct provenance *head = check->runs[SIDE_HEAD];
+    const char *branch = check->sides.base.commit.branch;
+
+    if (text_equal(head->sha, check->runs[SIDE_BASE]->sha) && !text_equal(head->branch, branch))
+        strings_note(arena, notes,
+                     "only the uncommitted edits were compared, not this branch's commits; for "
+                     "both, pass --base %s",
+                     text_or(branch, "BRANCH"));
+}
+
 bool check_conclude(struct context *context, struct check *check, struct judgement *out,
                     struct error *err)
 {
@@ -134,6 +147,7 @@ bool check_conclude(struct context *context, struct check *check, struct judgeme
                                .config = check->sides.base.policy.config };
     for (size_t i = 0; i < check->sides.base.commit.notes.count; i++)
         strings_add(arena, &notes, check->sides.base.commit.notes.items[i]);
+    note_edits_alone(arena, check, &notes);
     for (size_t i = 0; i < check->count; i++) {
         const struct checked_suite *suite = &check->suites[i];
 
@@ -149,6 +163,7 @@ bool check_conclude(struct context *context, struct check *check, struct judgeme
     for (size_t i = 0; i < out->verdict.notes.count; i++)
         strings_note(arena, &notes, "%s", out->verdict.notes.items[i]);
     out->verdict.notes = notes;
+    out->verdict.base_failed = unpaired->count && check->runs[SIDE_BASE]->sha;
     /* A rule that matches nothing here may be for a suite that did not run. */
     if (!ran_all)
         out->verdict.warnings = (struct strings){ 0 };

@@ -28,7 +28,8 @@ static bool describe_runs(struct context *context, struct check *check, struct e
 
     base->run_id = arena_printf(arena, "%s-base", base->run_id);
     base->sha = sides->revisions[SIDE_BASE].sha;
-    base->branch = sides->base.commit.branch;
+    if (!text_equal(base->sha, row.run->sha))
+        base->branch = sides->base.commit.branch;
     base->head_sha = NULL;
     base->dirty = false;
     base->pr = 0;
@@ -97,6 +98,7 @@ static bool measure_suite(struct context *context, struct check *check, struct c
     }
     if (suite->result.is_paired) {
         suite->head = rounds_rows(arena, &comparison.head, &comparison.head);
+        comparison.base_own = suite->result.base_own;
         add_paired_verdict(arena, check, suite, &comparison);
         profile_regressions(context, suite, &check->parts[check->part_count - 1]);
         return true;

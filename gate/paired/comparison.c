@@ -54,20 +54,74 @@ bool comparison_add(struct comparison *comparison, const struct rows *base, cons
     return keeps_base || keeps_head;
 }
 
+/* Those of `rows` whose benchmark `others` lack. `names` gets each such benchmark once. */
+static struct rows rows_not_in(struct arena *arena, const struct rows *rows,
+                               const struct rows *others, struct strings *names)
+{
+    struct map known = { 0 };
+    struct map seen = { 0 };
+    struct rows lacking = { 0 };
+    struct buf buffer = { 0 };
+
+    note_benchmarks(arena, others, &known);
+    for (size_t i = 0; i < rows->count; i++) {
+        const char *key = row_key(&buffer, &rows->items[i], KEY_BENCHMARK);
+
+        if (map_get(&known, key, NULL) || row_is_failure(&rows->items[i]))
+            continue;
+        rows_add(arena, &lacking, &rows->items[i]);
+        if (map_intern(arena, &seen, key) == names->count)
+            strings_add(arena, names, rows->items[i].name);
+    }
+    buf_release(&buffer);
+    return lacking;
+}
+
+/*
+ * Adds to `base` what the head has removed, which is then missing. If it has added as many
+ * benchmarks, they count as renamed, since the new ones were compared; that gives a note.
+ */
+static const char *add_removed(struct arena *arena, const struct comparison *comparison,
+                               struct rows *base)
+{
+    struct strings gone = { 0 };
+    struct strings added = { 0 };
+    struct rows removed = rows_not_in(arena, &comparison->base_own, base, &gone);
+
+    if (gone.count == 0)
+        return NULL;
+    rows_not_in(arena, base, &comparison->base_own, &added);
+    if (added.count >= gone.count)
+        return arena_printf(arena, "the head no longer has %s; %s was compared instead",
+                            strings_join(arena, &gone, ", "), strings_join(arena, &added, ", "));
+    for (size_t i = 0; i < removed.count; i++) {
+        struct row *row = rows_add(arena, base, &removed.items[i]);
+
+        row->run = comparison->base.run;
+        row->host = comparison->base.host;
+    }
+    return NULL;
+}
+
 static struct verdict look(struct arena *arena, const struct comparison *comparison, bool is_last)
 {
     struct rows base = rounds_rows(arena, &comparison->base, &comparison->head);
     struct rows head = rounds_rows(arena, &comparison->head, &comparison->base);
     struct paired_look paired = { &comparison->base, &comparison->head, comparison->sharing,
                                   is_last };
+    const char *renamed = is_last && base.count ? add_removed(arena, comparison, &base) : NULL;
+    struct verdict verdict =
+        gate_judge(arena, &(struct gate_input){ .base = &base,
+                                                .head = &head,
+                                                .policy = comparison->policy,
+                                                .acceptances = comparison->acceptances,
+                                                .reads_comments = comparison->reads_comments,
+                                                .judge = judge_paired,
+                                                .judge_data = &paired });
 
-    return gate_judge(arena, &(struct gate_input){ .base = &base,
-                                                   .head = &head,
-                                                   .policy = comparison->policy,
-                                                   .acceptances = comparison->acceptances,
-                                                   .reads_comments = comparison->reads_comments,
-                                                   .judge = judge_paired,
-                                                   .judge_data = &paired });
+    if (renamed)
+        strings_add(arena, &verdict.notes, renamed);
+    return verdict;
 }
 
 static size_t fewest_whole_rounds(struct arena *scratch, const struct comparison *comparison)

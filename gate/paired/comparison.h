@@ -15,6 +15,8 @@ struct comparison {
     bool has_store; /* so `accept` can help */
     struct rounds base;
     struct rounds head;
+    /* Where both sides ran the head's benchmarks: a run of the base's own, for the last look. */
+    struct rows base_own;
     size_t failing_since; /* the round of the first look in an unbroken line of failures, or 0 */
 };
 

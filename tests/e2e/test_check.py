@@ -121,6 +121,44 @@ def test_new_and_renamed_benchmarks_are_compared_through_the_heads_files(benchga
             in report["notes"])
 
 
+@pytest.mark.parametrize("names, status, expected", [
+    (["kept"], 4, {"kept": "unchanged", "old": "missing"}),
+    (["kept", "new"], 0, {"kept": "unchanged", "new": "unchanged"})])
+def test_the_heads_benchmark_files_cannot_hide_a_removal(benchgate, names, status, expected):
+    repo = SuiteProject(benchgate, {"benchgate.ini": NAMING_SUITE, "cost": "100",
+                                    "bench/list.sh": listing("kept", "old")})
+    repo.commit({"bench/list.sh": listing(*names)})
+    report = repo.check(status=status).json
+    assert statuses(report) == expected
+    renamed = "the head no longer has old; new was compared instead"
+    assert (renamed in report["notes"]) == (status == 0)
+
+
+def test_a_link_into_the_users_tree_leads_into_each_checkout(benchgate):
+    repo = SuiteProject(benchgate, {"build.sh": BUILD.replace("<costs", "<link")})
+    (repo.folder / "link").symlink_to(repo.folder.resolve() / "costs")
+    base = repo.commit({})
+    repo.slow_down()
+    assert statuses(repo.check("--base", base, status=1).json) == SLOWER
+
+
+def test_a_check_of_edits_says_that_it_left_out_the_branchs_commits(repo):
+    repo.slow_down()
+    repo.write({"build.sh": BUILD + "\n"})
+    report = repo.check().json
+    assert report["notes"][0].endswith("not this branch's commits; for both, pass --base main")
+    assert report["base"]["branch"] == "change"
+    assert statuses(repo.check("--base", "main", status=1).json) == SLOWER
+
+
+def test_the_summary_says_that_the_base_failed_for_one_of_two_suites(repo):
+    repo.commit({"benchgate.ini": SUITE + "[suite added]\nrun = sh added.sh\n",
+                 "added.sh": listing("added"), "cost": "100"})
+    report = repo.check(status=4).json
+    assert report["summary"] == "the base could not be built or run; 1 new; compared 2 of 3 series"
+    assert len(report["base"]["runs"]) == 1
+
+
 def test_a_base_that_cannot_run_the_heads_benchmarks_keeps_its_own(benchgate):
     repo = SuiteProject(benchgate, {"benchgate.ini": NAMING_SUITE, "cost": "100",
                                     "bench/list.sh": listing("old")})
