@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/map.h"
 #include "explain/symbols.h"
 #include "explain/targets.h"
 
@@ -82,12 +83,39 @@ static struct profile_side side_of(enum basis basis, double amount, const struct
     return side;
 }
 
+static bool share_a_function(const struct profile *base, const struct profile *head)
+{
+    struct arena scratch = { 0 };
+    struct map names = { 0 };
+    bool is_shared = false;
+
+    for (size_t i = 0; i < base->frame_count; i++)
+        map_intern(&scratch, &names, base->frames[i].function);
+    for (size_t i = 0; !is_shared && i < head->frame_count; i++)
+        is_shared = map_get(&names, head->frames[i].function, NULL);
+    arena_release(&scratch);
+    return is_shared;
+}
+
+/* Every call would look new beside a profile that has no callers, or other names for them all. */
+static bool are_recorded_alike(const struct profile *base, const struct profile *head)
+{
+    return text_equal(base->format, head->format) ||
+           (!text_equal(base->format, "cachegrind") && !text_equal(head->format, "cachegrind") &&
+            share_a_function(base, head));
+}
+
 bool profiles_check_alike(const struct profile *base, const struct profile *head, struct error *err)
 {
-    if (text_equal(base->kind, head->kind) && text_equal(base->unit, head->unit))
+    if (!text_equal(base->kind, head->kind) || !text_equal(base->unit, head->unit))
+        error_record(err, ERROR_INPUT, "cannot compare \"%s\" (%s in %s) with \"%s\" (%s in %s)",
+                     base->name, base->kind, base->unit, head->name, head->kind, head->unit);
+    else if (!are_recorded_alike(base, head))
+        error_record(err, ERROR_INPUT,
+                     "cannot compare \"%s\" (%s) with \"%s\" (%s): their stacks are unlike",
+                     base->name, base->format, head->name, head->format);
+    else
         return true;
-    error_record(err, ERROR_INPUT, "cannot compare \"%s\" (%s in %s) with \"%s\" (%s in %s)",
-                 base->name, base->kind, base->unit, head->name, head->kind, head->unit);
     return error_hint(err, "record both sides in the same way");
 }
 

@@ -67,7 +67,7 @@ struct ranking {
     struct strings notes; /* what limits the answer, as sentences */
 };
 
-/* Profiles that measure different things are an ERROR_INPUT. */
+/* Profiles that measure different things, or whose stacks cannot be matched, are an ERROR_INPUT. */
 bool profiles_check_alike(const struct profile *base, const struct profile *head,
                           struct error *err);
 

@@ -115,10 +115,17 @@ static const char *perf_data(const struct recording *recording)
 static bool take_of_perf(struct recording *recording, const char *data, struct error *err)
 {
     const char *text = path_join(recording->arena, recording->folder, "perf.txt");
+    struct stat status;
 
-    return perf_print(recording->arena, recording->shell, data, recording->project,
-                      recording->time_limit, text, err) &&
-           path_remove_all(data, err) && take(recording, (struct strings){ &text, 1 }, NULL, err);
+    if (!perf_print(recording->arena, recording->shell, data, recording->project,
+                    recording->time_limit, text, err) ||
+        !path_remove_all(data, err))
+        return false;
+    if (stat(text, &status) == 0 && status.st_size == 0) {
+        error_record(err, ERROR_INPUT, "perf took no samples of the command");
+        return error_hint(err, "make it use the processor for a second or more");
+    }
+    return take(recording, (struct strings){ &text, 1 }, NULL, err);
 }
 
 bool record_with_perf(struct recording *recording, int repeats, double cpu_seconds,

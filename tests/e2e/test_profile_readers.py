@@ -38,6 +38,13 @@ def test_valgrinds_own_total_is_kept(benchgate, ending):
     assert round(head["total"]) == int(text.split()[-1])
 
 
+def test_a_profile_without_callers_is_not_set_against_one_with_them(benchgate):
+    benchgate.write("a", fixture("baseline.cachegrind"))
+    benchgate.write("b", fixture("planted.callgrind"))
+    assert 'cannot compare "a" (cachegrind) with "b" (callgrind)' in benchgate(
+        "explain", "a", "b", status=2).stderr
+
+
 def test_cachegrind_cannot_say_who_called_the_library(benchgate):
     analysis = explain(benchgate, fixture("baseline.cachegrind"), fixture("planted.cachegrind"))
     assert (places(analysis), analysis["notes"]) == ([], [

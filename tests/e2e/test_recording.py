@@ -175,6 +175,12 @@ def test_a_profiler_that_is_missing_or_fails_costs_only_the_lead(benchgate):
 
 
 @needs_perf
+def test_a_command_too_short_to_sample_is_not_called_dead(benchgate):
+    done = benchgate("explain", "--run", "true", status=2)
+    assert "no samples" in done.stderr and "died" not in done.stderr
+
+
+@needs_perf
 def test_explain_records_through_a_build_system(benchgate):
     benchgate.write("bench.c", source(C_SOURCE, "spin(200000000);"))
     benchgate.write("Makefile", "run: bench\n\t./bench\nbench: bench.c\n\tcc -g -O1 -o $@ $<\n")
