@@ -9,19 +9,37 @@
 
 enum { MOST_NAMED_OUTLIERS = 5 };
 
-/* An unmeasured commit takes the nearer of its measured neighbours, and the older of equals. */
+static bool contains(const struct commit_log *log, const char *sha, const char *ancestor)
+{
+    return commit_log_count(log, sha, ancestor, 0) == 0;
+}
+
+/*
+ * An unmeasured commit takes the nearer of its measured ancestors and descendants, and the older
+ * of equals. Beside a merged branch lie commits that are neither.
+ */
 static size_t nearest_measured(struct arena *arena, const struct branch *branch,
                                const struct range_end *end, struct place place,
                                struct strings *notes)
 {
     const struct measured_commit *items = branch->measured.items;
-    size_t back = place.count > 0 ? commit_log_count(&branch->log, items[place.count - 1].run->sha,
-                                                     place.sha, 1)
-                                  : SIZE_MAX;
-    size_t ahead = place.count < branch->measured.count
-                       ? commit_log_count(&branch->log, place.sha, items[place.count].run->sha, 1)
-                       : SIZE_MAX;
-    size_t number = ahead < back ? place.count : place.count - 1;
+    const struct commit_log *log = &branch->log;
+    size_t count = branch->measured.count;
+    size_t before = place.count;
+    size_t after = place.count;
+
+    while (before > 0 && !contains(log, place.sha, items[before - 1].run->sha))
+        before--;
+    while (after < count && !contains(log, items[after].run->sha, place.sha))
+        after++;
+    if (before == 0 && after == count)
+        before = after = place.count;
+
+    size_t back =
+        before > 0 ? commit_log_count(log, items[before - 1].run->sha, place.sha, 1) : SIZE_MAX;
+    size_t ahead =
+        after < count ? commit_log_count(log, place.sha, items[after].run->sha, 1) : SIZE_MAX;
+    size_t number = ahead < back ? after : before - 1;
     size_t distance = ahead < back ? ahead : back;
 
     strings_note(arena, notes,

@@ -78,6 +78,25 @@ def test_an_unmeasured_tag_takes_the_nearest_measured_commit(project):
                                       ("v4", 62, "1 commit later"))]
 
 
+@pytest.mark.parametrize("length, stand_in", [(1, "fork"), (5, "merge")])
+def test_a_tag_on_a_merged_branch_never_takes_a_commit_beside_it(
+        benchgate, git, db, length, stand_in):
+    def commit(message):
+        git("commit", "-q", "--allow-empty", "-m", message)
+        return git("rev-parse", "HEAD")
+
+    shas = {"fork": commit("fork")}
+    git("checkout", "-q", "-b", "release")
+    tagged = [commit(f"release {number}") for number in range(length)][-1]
+    git("checkout", "-q", "-")
+    shas.update(beside=commit("beside"), next=commit("next"))
+    git("merge", "-q", "--no-ff", "-m", "merge", "release")
+    shas["merge"] = git("rev-parse", "HEAD")
+    benchgate("ingest", "-", stdin=json_lines(history(
+        steady(2), 4, fields=lambda run: {"sha": list(shas.values())[run]})))
+    assert diff(benchgate, tagged)["base"]["measured_sha"] == shas[stand_in]
+
+
 def test_dates_and_ages(project):
     assert diff(project, "--since", "25d")["base"]["sha"] == project.shas[44]
     assert statuses(diff(project, "--since", "25d")) == {
