@@ -6,6 +6,7 @@
 
 #include "base/buf.h"
 #include "base/utf8.h"
+#include "measure/secret_variables.h"
 
 extern char **environ;
 
@@ -93,7 +94,8 @@ static const char *without_colours(struct arena *arena, const char *line)
 static void add_last_lines(struct arena *arena, const struct bytes *printed, struct strings *out)
 {
     size_t skipped = printed->size > TAIL_BYTES ? printed->size - TAIL_BYTES : 0;
-    struct strings lines = text_split(arena, printed->data + skipped, '\n');
+    struct strings lines =
+        text_split(arena, text_without_secrets(arena, printed->data + skipped), '\n');
     struct strings kept = { 0 };
 
     for (size_t i = lines.count; i-- > 0 && kept.count < LINES_PER_STREAM;) {

@@ -22,7 +22,7 @@ const char *shell_get(const struct shell *shell, const char *name);
 struct process shell_process(struct arena *arena, const struct shell *shell,
                              const struct strings *wrapper, const char *command);
 
-/* The end of what it printed, without colours or blank lines; standard error comes last. */
+/* The end of what it printed, without colours, blank lines or secrets; standard error is last. */
 struct strings shell_last_lines(struct arena *arena, const struct process_result *result);
 
 /* User and system time of all the commands that have ended. */

@@ -135,3 +135,14 @@ def test_the_base_branch_builds_the_history_that_a_failed_base_falls_back_on(rep
     assert "so the head ran alone and is judged by the stored history" in report["notes"][0]
     repo.slow_down(5000)
     assert statuses(repo.check(status=(1, 4)).json)["parse"] in ("regressed", "suspect")
+
+
+def test_a_secret_that_a_failing_build_prints_is_not_posted(benchgate):
+    suite = "[suite s]\nbuild = sh build.sh\nrun = true\npass_env = NPM_TOKEN\n"
+    repo = SuiteProject(benchgate, {"benchgate.ini": suite})
+    job = pull_request(repo, repo.commit({"build.sh": 'echo "bad token $NPM_TOKEN"; exit 1'}))
+    with github.GitHub(repo.git) as hub:
+        done = repo.check("--post", status=2, env={**job, "NPM_TOKEN": "hush-hush",
+                          "GITHUB_API_URL": hub.url, "GITHUB_TOKEN": github.TOKEN})
+        for shown in (hub.comments[0]["body"].replace("\\", ""), done.stderr):
+            assert "bad token ***" in shown and "hush" not in shown
