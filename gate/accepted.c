@@ -143,6 +143,27 @@ const struct acceptance *acceptances_of_absence(const struct placed_acceptances 
     return NULL;
 }
 
+static bool covers_any(const struct acceptance *acceptance, const struct rows *rows)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        if (covers(acceptance, &rows->items[i]))
+            return true;
+    return false;
+}
+
+void acceptances_check_use(struct arena *arena, const struct placed_acceptances *placed,
+                           const struct rows *base, const struct rows *head,
+                           struct strings *warnings)
+{
+    for (size_t i = 0; i < placed->count; i++) {
+        const struct acceptance *one = placed->items[i].acceptance;
+
+        if (placed->items[i].distance == 0 && !covers_any(one, head) && !covers_any(one, base))
+            strings_note(arena, warnings, "the acceptance of \"%s\" by %s matches no series",
+                         text_or(one->scenario, "*"), one->who);
+    }
+}
+
 static const struct row *scaled_row(struct arena *arena, const struct row *row, double factor)
 {
     struct row *copy = arena_copy(arena, row, 1, sizeof *row);

@@ -45,6 +45,11 @@ bool acceptances_rebase(struct arena *arena, const struct placed_acceptances *pl
 const struct acceptance *acceptances_of_absence(const struct placed_acceptances *placed,
                                                 const struct row *row);
 
+/* Warns of each of the change's own acceptances that covers no row of either side. */
+void acceptances_check_use(struct arena *arena, const struct placed_acceptances *placed,
+                           const struct rows *base, const struct rows *head,
+                           struct strings *warnings);
+
 /* `newest` is the newest run in the series' baseline. */
 struct allowance acceptances_allow(const struct placed_acceptances *placed,
                                    const struct row *series, const struct provenance *newest);

@@ -63,4 +63,5 @@ void verdict_conclude(struct arena *arena, const struct gate_input *input,
     }
     remarks_add(arena, set, input->policy, verdict);
     policy_check_use(arena, input->policy, input->base, input->head, &verdict->warnings);
+    acceptances_check_use(arena, &input->acceptances, input->base, input->head, &verdict->warnings);
 }

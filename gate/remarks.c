@@ -87,7 +87,7 @@ static void note_oddities(struct arena *arena, const struct result *result, stru
                      "%s is byte for byte the base's report; were the benchmarks run again?",
                      head->file->name);
     if (result->finding.status == STATUS_IMPROVED && unit_lookup(head->unit).kind == UNIT_TIME &&
-        result->finding.ratio < IMPLAUSIBLE_RATIO)
+        result->finding.head < result->finding.base * IMPLAUSIBLE_RATIO)
         strings_note(arena, notes,
                      "\"%s\" takes almost no time now; check that it still does its work",
                      head->name);

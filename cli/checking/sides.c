@@ -154,6 +154,18 @@ static const char *config_path(struct arena *arena, const struct sides *sides)
     return text_or(path, CONFIG_FILE_NAME);
 }
 
+/* Where the base has no file at `path`, its policy is that of the nearest one above. */
+static const char *path_on_base(struct arena *arena, const struct sides *sides, const char *path)
+{
+    const char *base = sides->revisions[SIDE_BASE].sha;
+
+    for (const char *at = path; at && base && sides->base.policy.is_of_base && !sides->own.is_named;
+         at = path_within(arena, at, "../../" CONFIG_FILE_NAME))
+        if (git_file_at(arena, base, at))
+            return at;
+    return path;
+}
+
 bool sides_read_suites(struct arena *arena, const struct sides *sides, struct suite_configs *out,
                        struct suite_configs own[SIDE_COUNT], struct error *err)
 {
@@ -161,7 +173,18 @@ bool sides_read_suites(struct arena *arena, const struct sides *sides, struct su
     const char *path = config_path(arena, sides);
     const char *folder = path_within(arena, path, "..");
 
-    own[SIDE_BASE] = base ? suite_configs_at(arena, base, path) : (struct suite_configs){ 0 };
-    return suite_configs_read(arena, sides->own.config, folder, &own[SIDE_HEAD], err) &&
-           suite_configs_read(arena, sides->base.policy.config, folder, out, err);
+    own[SIDE_BASE] = base ? suite_configs_at(arena, base, path_on_base(arena, sides, path))
+                          : (struct suite_configs){ 0 };
+    if (!suite_configs_read(arena, sides->own.config, folder, &own[SIDE_HEAD], err) ||
+        !suite_configs_read(arena, sides->base.policy.config, folder, out, err))
+        return false;
+    /* The base's suites start from the folder of its file. */
+    for (size_t i = 0; i < out->count && sides->base.policy.is_of_base; i++) {
+        const struct suite_config *of_base =
+            suite_configs_find(&own[SIDE_BASE], out->items[i].name);
+
+        if (of_base)
+            out->items[i] = *of_base;
+    }
+    return true;
 }

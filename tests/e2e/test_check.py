@@ -244,3 +244,16 @@ def test_a_faulty_suite_is_named_with_its_line(benchgate, suite, error):
 def test_an_unknown_suite_is_refused(repo):
     assert repo.check("--suite", "lexer", status=2).stderr == (
         'error: there is no suite "lexer"\nhint: the suites are parser\n')
+
+
+def test_a_new_file_in_a_folder_below_leaves_the_bases_suites_in_theirs(benchgate):
+    repo = SuiteProject(benchgate, {"part/list.sh": listing("part"), "part/cost": "5"})
+    repo.commit({"part/benchgate.ini": "[suite part]\nrun = sh list.sh\n"})
+    repo.slow_down()
+    report = repo.check(cwd=repo.folder / "part", status=1).json
+    assert statuses(report) == {**SLOWER, "part": "unchanged"}
+
+
+def test_a_benchmark_that_falls_to_zero_gets_a_note(repo):
+    repo.slow_down(0)
+    assert any('"parse" takes almost no time' in note for note in repo.check().json["notes"])

@@ -184,3 +184,10 @@ def test_gitlabs_job_token_vouches_for_whoever_started_the_job(change, lab):
             change.check(env=env, status=1))[1]
     lab.started_by = "maintainer"
     change.check(env=env)
+
+
+def test_a_misspelt_pattern_gets_a_warning(change, hub):
+    hub.add_comment(7, "maintainer", "/benchgate accept prase 1.3 x\n/benchgate accept render 2 x")
+    report = change.check("--post", env=on_github(change, hub), status=1).json
+    assert report["warnings"] == ['the acceptance of "prase" by maintainer matches no series']
+    assert "matches no series" in hub.comments[-1]["body"]
