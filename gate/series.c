@@ -135,9 +135,8 @@ void series_find_past(struct arena *arena, struct series_set *set, const struct 
     for (size_t i = set->former_names.count; i-- > 0;) {
         const struct former_name *name = &set->former_names.items[i];
 
-        for (struct series *series = &set->items[name->current]; series;
-             series = series_next_namesake(set, series))
-            series->on_base = name->on_base;
+        for (size_t next = name->current + 1; next; next = set->items[next - 1].next_namesake)
+            set->items[next - 1].on_base = name->on_base;
     }
     for (size_t i = 0; i < base->count; i++) {
         const struct row *row = &base->items[i];

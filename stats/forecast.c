@@ -41,6 +41,7 @@ static struct likeness likeness_of(const struct suite_history *suite, size_t run
                                    double *changes, double *work)
 {
     struct likeness likeness = { 0 };
+    size_t timed = 0;
 
     for (size_t i = 0; i < suite->count; i++) {
         const struct series_history *series = &suite->series[i];
@@ -48,8 +49,11 @@ static struct likeness likeness_of(const struct suite_history *suite, size_t run
         changes[i] = series->is_timed ? series->scores[run] - series->scores[past] : NAN;
         if (!isnan(changes[i]))
             work[likeness.shared++] = changes[i];
+        timed += series->is_timed && !isnan(series->scores[run]);
     }
-    likeness.runner = stats_runner_change(work, likeness.shared);
+    /* The run under test decides for all past runs, or their predictions would not be alike. */
+    if (timed >= RUNNER_QUORUM)
+        likeness.runner = stats_runner_change(work, likeness.shared);
     for (size_t i = 0; i < suite->count; i++)
         for (int rank = 0; !isnan(changes[i]) && rank < RANK_COUNT; rank++)
             likeness.mismatches[rank] +=

@@ -44,7 +44,7 @@ double stats_commit_score(const struct suite_history *suite, const double *score
 
 struct runner_change stats_runner_change(double *changes, size_t count)
 {
-    if (count < RUNNER_QUORUM)
+    if (count < 2)
         return (struct runner_change){ 0 };
 
     double half_rank = 0.5 / (double)(count - 1);

@@ -73,11 +73,11 @@ double stats_commit_score(const struct suite_history *suite, const double *score
 /* Whether a series' own change lies below, at or above the median of all. */
 enum rank { BELOW_MEDIAN, AT_MEDIAN, ABOVE_MEDIAN, RANK_COUNT };
 
-/* The runner's part in the changes of the timed series: their median, or 0 for too few. */
+/* The runner's part in the changes of the timed series: their median, or 0 for under two. */
 struct runner_change {
     double median;
-    double
-        of_others[RANK_COUNT]; /* without one series, so that none explains away its own change */
+    /* Without one series, so that none explains away its own change. */
+    double of_others[RANK_COUNT];
 };
 
 /* Rearranges the changes. */

@@ -157,8 +157,12 @@ static int severity_of(enum status status)
 /* The seeds slow one run of a series, all its runs, or the whole suite. */
 static void a_larger_slowdown_never_gets_a_milder_status(void **state)
 {
+    /* In these, some past runs lack a series, and have too few left to show the runner. */
+    static const uint64_t with_gaps[] = { 650, 920, 1325, 1865 };
+
     (void)state;
-    for (uint64_t seed = 0; seed < 120; seed++) {
+    for (size_t trial = 0; trial < 120 + COUNT_OF(with_gaps); trial++) {
+        uint64_t seed = trial < 120 ? trial : with_gaps[trial - 120];
         struct arena arena = { 0 };
         struct made_suite made = eventful(&arena, seed);
         size_t past = made.suite.past_count;
