@@ -1,6 +1,7 @@
 #ifndef BASE_VERSION_H
 #define BASE_VERSION_H
 
-#define BENCHGATE_VERSION "1.0.0"
+/* Raise it for each release: it says whose SQL functions are newer, a database's or ours. */
+#define BENCHGATE_VERSION "1.1.0"
 
 #endif

@@ -12,7 +12,7 @@ install: $(BUILD)/benchgate $(BUILD)/benchgate.1
 	install -D -m 755 $(BUILD)/benchgate "$(INSTALLED_PROGRAM)"
 	install -D -m 644 $(BUILD)/benchgate.1 "$(INSTALLED_MAN_PAGE)"
 	install -D -m 644 packaging/completion.bash "$(INSTALLED_COMPLETION)"
-	install -D -m 644 -t "$(INSTALLED_DOCS)" README.md
+	install -D -m 644 -t "$(INSTALLED_DOCS)" README.md CHANGELOG.md
 	install -D -m 644 -t "$(INSTALLED_DOCS)/docs" docs/*
 	install -D -m 644 -t "$(INSTALLED_DOCS)/sql" sql/*.sql
 
