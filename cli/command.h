@@ -9,11 +9,12 @@
 
 /* Groups of shared options, which are parsed into the context. */
 enum {
-    TAKES_DB = 1 << 0,     /* --db, --repo */
-    TAKES_CONFIG = 1 << 1, /* --config */
-    TAKES_COMMIT = 1 << 2, /* --sha, --branch, --pr */
-    TAKES_RUN = 1 << 3,    /* --run-id, --attempt, --repeat */
-    TAKES_INPUT = 1 << 4   /* --source, --host, --runtime, --benchmark-version, --variant... */
+    TAKES_DB = 1 << 0,      /* --db, --repo */
+    TAKES_CONFIG = 1 << 1,  /* --config */
+    TAKES_COMMIT = 1 << 2,  /* --sha, --branch, --pr */
+    TAKES_RUN = 1 << 3,     /* --run-id, --attempt, --repeat */
+    TAKES_INPUT = 1 << 4,   /* --source, --encoding, --host, --runtime, --variant... */
+    TAKES_ENCODING = 1 << 5 /* --encoding alone */
 };
 
 #define ANY_NUMBER SIZE_MAX

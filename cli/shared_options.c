@@ -32,8 +32,6 @@ static const struct option run_options[] = {
 
 static const struct option input_options[] = {
     TEXT_OPTION("source", SHARED, source, "NAME", "the harness (default: go by content)"),
-    TEXT_OPTION("encoding", SHARED, encoding, "NAME",
-                "of the input, such as cp1252 (default: UTF-8)"),
     TEXT_OPTION("host", SHARED, overrides.host, "LABEL", "the class of machine that measured"),
     TEXT_OPTION("runtime", SHARED, runtime, "NAME", "what ran the benchmarks"),
     TEXT_OPTION("variant", SHARED, overrides.variant, "NAME",
@@ -45,6 +43,12 @@ static const struct option input_options[] = {
     END_OF_OPTIONS,
 };
 
+static const struct option encoding_options[] = {
+    TEXT_OPTION("encoding", SHARED, encoding, "NAME",
+                "of the input, such as cp1252 (default: UTF-8)"),
+    END_OF_OPTIONS,
+};
+
 struct option_sets option_sets_of(struct arena *arena, const struct command *command, void *own,
                                   struct shared_options *shared)
 {
@@ -52,9 +56,9 @@ struct option_sets option_sets_of(struct arena *arena, const struct command *com
         unsigned bit;
         const struct option *options;
     } groups[] = {
-        { TAKES_INPUT, input_options },   { TAKES_COMMIT, commit_options },
-        { TAKES_RUN, run_options },       { TAKES_DB, db_options },
-        { TAKES_CONFIG, config_options },
+        { TAKES_INPUT, input_options },   { TAKES_INPUT | TAKES_ENCODING, encoding_options },
+        { TAKES_COMMIT, commit_options }, { TAKES_RUN, run_options },
+        { TAKES_DB, db_options },         { TAKES_CONFIG, config_options },
     };
     struct option_sets sets = { 0 };
 

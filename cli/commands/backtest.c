@@ -102,7 +102,7 @@ const struct command backtest_command = {
     .examples = "benchgate backtest\n"
                 "benchgate backtest --config stricter.ini --limit 50\n"
                 "benchgate backtest history.csv --format json",
-    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
+    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT | TAKES_ENCODING,
     .max_operands = 1,
     .options = options,
     .defaults = &defaults,

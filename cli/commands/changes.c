@@ -42,7 +42,7 @@ const struct command changes_command = {
                 "benchgate changes 'parse/*' --branch release --format json\n"
                 "benchgate changes v2.6.0..v2.7.0\n"
                 "benchgate changes history.csv --since 30d",
-    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
+    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT | TAKES_ENCODING,
     .max_operands = 3,
     .options = options,
     .defaults = &defaults,

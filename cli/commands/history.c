@@ -45,7 +45,7 @@ const struct command history_command = {
     .examples = "benchgate history\n"
                 "benchgate history 'parse/*' --runtime node --since v2.6.0\n"
                 "benchgate history sort --metric p99_ns --format csv",
-    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
+    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT | TAKES_ENCODING,
     .max_operands = 3,
     .options = options,
     .defaults = &defaults,

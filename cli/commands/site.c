@@ -173,7 +173,7 @@ const struct command site_command = {
     .examples = "benchgate site public\n"
                 "benchgate site public/release --branch release\n"
                 "benchgate site public data.js",
-    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT,
+    .takes = TAKES_DB | TAKES_CONFIG | TAKES_COMMIT | TAKES_ENCODING,
     .max_operands = 2,
     .options = options,
     .defaults = &defaults,

@@ -68,3 +68,12 @@ def test_import_decodes_once(benchgate, db):
 def test_what_is_no_date_of_a_run(benchgate, date):
     assert f'field "run_at" is "{date}", which is not a date' in refusal(
         benchgate, "-", stdin=f"scenario,metric,value,run_at\na,time_ns,1,{date}\n")
+
+
+@pytest.mark.parametrize("command", [["history"], ["changes"], ["backtest"], ["site", "pages"]])
+def test_commands_that_read_a_history_take_the_flag(benchgate, command):
+    runs = "".join(f"{run},{run:040},2024-05-{run:02},{NAME},time_ns,12\n" for run in range(1, 25))
+    history = benchgate.write(
+        "a.csv", f"run_id,sha,run_at,scenario,metric,value\n{runs}".encode("cp1251"))
+    assert "name its encoding with --encoding" in benchgate(*command, history, status=2).stderr
+    benchgate(*command, history, "--encoding", "cp1251")
