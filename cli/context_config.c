@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "cli/context.h"
 
-/* Outside a repository only the current folder counts: a stray file above it is not ours. */
+/* Outside a repository only the current folder counts: a file above it is not ours. */
 static const char *find_config(struct arena *arena)
 {
     const char *found = NULL;

@@ -18,7 +18,7 @@ static const struct reader {
     { "speedscope", true, speedscope_recognises, speedscope_read },
     { "cpuprofile", true, cpuprofile_recognises, cpuprofile_read },
     { "callgrind", true, callgrind_recognises, callgrind_read },
-    { "cachegrind", true, cachegrind_recognises, cachegrind_read },
+    { "cachegrind", true, cachegrind_recognises, callgrind_read },
     { "jfr", true, jfr_recognises, jfr_read },
     { "perf", true, perf_recognises, perf_read },
     { "folded", true, folded_recognises, folded_read },

@@ -97,7 +97,8 @@ static void finish_side(struct side *side)
     side->sha = side->run_count ? side->runs[side->run_count - 1]->sha : NULL;
 }
 
-struct side side_of_rows(struct arena *arena, const struct rows *rows)
+/* The provenance of a side that consists of these rows. */
+static struct side side_of_rows(struct arena *arena, const struct rows *rows)
 {
     struct runs runs = runs_of(arena, rows);
     struct side side = { .runs = runs.items, .run_count = runs.count };

@@ -8,7 +8,4 @@
 /* The verdict points into the input's rows. */
 struct verdict gate_judge(struct arena *arena, const struct gate_input *given);
 
-/* The provenance of a side that consists of these rows. */
-struct side side_of_rows(struct arena *arena, const struct rows *rows);
-
 #endif

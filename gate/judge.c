@@ -9,24 +9,6 @@
 /* Lets a change of exactly the smallest size count, whichever way its logarithm was rounded. */
 #define ROUNDING_ERROR 1e-12
 
-struct finding finding_without_numbers(enum status status, const char *reason)
-{
-    return (struct finding){
-        .status = status,
-        .base = NAN,
-        .head = NAN,
-        .ratio = NAN,
-        .ratio_sd = NAN,
-        .ci_low = NAN,
-        .ci_high = NAN,
-        .p_value = NAN,
-        .noise = NAN,
-        .smallest_detectable = NAN,
-        .method = "none",
-        .reason = reason,
-    };
-}
-
 /* The least change of score from the base that the policy counts, for the worse (1) or better. */
 static double least_change(const struct assessment *of, double direction)
 {

@@ -30,7 +30,7 @@ bool measure_parse(const char *name, enum measure *out)
     return i < names.count;
 }
 
-const char *measure_name(struct arena *arena, enum measure measure)
+static const char *measure_name(struct arena *arena, enum measure measure)
 {
     return text_split(arena, MEASURE_NAMES, '|').items[measure];
 }

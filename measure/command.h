@@ -20,7 +20,6 @@ enum measure {
 #define LAST_LINE_HINT "its last line was: "
 
 bool measure_parse(const char *name, enum measure *out);
-const char *measure_name(struct arena *arena, enum measure measure);
 
 struct measured_command {
     const char *side;   /* "base" or "head" */

@@ -41,7 +41,8 @@ const char *worsening_text(struct arena *arena, const struct row *series,
                         text_plural(slowdown->rounds));
 }
 
-const char *bisection_why_broken(const struct bisection *bisection, const char *sha)
+/* The commit's reason for being stepped around, or NULL. */
+static const char *bisection_why_broken(const struct bisection *bisection, const char *sha)
 {
     for (size_t i = 0; i < bisection->broken_count; i++)
         if (text_equal(bisection->broken[i].sha, sha))

@@ -15,7 +15,4 @@ double worsening_ratio(const struct row *series, const struct worsening *slowdow
 const char *worsening_text(struct arena *arena, const struct row *series,
                            const struct worsening *slowdown);
 
-/* The commit's reason for being stepped around, or NULL. */
-const char *bisection_why_broken(const struct bisection *bisection, const char *sha);
-
 #endif

@@ -12,7 +12,8 @@ enum { MOST_NAMED_MEMBERS = 4, MOST_MESSAGE_LINES = 20, NAME_COLUMNS = 100 };
 /* Less of a gain than this is within the uncertainty of most sizes. */
 #define NOTABLE_SHARE_LEFT 0.75
 
-const char *regression_name(struct arena *arena, const struct regression *regression)
+/* Its benchmark's name, or "whole suite: 20 of 23 series". */
+static const char *regression_name(struct arena *arena, const struct regression *regression)
 {
     size_t count = regression->members.count;
 

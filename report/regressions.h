@@ -10,9 +10,6 @@ struct node *regressions_document(struct arena *arena, const struct regressions 
                                   const char *branch, int64_t now);
 void add_regressions_table(struct node *parent, const struct regressions *listed, int64_t now);
 
-/* Its benchmark's name, or "whole suite: 20 of 23 series". */
-const char *regression_name(struct arena *arena, const struct regression *regression);
-
 /* For the pull request that brought them all; there is at least one. */
 struct node *regressions_comment(struct arena *arena, const struct regressions *brought,
                                  int64_t now);

@@ -318,13 +318,8 @@ struct node *add_verdict(struct node *parent, const struct verdict *verdict, boo
     return add_parts(parent, verdict, everything, is_page, (struct offer){ 0 });
 }
 
-struct node *verdict_document(struct arena *arena, const struct verdict *verdict, bool everything)
-{
-    return verdict_document_offering(arena, verdict, everything, (struct offer){ 0 });
-}
-
-struct node *verdict_document_offering(struct arena *arena, const struct verdict *verdict,
-                                       bool everything, struct offer offer)
+struct node *verdict_document(struct arena *arena, const struct verdict *verdict, bool everything,
+                              struct offer offer)
 {
     struct node *root = document_new(arena, NULL);
 

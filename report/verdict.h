@@ -5,17 +5,15 @@
 #include "gate/verdict.h"
 #include "report/labels.h"
 
-/* `everything` adds the metrics that are not gated, and leaves no unchanged series out. */
-struct node *verdict_document(struct arena *arena, const struct verdict *verdict, bool everything);
-
 /* Lines that would accept what holds a verdict, and how to use them. */
 struct offer {
     const char *lines; /* NULL when there are none */
     const char *advice;
 };
 
-struct node *verdict_document_offering(struct arena *arena, const struct verdict *verdict,
-                                       bool everything, struct offer offer);
+/* `everything` adds the metrics that are not gated, and leaves no unchanged series out. */
+struct node *verdict_document(struct arena *arena, const struct verdict *verdict, bool everything,
+                              struct offer offer);
 
 /* The same within another document. Gives the table, which has a row for each result. */
 struct node *add_verdict(struct node *parent, const struct verdict *verdict, bool everything,

@@ -24,5 +24,5 @@ struct node *document_with_offer(struct arena *arena, const struct context *cont
     if (context->reads_comments)
         offer = (struct offer){ verdict_accept_lines(arena, verdict),
                                 comment_acceptances_advice(arena, context->environment) };
-    return verdict_document_offering(arena, with_refusals(context, verdict), everything, offer);
+    return verdict_document(arena, with_refusals(context, verdict), everything, offer);
 }

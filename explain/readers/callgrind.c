@@ -39,6 +39,13 @@ struct callgrind_reader {
     struct buf key;
 };
 
+/* Cachegrind writes the same format with no calls, so that each stack is one line. */
+bool cachegrind_recognises(const struct bytes *input)
+{
+    return (text_starts_with(input->data, "events:") || strstr(input->data, "\nevents:")) &&
+           strstr(input->data, "\nfn=");
+}
+
 bool callgrind_recognises(const struct bytes *input)
 {
     return strstr(input->data, "# callgrind format\n") ||

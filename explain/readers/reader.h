@@ -81,7 +81,6 @@ bool cpuprofile_read(struct builder *builder, const struct bytes *input, struct 
 bool callgrind_recognises(const struct bytes *input);
 bool callgrind_read(struct builder *builder, const struct bytes *input, struct error *err);
 bool cachegrind_recognises(const struct bytes *input);
-bool cachegrind_read(struct builder *builder, const struct bytes *input, struct error *err);
 bool jfr_recognises(const struct bytes *input);
 bool jfr_read(struct builder *builder, const struct bytes *input, struct error *err);
 bool unread_recognises(const struct bytes *input);

@@ -7,6 +7,24 @@
 /* A measurement may exceed the accepted ratio by twice its noise, up to this much. */
 static const double largest_tolerance = 0.05;
 
+struct finding finding_without_numbers(enum status status, const char *reason)
+{
+    return (struct finding){
+        .status = status,
+        .base = NAN,
+        .head = NAN,
+        .ratio = NAN,
+        .ratio_sd = NAN,
+        .ci_low = NAN,
+        .ci_high = NAN,
+        .p_value = NAN,
+        .noise = NAN,
+        .smallest_detectable = NAN,
+        .method = "none",
+        .reason = reason,
+    };
+}
+
 enum shown shown_by(const struct estimate *estimate, struct thresholds least)
 {
     bool counts = fmin(estimate->measured.low, estimate->own.low) >= least.worse;

@@ -37,7 +37,7 @@ GOOGLE_BENCHMARK = Suite(
     }
     return x;
 }""",
-        "tally": """unsigned tally(const Data &data, unsigned x) {
+        "count": """unsigned count(const Data &data, unsigned x) {
     for (int pass = 0; pass < PASSES; pass++) {
         std::map<unsigned, unsigned> counts;
         for (unsigned item : data) counts[item % 64]++;
@@ -49,7 +49,7 @@ GOOGLE_BENCHMARK = Suite(
     files={"bench.cc": """#include <benchmark/benchmark.h>
 #include <vector>
 using Data = std::vector<unsigned>;
-unsigned hash(const Data &, unsigned), sort(const Data &, unsigned), tally(const Data &, unsigned);
+unsigned hash(const Data &, unsigned), sort(const Data &, unsigned), count(const Data &, unsigned);
 static void run(benchmark::State &state, unsigned (*kernel)(const Data &, unsigned)) {
     Data data;
     for (unsigned i = 0; i < 300; i++) data.push_back(i * 7919 % 1009);
@@ -57,7 +57,7 @@ static void run(benchmark::State &state, unsigned (*kernel)(const Data &, unsign
 }
 BENCHMARK_CAPTURE(run, hash, hash);
 BENCHMARK_CAPTURE(run, sort, sort);
-BENCHMARK_CAPTURE(run, tally, tally);
+BENCHMARK_CAPTURE(run, count, count);
 BENCHMARK_MAIN();
 """},
     keys={"build": "c++ -O2 -o bench kernels.cc bench.cc -lbenchmark -pthread",
@@ -83,7 +83,7 @@ GO = Suite(
     }
     return x
 }""",
-        "Tally": """func Tally(data []uint32, x uint32) uint32 {
+        "Count": """func Count(data []uint32, x uint32) uint32 {
     for range PASSES {
         counts := map[uint32]uint32{}
         for _, item := range data { counts[item%64]++ }
@@ -103,7 +103,7 @@ func run(b *testing.B, kernel func([]uint32, uint32) uint32) {
 }
 func BenchmarkHash(b *testing.B) { run(b, Hash) }
 func BenchmarkSort(b *testing.B) { run(b, Sort) }
-func BenchmarkTally(b *testing.B) { run(b, Tally) }
+func BenchmarkCount(b *testing.B) { run(b, Count) }
 """},
     prepare="go test -c -o TOOLS/first-build",
     keys={"build": "go test -c -o bench",
@@ -127,7 +127,7 @@ CRITERION = Suite(
     }
     x
 }""",
-        "tally": """pub fn tally(data: &[u32], mut x: u32) -> u32 {
+        "count": """pub fn count(data: &[u32], mut x: u32) -> u32 {
     for _ in 0..PASSES {
         let mut counts = std::collections::BTreeMap::new();
         for item in data { *counts.entry(item % 64).or_insert(0) += 1; }
@@ -154,7 +154,7 @@ fn all(c: &mut Criterion) {
     black_box(kernels::padding as fn(u32) -> u32);
     c.bench_function("hash", |b| b.iter(|| kernels::hash(black_box(&data), 1)));
     c.bench_function("sort", |b| b.iter(|| kernels::sort(black_box(&data), 1)));
-    c.bench_function("tally", |b| b.iter(|| kernels::tally(black_box(&data), 1)));
+    c.bench_function("count", |b| b.iter(|| kernels::count(black_box(&data), 1)));
 }
 criterion_group! {
     name = benches;
@@ -183,7 +183,7 @@ MITATA = Suite(
   for (let pass = 0; pass < PASSES; pass++) x += data.toSorted((a, b) => a - b)[x % data.length];
   return x;
 }""",
-        "tally": """export function tally(data, x) {
+        "count": """export function count(data, x) {
   for (let pass = 0; pass < PASSES; pass++) {
     const counts = new Map();
     for (const item of data) counts.set(item % 64, (counts.get(item % 64) ?? 0) + 1);
@@ -193,10 +193,10 @@ MITATA = Suite(
 }"""},
     padding="export function padding(x) {\nSTEPS  return x;\n}", step="  x = x * 3 + 1;\n",
     files={"bench.mjs": """import { bench, do_not_optimize, run } from "mitata";
-import { hash, sort, tally } from "./kernels.mjs";
+import { hash, sort, count } from "./kernels.mjs";
 
 const data = Array.from({ length: 3000 }, (_, i) => (i * 7919) % 1009);
-for (const kernel of [hash, sort, tally])
+for (const kernel of [hash, sort, count])
   bench(kernel.name, () => do_not_optimize(kernel(data, 1)));
 await run({ format: "json", filter: new RegExp(process.argv[2] ?? "") });
 """},
@@ -233,7 +233,7 @@ int[] data = java.util.stream.IntStream.range(0, 300).map(i -> i * 7919 % 1009).
     }
     return x;
 }""",
-        "tally": """@Benchmark public int tally() {
+        "count": """@Benchmark public int count() {
     int x = 1;
     for (int pass = 0; pass < PASSES; pass++) {
         Map<Integer, Integer> counts = new HashMap<>();
@@ -268,7 +268,7 @@ PYTEST_BENCHMARK = Suite(
     for _ in range(PASSES):
         x += sorted(data, key=str)[x % len(data)]
     return x""",
-        "tally": """def tally(data, x):
+        "count": """def count(data, x):
     for _ in range(PASSES):
         counts = {}
         for item in data:
@@ -277,10 +277,10 @@ PYTEST_BENCHMARK = Suite(
     return x"""},
     padding="def padding(x):\nSTEPS    return x", step="    x = x * 3 + 1\n",
     files={"test_kernels.py": """import pytest
-from kernels import checksum, sort, tally
+from kernels import checksum, sort, count
 
 
-@pytest.mark.parametrize("kernel", [checksum, sort, tally])
+@pytest.mark.parametrize("kernel", [checksum, sort, count])
 def test_kernel(benchmark, kernel):
     benchmark(kernel, [i * 7919 % 1009 for i in range(300)], 1)
 """},
