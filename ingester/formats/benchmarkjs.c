@@ -275,7 +275,7 @@ const struct format benchmarkjs_format = {
     .name = "benchmarkjs",
     .source = "benchmarkjs",
     .title = "Benchmark.js output",
-    .command = "node suite.js > results.txt",
+    .command = "node suite.js > results.txt 2>&1",
     .recognises_text = recognises,
     .parse_text = parse,
 };

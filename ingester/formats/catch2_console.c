@@ -276,7 +276,7 @@ const struct format catch2_console_format = {
     .name = "catch2-console",
     .source = "catch2",
     .title = "Catch2 console output",
-    .command = "./tests > results.txt",
+    .command = "./tests > results.txt 2>&1",
     .recognises_text = recognises,
     .parse_text = parse,
 };

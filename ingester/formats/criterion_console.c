@@ -174,7 +174,7 @@ const struct format criterion_console_format = {
     .name = "criterion-console",
     .source = "criterion",
     .title = "criterion.rs console output",
-    .command = "cargo bench > results.txt",
+    .command = "cargo bench > results.txt 2>&1",
     .recognises_text = recognises,
     .parse_text = parse,
 };

@@ -328,7 +328,7 @@ const struct format divan_format = {
     .name = "divan",
     .source = "divan",
     .title = "Divan output",
-    .command = "cargo bench > results.txt",
+    .command = "cargo bench > results.txt 2>&1",
     .recognises_text = recognises,
     .parse_text = parse,
 };

@@ -480,7 +480,7 @@ const struct format go_format = {
     .name = "go",
     .source = "go",
     .title = "Go benchmark output",
-    .command = "go test -run '^$' -bench . -benchmem -count 10 ./... > results.txt",
+    .command = "go test -run '^$' -bench . -benchmem -count 10 ./... > results.txt 2>&1",
     .recognises_text = recognises,
     .parse_text = parse,
 };

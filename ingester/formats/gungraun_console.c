@@ -189,7 +189,7 @@ const struct format gungraun_console_format = {
     .name = "gungraun-console",
     .source = GUNGRAUN_SOURCE,
     .title = "Gungraun or iai-callgrind output",
-    .command = "cargo bench > results.txt",
+    .command = "cargo bench > results.txt 2>&1",
     .recognises_text = recognises,
     .parse_text = parse,
 };

@@ -147,7 +147,7 @@ const struct format libtest_format = {
     .name = "libtest",
     .source = "libtest",
     .title = "Rust libtest output",
-    .command = "cargo +nightly bench > results.txt",
+    .command = "cargo +nightly bench > results.txt 2>&1",
     .recognises_text = recognises,
     .parse_text = parse,
 };

@@ -213,7 +213,7 @@ const struct format mitata_console_format = {
     .name = "mitata-console",
     .source = "mitata",
     .title = "mitata's console output",
-    .command = "node bench.mjs > results.txt",
+    .command = "node bench.mjs > results.txt 2>&1",
     .recognises_text = recognises,
     .parse_text = parse,
 };

@@ -22,6 +22,12 @@ def test_formats_lists_what_the_manual_describes(benchgate):
         assert entry["source"] is None or f"`{entry['source']}`" in manual
 
 
+def test_a_saved_console_includes_the_stream_that_reports_a_crash(benchgate):
+    commands = [entry["command"] for entry in benchgate("formats", "--format", "json").json
+                if "results.txt" in entry["command"]]
+    assert commands and all(command.endswith("2>&1") for command in commands)
+
+
 def test_jmh_keeps_forks_apart_and_converts_units(benchgate):
     rows = benchgate.read(FIXTURES / "jmh/results.json")
     shared, average, pause = fixture("jmh/results.json")
