@@ -1,5 +1,6 @@
 #include "gate/series.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/metric.h"
@@ -145,6 +146,7 @@ void series_find_past(struct arena *arena, struct series_set *set, const struct 
         for (; series; series = series_next_namesake(set, series))
             offer_row(arena, series, row, unmatched ? unmatched[i] : NULL);
     }
+    assert(set->items || !set->count);
     for (size_t i = 0; i < set->count; i++)
         keep_newest(&set->items[i].past);
     buf_release(&key);
