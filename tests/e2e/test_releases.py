@@ -30,6 +30,14 @@ def output_of(command, benchgate):
     return (done.stdout + (f"[{done.returncode}]" if done.returncode else "")).strip()
 
 
+def replay(release, benchgate):
+    shutil.copytree(release / "files", benchgate.folder, dirs_exist_ok=True)
+    steps = list(steps_of((release / "script.txt").read_text(encoding="utf-8")))
+    assert steps
+    for command, expected in steps:
+        assert output_of(command, benchgate) == expected, command
+
+
 @each_release
 def test_released_migrations_are_unchanged(release):
     lines = (release / "migrations.sha256").read_text().splitlines()
@@ -47,8 +55,10 @@ def test_its_database_opens_and_its_script_gives_the_same_output(release, benchg
                    input=gzip.decompress((release / "database.sql.gz").read_bytes()), check=True,
                    stdout=subprocess.DEVNULL)
     benchgate("db", "migrate")
-    shutil.copytree(release / "files", benchgate.folder, dirs_exist_ok=True)
-    steps = list(steps_of((release / "script.txt").read_text(encoding="utf-8")))
-    assert steps
-    for command, expected in steps:
-        assert output_of(command, benchgate) == expected, command
+    replay(release, benchgate)
+
+
+@each_release
+def test_its_export_opens_and_its_script_gives_the_same_output(release, benchgate, db):
+    benchgate("import", release / "export.jsonl.gz")
+    replay(release, benchgate)
