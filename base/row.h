@@ -30,6 +30,7 @@ struct provenance {
     const char *run_url;
     int64_t run_at;      /* microseconds since the epoch */
     const char *variant; /* the matrix job's label, which also ends its rows' runtime */
+    int64_t serial;      /* rises in the order that runs were stored; 0 for one from a file */
 };
 
 struct host {

@@ -50,8 +50,18 @@ size_t runs_index(const struct runs *runs, const struct row *row)
     return runs->of_row[row - runs->rows->items];
 }
 
-/* The sort keys of a run, most significant first. The runs of one commit share the first three. */
-enum { BY_NEARNESS, BY_COMMIT_TIME, BY_COMMIT_SEEN, BY_TIME, BY_ATTEMPT, BY_SEEN, KEY_COUNT };
+/* The sort keys of a run, most significant first. The runs of one commit share the first four. */
+enum {
+    BY_NEARNESS,
+    BY_COMMIT_TIME,
+    BY_COMMIT_SERIAL,
+    BY_COMMIT_SEEN,
+    BY_TIME,
+    BY_ATTEMPT,
+    BY_SERIAL,
+    BY_SEEN,
+    KEY_COUNT
+};
 
 struct place {
     int64_t keys[KEY_COUNT];
@@ -92,8 +102,15 @@ static struct place *places_of(struct arena *arena, const struct runs *runs,
             map_put(arena, &first_runs, sha, i);
         if (sha)
             map_get(&distances, sha, &distance);
-        places[i] = (struct place){ { -(int64_t)distance, INT64_MAX, (int64_t)first, INT64_MAX,
-                                      runs->items[i]->run_attempt, (int64_t)i } };
+        places[i] = (struct place){ { [BY_NEARNESS] = -(int64_t)distance,
+                                      [BY_COMMIT_TIME] = INT64_MAX,
+                                      [BY_COMMIT_SERIAL] = INT64_MAX,
+                                      [BY_COMMIT_SEEN] = (int64_t)first,
+                                      [BY_TIME] = INT64_MAX,
+                                      [BY_ATTEMPT] = runs->items[i]->run_attempt,
+                                      [BY_SERIAL] = runs->items[i]->serial,
+                                      [BY_SEEN] = (int64_t)i } };
+        keep_earlier(&places[first].keys[BY_COMMIT_SERIAL], runs->items[i]->serial);
     }
     for (size_t i = 0; i < runs->rows->count; i++) {
         int64_t *keys = places[runs->of_row[i]].keys;
@@ -101,9 +118,12 @@ static struct place *places_of(struct arena *arena, const struct runs *runs,
         keep_earlier(&keys[BY_TIME], runs->rows->items[i].run->run_at);
         keep_earlier(&places[keys[BY_COMMIT_SEEN]].keys[BY_COMMIT_TIME], keys[BY_TIME]);
     }
-    for (size_t i = 0; i < runs->count; i++)
-        places[i].keys[BY_COMMIT_TIME] =
-            places[places[i].keys[BY_COMMIT_SEEN]].keys[BY_COMMIT_TIME];
+    for (size_t i = 0; i < runs->count; i++) {
+        const int64_t *commit = places[places[i].keys[BY_COMMIT_SEEN]].keys;
+
+        places[i].keys[BY_COMMIT_TIME] = commit[BY_COMMIT_TIME];
+        places[i].keys[BY_COMMIT_SERIAL] = commit[BY_COMMIT_SERIAL];
+    }
     qsort(places, runs->count, sizeof *places, compare_places);
     return places;
 }

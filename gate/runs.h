@@ -26,7 +26,8 @@ bool run_is_occasional(const struct provenance *run);
 
 /*
  * Puts rows in commit order, oldest first, the rows of a run staying together. `ancestors` is
- * nearest first; runs of other commits, or all when it is empty, go by time and then as given.
+ * nearest first; runs of other commits, or all when it is empty, go by time, then in the order
+ * that they were stored or given.
  */
 void rows_sort_by_commit(struct arena *arena, struct rows *rows, const struct strings *ancestors);
 

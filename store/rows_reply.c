@@ -124,6 +124,7 @@ static void *read_run(struct decoder *decoder, const cJSON *item)
 
     if (!row_draft_set_record(&draft, IN_RUN, kept(decoder, item)))
         return NULL;
+    draft.run.serial = json_integer(item, "id", 0);
     return arena_copy(decoder->arena, &(struct run){ .provenance = draft.run }, 1,
                       sizeof(struct run));
 }

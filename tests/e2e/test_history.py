@@ -115,3 +115,14 @@ def test_history_and_changes_give_one_size_and_count_unmeasured_commits(benchgat
         assert series["changes"][0]["ratio"] == change["ratio"]
     for command in ("changes", "history"):
         assert "one of 2 commits" in benchgate(command, "parse", "--since", "v1").stdout
+
+
+@pytest.mark.parametrize("command", ["ingest", "import"])
+def test_runs_of_one_time_keep_the_order_that_they_were_stored_in(benchgate, db, command):
+    made = history({**steady(5), "parse": step(20, 2)}, runs=40, noise=0)
+    benchgate(command, benchgate.write(
+        "rows.jsonl", json_lines([{**row, "run_at": "2024-03-01"} for row in made])))
+    [series] = benchgate("history", "parse", "--format", "json").json["series"]
+    assert [point["sha"] for point in series["points"]] == list(map(sha_of, range(40)))
+    [regression] = benchgate("regressions", "--update", "--format", "json").json["regressions"]
+    assert (regression["name"], regression["sha"]) == ("parse", sha_of(20))
