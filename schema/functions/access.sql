@@ -19,19 +19,25 @@ END $$;
 COMMENT ON FUNCTION benchgate.stored_repo IS
     'A repository''s name in the letter case in which it was first stored.';
 
-CREATE OR REPLACE FUNCTION benchgate.granted_repos(needed text) RETURNS text[]
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+CREATE OR REPLACE FUNCTION benchgate.repos_of_role(who name, needed text) RETURNS text[]
+LANGUAGE plpgsql STABLE AS $$
 DECLARE
     granted text[];
 BEGIN
-    IF pg_has_role(benchgate.caller(), current_user, 'USAGE') THEN
+    IF pg_has_role(who, current_user, 'USAGE') THEN
         RETURN '{*}';
     END IF;
-    granted := ARRAY(
-        SELECT g.repo
-        FROM benchgate.held_grants() g
-        WHERE g.level IN (needed, 'owner') AND pg_has_role(benchgate.caller(), g.role_id, 'USAGE'));
+    granted := ARRAY(SELECT g.repo FROM benchgate.held_grants() g
+                     WHERE g.level IN (needed, 'owner') AND pg_has_role(who, g.role_id, 'USAGE'));
     RETURN ARRAY(SELECT DISTINCT benchgate.stored_repo(repo) FROM unnest(granted) repo ORDER BY 1);
+END $$;
+COMMENT ON FUNCTION benchgate.repos_of_role IS
+    'The repositories in which a role has a level. It must run with the schema owner''s rights.';
+
+CREATE OR REPLACE FUNCTION benchgate.granted_repos(needed text) RETURNS text[]
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    RETURN benchgate.repos_of_role(benchgate.caller(), needed);
 END $$;
 COMMENT ON FUNCTION benchgate.granted_repos IS
     'The repositories in which the caller is a reader, writer or owner; "*" stands for all.';
@@ -41,7 +47,32 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT ARRAY(SELECT id FROM benchgate.repos
                  WHERE (SELECT benchgate.granted_repos(needed)) && ARRAY[name, '*'])
 $$;
-COMMENT ON FUNCTION benchgate.granted_repo_ids IS 'The same as ids, for row-level security.';
+COMMENT ON FUNCTION benchgate.granted_repo_ids IS 'The same as ids.';
+
+-- A materialized view is filled with its owner's rights, whoever refreshes or restores it. Going by
+-- the caller alone would copy the caller's repositories into it.
+CREATE OR REPLACE FUNCTION benchgate.visible_repos(acting name, needed text) RETURNS text[]
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    callers text[] := benchgate.repos_of_role(benchgate.caller(), needed);
+    actors text[];
+BEGIN
+    IF acting = benchgate.caller() THEN
+        RETURN callers;
+    END IF;
+    actors := benchgate.repos_of_role(acting, needed);
+    RETURN ARRAY(SELECT repo FROM unnest(callers || actors) repo
+                 WHERE callers && ARRAY[repo, '*'] AND actors && ARRAY[repo, '*']);
+END $$;
+COMMENT ON FUNCTION benchgate.visible_repos IS
+    'The repositories in which both the caller and the role that a statement runs as have a level.';
+
+CREATE OR REPLACE FUNCTION benchgate.visible_repo_ids(acting name, needed text) RETURNS int[]
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT ARRAY(SELECT id FROM benchgate.repos
+                 WHERE (SELECT benchgate.visible_repos(acting, needed)) && ARRAY[name, '*'])
+$$;
+COMMENT ON FUNCTION benchgate.visible_repo_ids IS 'The same as ids, for row-level security.';
 
 CREATE OR REPLACE FUNCTION benchgate.authorize(repo text, needed text) RETURNS void
 LANGUAGE plpgsql STABLE AS $$

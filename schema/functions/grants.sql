@@ -30,6 +30,10 @@ BEGIN
         RAISE 'role "%" does not exist', role USING ERRCODE = 'BG400',
             HINT = format('create it first: CREATE ROLE %I LOGIN PASSWORD ''...''', role);
     END IF;
+    IF repo LIKE '%*%' AND repo <> '*' THEN
+        RAISE 'cannot grant the pattern "%"', repo USING ERRCODE = 'BG400',
+            HINT = 'grant each repository by its name, or all of them with ''*''';
+    END IF;
     number := min(polname::text)::int FROM pg_policy
               WHERE polrelid = 'benchgate.grantees'::regclass AND polroles[1] = wanted_id;
     IF number IS NULL THEN

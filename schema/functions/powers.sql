@@ -1,5 +1,14 @@
 -- What a role can do whatever benchgate grants it. It has the powers of any role that it can become.
 
+CREATE OR REPLACE FUNCTION benchgate.was_given(role oid, privilege text) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM pg_class c, aclexplode(c.relacl) given
+                   WHERE c.relnamespace = 'benchgate'::regnamespace AND c.relkind = 'r'
+                     AND given.privilege_type = $2 AND given.grantee = $1
+                     AND given.grantee <> c.relowner)
+$$;
+COMMENT ON FUNCTION benchgate.was_given IS 'Whether a role was given a privilege on any table.';
+
 CREATE OR REPLACE FUNCTION benchgate.role_powers(role oid) RETURNS TABLE (power text, level text)
 LANGUAGE sql STABLE AS $$
     SELECT DISTINCT power, level
@@ -16,11 +25,9 @@ LANGUAGE sql STABLE AS $$
          'ownership of the schema', 'owner'),
         (r.oid = (SELECT datdba FROM pg_database WHERE datname = current_database()),
          'ownership of the database', 'owner'),
-        -- Row-level security does not apply to it.
-        (EXISTS (SELECT FROM pg_class c, aclexplode(c.relacl) given
-                 WHERE c.relnamespace = 'benchgate'::regnamespace AND c.relrowsecurity
-                   AND given.privilege_type = 'TRUNCATE' AND given.grantee = r.oid
-                   AND given.grantee <> c.relowner), 'TRUNCATE', 'owner'),
+        -- Row-level security applies to neither, and a trigger runs with the schema owner's rights.
+        (benchgate.was_given(r.oid, 'TRUNCATE'), 'TRUNCATE', 'owner'),
+        (benchgate.was_given(r.oid, 'TRIGGER'), 'TRIGGER', 'owner'),
         (r.rolreplication, 'REPLICATION', 'reader'),
         (r.rolname IN ('pg_read_all_data', 'pg_read_server_files'), r.rolname::text, 'reader')
     ) powers (is_held, power, level)

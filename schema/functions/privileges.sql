@@ -2,6 +2,7 @@
 -- states any. Only the role that owns the schema can run these functions to any effect.
 --
 --     a table with a repo_id        readers select, owners change, each in their repositories
+--     any other table               nobody, whatever privileges Postgres gives them on it
 --     a view (with a column repo)   readers, each in their repositories
 --     a SECURITY INVOKER function   all three, since it lends no rights
 --     a SECURITY DEFINER function   readers if it only reads, writers if it is listed in
@@ -29,6 +30,7 @@ LANGUAGE sql STABLE AS $$
 $$;
 COMMENT ON FUNCTION benchgate.own_relations IS 'The tables, views and sequences to protect.';
 
+-- The three that are named are made by migrations. A user's own function is lent to nobody.
 CREATE OR REPLACE FUNCTION benchgate.own_functions()
 RETURNS TABLE (signature regprocedure, levels text[]) LANGUAGE sql STABLE AS $$
     SELECT oid::regprocedure, array_remove(ARRAY[
@@ -39,13 +41,15 @@ RETURNS TABLE (signature regprocedure, levels text[]) LANGUAGE sql STABLE AS $$
     FROM pg_proc
     WHERE pg_has_role(proowner, 'USAGE')
       AND (pronamespace = 'benchgate'::regnamespace
-           OR (pronamespace = to_regnamespace('public') AND proname LIKE 'benchgate\_%'))
+           AND (proname IN (SELECT name FROM benchgate.definitions)
+                OR proname IN ('hash', 'kind_hash', 'compare_definitions'))
+           OR (pronamespace = to_regnamespace('public') AND proname = 'benchgate_call'))
 $$;
 COMMENT ON FUNCTION benchgate.own_functions IS 'The functions, and the levels that may call each.';
 
 CREATE OR REPLACE FUNCTION benchgate.is_guarded(relation pg_class) RETURNS boolean
-LANGUAGE sql IMMUTABLE AS $$
-    SELECT relation.relrowsecurity
+LANGUAGE sql STABLE AS $$
+    SELECT relation.oid IN (SELECT t.relation FROM benchgate.repo_tables() t)
         OR coalesce(relation.reloptions, '{}') && '{security_invoker=true,security_barrier=true}'
 $$;
 COMMENT ON FUNCTION benchgate.is_guarded IS 'Whether it shows a role only its own repositories.';
@@ -70,7 +74,8 @@ BEGIN
     IF NOT benchgate.is_distributed() THEN
         RETURN QUERY
         SELECT t.relation, level::name,
-               format('FOR %s USING (%I = ANY ((SELECT benchgate.granted_repo_ids(%L))::int[]))',
+               format('FOR %s USING (%I = ANY ('
+                      '(SELECT benchgate.visible_repo_ids(current_user, %L))::int[]))',
                       command, repo_column, level)
         FROM benchgate.repo_tables() t,
              (VALUES ('reader', 'SELECT'), ('owner', 'ALL')) p (level, command);
@@ -105,6 +110,7 @@ CREATE OR REPLACE FUNCTION benchgate.protect_tables() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     policy record;
+    unprotected regclass;
 BEGIN
     -- A policy that lists a repository needs its id, even before its first upload.
     IF benchgate.is_distributed() THEN
@@ -124,9 +130,10 @@ BEGIN
         EXECUTE format('COMMENT ON POLICY %I ON %s IS %L', policy.name, policy.relation,
                        policy.definition);
     END LOOP;
-    FOR policy IN SELECT relation FROM benchgate.repo_tables() JOIN pg_class ON oid = relation
-                  WHERE NOT relrowsecurity LOOP
-        EXECUTE format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', policy.relation);
+    -- Also where there is no policy, or UPDATE on all tables would let a role edit its own grants.
+    FOREACH unprotected IN ARRAY ARRAY(SELECT oid FROM benchgate.own_relations()
+                                       WHERE relkind = 'r' AND NOT relrowsecurity ORDER BY oid) LOOP
+        EXECUTE format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', unprotected);
     END LOOP;
 END $$;
 COMMENT ON FUNCTION benchgate.protect_tables IS 'Gives the tables the wanted policies.';
@@ -146,7 +153,8 @@ BEGIN
             -- Until then a view always reads with its owner's rights, so it must filter by itself.
             EXECUTE format($view$CREATE OR REPLACE VIEW %s WITH (security_barrier = true) AS
                 SELECT * FROM (%s) unfiltered
-                WHERE (SELECT benchgate.granted_repos('reader')) && ARRAY[repo, '*']$view$,
+                WHERE (SELECT benchgate.visible_repos(current_user, 'reader'))
+                      && ARRAY[repo, '*']$view$,
                 relation, rtrim(pg_get_viewdef(relation), ';'));
         END IF;
     END LOOP;
@@ -175,7 +183,8 @@ BEGIN
                   ('REVOKE ALL ON %s FROM %I', true),
                   ('GRANT SELECT ON %s TO %I', held && '{reader,owner}' AND benchgate.is_guarded(c)),
                   ('GRANT INSERT, UPDATE, DELETE ON %s TO %I',
-                   held && '{owner}' AND relrowsecurity AND relname <> 'repos')) a (action, applies)
+                   held && '{owner}' AND relkind = 'r' AND relname <> 'repos'
+                   AND benchgate.is_guarded(c))) a (action, applies)
               WHERE applies
               UNION ALL
               SELECT action, signature::text FROM benchgate.own_functions(), LATERAL (VALUES

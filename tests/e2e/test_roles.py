@@ -89,7 +89,7 @@ def test_a_reader_sees_its_repositories_and_no_others(site, role):
 def test_no_function_that_lends_rights_serves_another_repository(site):
     functions = [found["proname"] for found in site.db.query("""
         SELECT proname FROM pg_proc WHERE pronamespace = 'benchgate'::regnamespace AND prosecdef
-           AND proname NOT IN ('status', 'granted_repos', 'granted_repo_ids')""")]
+           AND proname !~ '^(status|(granted|visible)_repo(s|_ids))$'""")]
     assert {"upload", "read_baseline", "accept"} <= set(functions)
     for function in functions:
         with pytest.raises(DENIED):
@@ -214,6 +214,60 @@ def test_a_level_that_a_roles_powers_exceed_is_refused(site, clause, power):
         assert f" {power}\n" in status.stdout and "warning" not in status.stderr
     finally:
         site.db.query("DROP OWNED BY mighty; DROP ROLE mighty")
+
+
+def test_a_groups_privileges_on_all_tables_lend_nothing_or_are_refused(site):
+    grant = ("keeper", "db", "grant", "app", "--as", "reader", "--repo", OURS)
+    site.db.query("""
+        CREATE ROLE apps; CREATE ROLE app LOGIN IN ROLE apps;
+        GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA benchgate TO apps""")
+    try:
+        site.run(*grant)
+        site.call("keeper", "stage", repo=THEIRS, token="t", number=1)
+        app = site.db.as_user("app")
+        for statement in ("UPDATE benchgate.grants SET repo = '*' RETURNING 1",
+                          "DELETE FROM benchgate.migrations RETURNING 1",
+                          "DELETE FROM benchgate.runs RETURNING 1", "TABLE benchgate.staged_parts"):
+            assert app.query(statement) == []
+        site.refuses("app", "INSERT INTO benchgate.writer_functions VALUES ('accept')")
+        site.db.query("GRANT ALL ON benchgate.grants TO apps")
+        assert "it has TRIGGER, TRUNCATE\n" in site.run(*grant, status=2).stderr
+    finally:
+        site.db.query("DROP OWNED BY app, apps; DROP ROLE app, apps")
+
+
+def test_a_materialized_view_holds_only_its_owners_repositories_whoever_refreshes(site):
+    site.db.query("CREATE SCHEMA analysis AUTHORIZATION reader")
+    reader = site.db.as_user("reader")
+    try:
+        reader.query("CREATE MATERIALIZED VIEW analysis.repos AS "
+                     "SELECT DISTINCT repo FROM public.perf_results")
+        site.db.query("REFRESH MATERIALIZED VIEW analysis.repos")
+        assert reader.query("TABLE analysis.repos") == [{"repo": OURS}]
+        assert reader.value("SELECT benchgate.visible_repos('keeper', 'reader')") == [OURS]
+    finally:
+        site.db.query("DROP SCHEMA analysis CASCADE")
+
+
+def test_a_users_own_functions_keep_their_privileges(site):
+    keeper = site.db.as_user("keeper")
+    for name in ("benchgate.total", "public.benchgate_total"):
+        keeper.query(f"""
+            CREATE FUNCTION {name}() RETURNS bigint LANGUAGE sql STABLE SECURITY DEFINER
+                AS 'SELECT count(*) FROM benchgate.runs';
+            REVOKE ALL ON FUNCTION {name} FROM PUBLIC;
+            GRANT EXECUTE ON FUNCTION {name} TO writer""")
+        try:
+            site.run("keeper", "db", "migrate")
+            site.refuses("reader", f"SELECT {name}()")
+            assert site.db.as_user("writer").value(f"SELECT {name}()")
+        finally:
+            keeper.query(f"DROP FUNCTION {name}")
+
+
+def test_a_pattern_of_repositories_is_refused(site):
+    assert 'cannot grant the pattern "acme/*"' in site.run(
+        "keeper", "db", "grant", "stranger", "--as", "reader", "--repo", "acme/*", status=2).stderr
 
 
 def test_powers_that_come_after_the_grant_are_reported(site):
