@@ -55,6 +55,19 @@ static const char *public_url(struct arena *arena, const struct address *address
     return buf_finish(&url, arena);
 }
 
+/* libpq keeps several servers as a list of hosts and a list of ports, or one port for all. */
+static void add_servers(struct arena *arena, const char *host, const char *port, struct buf *text)
+{
+    struct strings hosts = text_split(arena, host, ',');
+    struct strings ports = text_split(arena, text_or(port, ""), ',');
+
+    for (size_t i = 0; i < hosts.count; i++) {
+        const char *own = ports.items[i < ports.count ? i : 0];
+
+        buf_printf(text, "%s%s%s%s", i ? " or " : " on ", hosts.items[i], *own ? ":" : "", own);
+    }
+}
+
 static const char *describe(struct arena *arena, const struct address *address)
 {
     const char *name = address_value(address, "dbname");
@@ -68,7 +81,7 @@ static const char *describe(struct arena *arena, const struct address *address)
     else
         buf_add(&text, "the default database");
     if (host)
-        buf_printf(&text, " on %s%s%s", host, port ? ":" : "", text_or(port, ""));
+        add_servers(arena, host, port, &text);
     if (user)
         buf_printf(&text, " as \"%s\"", user);
     return buf_finish(&text, arena);

@@ -55,6 +55,8 @@ static bool choose_transport(struct arena *arena, const struct store_options *op
 
     if (store_chooses_local(options))
         return use_local(arena, store, err);
+    /* A value pasted into a CI service's secrets often brings a line break along. */
+    db = db ? text_trim(arena, db) : NULL;
     if (db ? rest_is_url(db) : env_text("SUPABASE_URL") != NULL)
         return rest_open(arena, db, &store->transport, err);
     if (db)

@@ -9,6 +9,8 @@
 #include "base/number.h"
 #include "base/timestamp.h"
 
+#define SQLSTATE_HAS_DEPENDENTS "2BP01"
+
 /* A part is held several times over on the server, and jsonb ends at 256 MB. */
 enum { PART_BYTES = 32 << 20, CONNECT_SECONDS = 10, DEFAULT_REPLY_SECONDS = 600 };
 
@@ -89,7 +91,12 @@ static const char *connection_trouble(struct arena *arena, const PGconn *connect
         const char *cause = cause_in(arena, lines.items[i], &address);
 
         if (address && !text_equal(address, previous)) {
-            trouble = cause;
+            /* Where nobody answered, libpq goes on to ask whether the server is running. */
+            bool was_absent =
+                i + 1 < lines.count && text_starts_with(lines.items[i + 1], "\tIs the server");
+
+            if (!was_absent || kind_of_trouble(cause) != ERROR_OUTAGE)
+                trouble = cause;
             previous = address;
         }
     }
@@ -201,6 +208,7 @@ static bool fail(struct postgres *postgres, struct arena *arena, const PGresult 
                  struct fault *fault, struct error *err)
 {
     const char *hint = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+    const char *dependents = PQresultErrorField(result, PG_DIAG_MESSAGE_DETAIL);
 
     fault->sqlstate = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     if (fault->sqlstate)
@@ -212,6 +220,12 @@ static bool fail(struct postgres *postgres, struct arena *arena, const PGresult 
     /* The server's own hints are sentences about its settings; the schema's are for the user. */
     if (hint && (hint[0] == '"' || (hint[0] >= 'a' && hint[0] <= 'z')))
         error_advise(err, "%s", hint);
+    if (dependents && text_equal(fault->sqlstate, SQLSTATE_HAS_DEPENDENTS)) {
+        struct strings lines = text_split(arena, dependents, '\n');
+
+        error_advise(err, "%s; drop that, or rebuild it on the perf_ views, which are stable",
+                     strings_join(arena, &lines, ", and "));
+    }
     disconnect(postgres);
     return false;
 }

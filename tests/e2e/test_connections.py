@@ -114,6 +114,18 @@ def test_a_refusal_at_the_second_address_is_not_retried(benchgate, guarded):
     assert "Connection refused" not in outcome.stderr
 
 
+def test_a_server_that_answered_is_named_before_one_that_is_absent(benchgate, guarded):
+    absent = f"127.0.0.1:{free_port()}"
+    url = url_of(guarded).replace("/postgres?", f",{absent}/postgres?target_session_attrs=standby&")
+    assert benchgate("db", "status", "--db", url, status=3).stderr == (
+        f'error: could not connect to database "postgres" on 127.0.0.1:{guarded.port} or {absent} '
+        'as "postgres": server is not in hot standby mode\n')
+
+
+def test_a_url_may_be_pasted_with_a_line_break(benchgate, db):
+    benchgate("db", "status", env={"BENCHGATE_DB": f" {db.url}\r\n"})
+
+
 def test_an_api_that_cannot_be_trusted_is_not_retried(benchgate, guarded):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(guarded.folder / "server.crt", guarded.folder / "server.key")

@@ -88,6 +88,14 @@ def test_a_released_grant_does_not_pass_to_a_namesake(benchgate, empty_db):
     assert role not in benchgate("db", "grants").stdout
 
 
+def test_a_view_on_a_table_that_changes_is_named(benchgate, empty_db):
+    create_released_schema(empty_db)
+    empty_db.query("CREATE VIEW public.mine AS TABLE benchgate.repos")
+    assert benchgate("db", "migrate", status=3).stderr.endswith(
+        "hint: view public.mine depends on column last_sample_set_id of table benchgate.repos; "
+        "drop that, or rebuild it on the perf_ views, which are stable\n")
+
+
 def test_views_and_grants_survive_a_new_column_and_changed_or_dropped_functions(benchgate, db):
     ingest(benchgate)
     analyst = build_on_ours(db)
@@ -143,11 +151,12 @@ def test_every_function_compiles(db):
         WHERE pronamespace = 'benchgate'::regnamespace""")
 
 
-def test_every_table_is_of_one_repository_and_protected_or_is_known_not_to_be(db):
-    unprotected = db.query("""
-        SELECT relname FROM pg_class WHERE relkind = 'r' AND NOT relrowsecurity
-           AND relnamespace = 'benchgate'::regnamespace""")
-    assert {table["relname"] for table in unprotected} == {
+def test_every_table_is_protected_and_of_one_repository_or_is_known_not_to_be(db):
+    tables = db.query("""
+        SELECT relname, relrowsecurity, benchgate.is_guarded(c) FROM pg_class c
+        WHERE relkind = 'r' AND relnamespace = 'benchgate'::regnamespace""")
+    assert all(table["relrowsecurity"] for table in tables)
+    assert {table["relname"] for table in tables if not table["is_guarded"]} == {
         "migrations", "definitions", "definition_versions", "grants", "writer_functions",
         "grantees", "staged_parts", "job_tries"}
 
