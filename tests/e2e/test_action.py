@@ -127,6 +127,19 @@ def test_each_variant_is_judged_alone(benchgate, project, forge, db, tmp_path, o
     assert {status["context"]: status["state"] for status in forge.statuses} == last_states
 
 
+@pytest.mark.parametrize("token, status, states", [(github.TOKEN, 0, ["pending"]), ("", 4, [])])
+def test_an_inconclusive_variant_is_held_by_the_status_or_else_by_its_job(
+        benchgate, project, forge, db, history, tmp_path, token, status, states):
+    benchgate.env.update(HOSTED)
+    project.measure_main(benchgate, "--variant=gcc")
+    done = subprocess.run([ACTION / "run"], cwd=project.checkout(project.merge), env={
+        **benchgate.env, **github.pull_request_event(tmp_path, project.merge, project.head),
+        "GITHUB_API_URL": forge.url, "GITHUB_TOKEN": token, "INPUT_BINARY": BINARY,
+        "INPUT_VARIANT": "gcc", "INPUT_MODE": "upload-and-gate",
+        "INPUT_RESULTS": benchgate.write("rows.json", results(history.suspect))})
+    assert (done.returncode, forge.states()) == (status, states)
+
+
 @pytest.mark.parametrize("name", ["pull_request", "merge_group"])
 def test_a_job_that_may_not_post_passes(runner, forge, project, tmp_path, history, name):
     runner.scales = {"measure": 1}
