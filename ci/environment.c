@@ -215,11 +215,11 @@ static void find_pull_request(struct arena *arena, struct environment *environme
 void environment_settle_branch_build(struct environment *environment, const char *configured)
 {
     struct provenance *run = &environment->run;
-    const char *base = text_or(configured, environment->base_branch);
+    const char *usual = environment->base_branch;
 
     if (environment->overrides.pr || !run->branch ||
-        !(text_equal(run->branch, base) || text_equal(run->branch, environment->base_branch) ||
-          (!base && words_contain("main|master|trunk", run->branch))))
+        !(text_equal(run->branch, configured) || text_equal(run->branch, usual) ||
+          (!usual && words_contain("main|master|trunk", run->branch))))
         return;
     run->pr = 0;
     run->event = "push";

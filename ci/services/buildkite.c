@@ -30,9 +30,11 @@ void buildkite_read(struct reading *reading)
 
         run->event = "pull_request";
         run->head_sha = run->sha;
-        environment->base_branch =
-            text_or(env_text("BUILDKITE_PULL_REQUEST_BASE_BRANCH"), environment->base_branch);
         environment->from_fork = source && run->repo && !text_equal_fold(source, run->repo);
+        environment->may_be_branch_build = source && run->repo && !environment->from_fork;
+        if (!environment->may_be_branch_build || !text_equal(run->branch, environment->base_branch))
+            environment->base_branch =
+                text_or(env_text("BUILDKITE_PULL_REQUEST_BASE_BRANCH"), environment->base_branch);
     } else if (env_text("BUILDKITE_TAG")) {
         run->event = "release";
         run->branch = NULL;

@@ -235,6 +235,17 @@ def test_buildkite(stamp, project):
         event="release", branch=None)
 
 
+def test_buildkites_build_of_the_base_branch_is_a_push_while_a_request_names_it(stamp, git):
+    own = "https://forge.invalid/acme/widget.git"
+    env = {"BUILDKITE": "true", "BUILDKITE_BUILD_ID": "0190-ab", "BUILDKITE_COMMIT": git.commit(),
+           "BUILDKITE_BRANCH": "main", "BUILDKITE_PIPELINE_DEFAULT_BRANCH": "main",
+           "BUILDKITE_PULL_REQUEST": "7", "BUILDKITE_PULL_REQUEST_BASE_BRANCH": "stable",
+           "BUILDKITE_REPO": own, "BUILDKITE_PULL_REQUEST_REPO": own}
+    stamp(env=env).has(event="push", pr=None, branch="main")
+    stamp(env={**env, "BUILDKITE_BRANCH": "feature"}).has(pr=7)
+    stamp(env={**env, "BUILDKITE_PULL_REQUEST_REPO": own.replace("acme", "outsider")}).has(pr=7)
+
+
 def test_circleci(stamp, project):
     env = {"CIRCLECI": "true", "CIRCLE_WORKFLOW_ID": "77-cd", "CIRCLE_SHA1": project.head,
            "CIRCLE_BRANCH": "feature", "CIRCLE_PROJECT_USERNAME": "acme",
@@ -254,6 +265,8 @@ def test_circlecis_build_of_the_base_branch_is_a_push_while_a_request_from_it_is
     stamp(env={**env, "CIRCLE_BRANCH": "develop"}).has(pr=7)
     benchgate.write("benchgate.ini", "[gate]\nbase_branch = develop\n")
     stamp(env={**env, "CIRCLE_BRANCH": "develop"}).has(event="push", pr=None)
+    git("branch", "-m", "checked-out")
+    stamp(env={**env, "CIRCLE_BRANCH": "main"}).has(event="push", pr=None)
 
 
 def test_a_triggering_workflow_is_known_by_its_path(stamp, benchgate, git, tmp_path):
