@@ -2,13 +2,17 @@
 
 #include "store/job_tries.h"
 
+bool is_attempt_unknown(const struct context *context)
+{
+    return context->environment->job_id && !context->environment->overrides.run_attempt;
+}
+
 bool number_retried_job(struct context *context, const struct rows *rows, struct error *err)
 {
     const struct environment *environment = context->environment;
-    const struct overrides *flags = &environment->overrides;
     int attempt = 0;
 
-    if (!environment->job_id || flags->run_attempt)
+    if (!is_attempt_unknown(context))
         return true;
     for (size_t i = 0; i < rows->count; i++) {
         struct provenance *run = (struct provenance *)rows->items[i].run;

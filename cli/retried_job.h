@@ -4,6 +4,9 @@
 
 #include "cli/context.h"
 
+/* Whether the service leaves it to the database to tell a retry from a first try. */
+bool is_attempt_unknown(const struct context *context);
+
 /* Asks the open store, and sets the attempt in the provenance of this job's rows, in place. */
 bool number_retried_job(struct context *context, const struct rows *rows, struct error *err);
 

@@ -50,8 +50,15 @@ static const char *write_unsent(struct arena *arena, const char *wanted, const s
     return NULL;
 }
 
-static void save_unsent(struct arena *arena, const char *wanted, const struct upload *upload)
+struct unsent {
+    const char *wanted;
+    const struct upload *upload;
+    bool may_be_retry; /* only the database could tell which attempt this is */
+};
+
+static void save_unsent(struct arena *arena, const struct unsent *unsent)
 {
+    const struct upload *upload = unsent->upload;
     const struct profile_uploads *profiles = &upload->profiles;
     struct buf text = { 0 };
     struct error err = { 0 };
@@ -63,7 +70,7 @@ static void save_unsent(struct arena *arena, const char *wanted, const struct up
     for (size_t i = 0; i < profiles->count; i++)
         saved_profile_add(&text, profiles->items[i].row, profiles->items[i].content);
 
-    const char *path = write_unsent(arena, wanted, &text, &err);
+    const char *path = write_unsent(arena, unsent->wanted, &text, &err);
 
     if (path)
         console_note("saved the rows%s to \"%s\"; \"benchgate ingest%s\" takes that file later",
@@ -71,28 +78,26 @@ static void save_unsent(struct arena *arena, const char *wanted, const struct up
                      upload->replace ? " --replace" : "");
     else
         console_warning("the rows are not saved: %s", err.message);
+    if (path && unsent->may_be_retry)
+        console_note("if an earlier try of this job has uploaded, add a --repeat N that this run "
+                     "does not use yet; --replace would overwrite that try");
     error_clear(&err);
     buf_release(&text);
 }
-
-struct unsent {
-    const char *wanted;
-    const struct upload *upload;
-};
 
 static void save_before_ending(void *data)
 {
     const struct unsent *unsent = data;
     struct arena arena = { 0 };
 
-    save_unsent(&arena, unsent->wanted, unsent->upload);
+    save_unsent(&arena, unsent);
     arena_release(&arena);
 }
 
 bool upload_or_save(struct context *context, const char *wanted, const struct upload *upload,
                     struct upload_outcome *outcome, struct error *err)
 {
-    struct unsent unsent = { wanted, upload };
+    struct unsent unsent = { wanted, upload, is_attempt_unknown(context) };
     struct watchdog watchdog = { .before_ending = save_before_ending, .data = &unsent };
     struct store *store;
 
@@ -106,6 +111,6 @@ bool upload_or_save(struct context *context, const char *wanted, const struct up
     console_progress_done();
     console_warnings(&outcome->warnings);
     if (!ok && (err->kind == ERROR_OUTAGE || err->kind == ERROR_SERVICE))
-        save_unsent(context->arena, wanted, upload);
+        save_unsent(context->arena, &unsent);
     return ok;
 }

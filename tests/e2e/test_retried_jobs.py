@@ -13,9 +13,9 @@ def ingest(benchgate, git, db):
 
     def run(job_id, value, *arguments, name="measure", status=0, **variables):
         row = {"scenario": "sort", "metric": "mean_ns", "unit": "ns", "value": value}
-        benchgate("ingest", benchgate.write("rows.json", [row if value else {**row, **FAILED}]),
-                  *arguments, status=status, env=gitlab.pipeline(
-                      sha, CI_JOB_ID=9_000_000_000 + job_id, CI_JOB_NAME=name, **variables))
+        path = benchgate.write("rows.json", [row if value else {**row, **FAILED}])
+        return benchgate("ingest", path, *arguments, status=status, env=gitlab.pipeline(
+            sha, CI_JOB_ID=9_000_000_000 + job_id, CI_JOB_NAME=name, **variables))
     return run
 
 
@@ -40,6 +40,14 @@ def test_other_values_from_the_same_or_another_job_are_still_refused(ingest, db)
     ingest(2, 11, name="measure with clang", status=2)
     ingest(3, 12, CI_JOB_RETRY_COUNT=4)
     assert [row[0] for row in stored(db)] == [1, 5]
+
+
+def test_a_retry_during_an_outage_says_how_to_keep_both_tries(benchgate, ingest, db, tmp_path):
+    ingest(1, None)
+    assert "add a --repeat N" in ingest(2, 10, "--unsent=saved.jsonl", status=3,
+                                        BENCHGATE_DB=f"host={tmp_path}").stderr
+    benchgate("ingest", "saved.jsonl", "--repeat", 3)
+    assert {row[2] for row in stored(db)} == {"error", "mean_ns"}
 
 
 def test_a_retried_check_keeps_the_rounds_of_both_tries(benchgate, db):
