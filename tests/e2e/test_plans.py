@@ -32,6 +32,8 @@ def measurements_read(node):
 @pytest.mark.parametrize("role", ["postgres", "planner"])
 @pytest.mark.parametrize("name", FIRST_QUERIES)
 def test_a_query_reads_few_measurements(history, role, name):
+    if name == "the newest 100 rows" and int(history.value("SHOW server_version_num")) < 150000:
+        pytest.skip("skipped: before Postgres 15 the views are barriers, which no order passes")
     query = FIRST_QUERIES[name].format(sha=shas_of(1)[7])
     (explained,) = history.as_user(role).value("EXPLAIN (ANALYZE, FORMAT JSON) " + query)
     assert explained["Plan"]["Actual Rows"] >= 100

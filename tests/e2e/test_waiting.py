@@ -22,7 +22,9 @@ def holding(db, statement):
 
 
 def start(benchgate, *words, cwd=None):
+    """A shell's background job inherits an ignored SIGINT, which the program would respect."""
     return subprocess.Popen([BINARY, *map(str, words)], cwd=cwd or benchgate.folder,
+                            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
                             env={name: str(value) for name, value in benchgate.env.items()},
                             stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
