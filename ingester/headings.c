@@ -11,7 +11,17 @@ static const char *undecorated(struct arena *arena, const char *line)
 
     while (length && strchr(DECORATION, start[length - 1]))
         length--;
-    return length ? arena_strndup(arena, start, length) : NULL;
+    return length && !text_starts_with(start, "```") ? arena_strndup(arena, start, length) : NULL;
+}
+
+const char *headings_title(struct arena *arena, const char *before, const char *line)
+{
+    enum { LONGEST = 200 };
+    const char *words = undecorated(arena, line + strspn(line, "$>+"));
+
+    if (!words)
+        return before;
+    return strchr(" \t|", *line) || strlen(words) > LONGEST ? NULL : words;
 }
 
 void headings_offer(struct headings *headings, const char *line)

@@ -26,4 +26,10 @@ void headings_offer(struct headings *headings, const char *line);
 const char *headings_name(struct headings *headings, const char *line, const char *name,
                           bool takes_any);
 
+/*
+ * The title of a table that would start after `line`, given that of one before it: the nearest line
+ * with words. NULL where that is indented or a row, and so the end of something else.
+ */
+const char *headings_title(struct arena *arena, const char *before, const char *line);
+
 #endif

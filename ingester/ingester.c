@@ -9,6 +9,7 @@
 #include "ingester/naming.h"
 #include "ingester/repeats.h"
 #include "ingester/saved_profiles.h"
+#include "ingester/suite_titles.h"
 #include "ingester/walk.h"
 
 static bool check_source(struct ingestion *ingestion, struct error *err)
@@ -101,6 +102,7 @@ static bool finish(struct ingestion *ingestion, size_t first_row, struct error *
     if (ingestion->out->rows.count == first_row)
         return error_set(err, ERROR_INPUT, "the input has no results");
     exports_choose(ingestion);
+    suite_titles_apply(ingestion);
     if (!repeats_pool(ingestion, err) || !saved_profiles_join(ingestion, err) ||
         !naming_apply(ingestion, err))
         return false;

@@ -17,6 +17,7 @@ struct former {
 struct report {
     size_t number;
     const char *program;
+    const char *title;
 };
 
 /* Consecutive rows that came from one place. */

@@ -142,7 +142,14 @@ void reader_report(struct reader *reader, const char *program)
 
     parser_end_benchmark(reader->parser);
     reader->parser->report =
-        (struct report){ ingestion->report_count++, arena_strdup(&ingestion->scratch, program) };
+        (struct report){ .number = ingestion->report_count++,
+                         .program = arena_strdup(&ingestion->scratch, program) };
+}
+
+void reader_titled_report(struct reader *reader, const char *title)
+{
+    reader_report(reader, NULL);
+    reader->parser->report.title = arena_strdup(&reader->parser->ingestion->scratch, title);
 }
 
 void reader_parameter(struct reader *reader, const char *name, const char *value)

@@ -46,6 +46,9 @@ void reader_formerly(struct reader *reader, const char *name, const char *runtim
  */
 void reader_report(struct reader *reader, const char *program);
 
+/* The same for a report below a title, which may be NULL. Those of two titles are no repeats. */
+void reader_titled_report(struct reader *reader, const char *title);
+
 /* A parameter of the current benchmark, for meta.params and naming rules. It is not the name. */
 void reader_parameter(struct reader *reader, const char *name, const char *value);
 

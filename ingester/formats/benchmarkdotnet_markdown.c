@@ -7,6 +7,7 @@
 #include "ingester/dotnet_figures.h"
 #include "ingester/dotnet_table.h"
 #include "ingester/format.h"
+#include "ingester/headings.h"
 #include "ingester/markdown_table.h"
 #include "ingester/spelling.h"
 
@@ -217,13 +218,14 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct table_walk walk = { .header.table.class = class };
     struct lines lines = { .rest = in->text };
     const char *crash = NULL; /* one that a summary follows was a benchmark's, which has its row */
+    const char *title = NULL;
 
     dotnet_claim_file(reader, strstr(in->text, "```") ? EXPORT_GITHUB_TABLE : EXPORT_PLAIN_TABLE);
     for (const char *line; (line = markdown_next_line(reader->scratch, &lines));) {
         bool is_cut_off = !*lines.rest && lines.rest[-1] != '\n';
 
         if (after_banner(line)) {
-            reader_report(reader, NULL);
+            reader_titled_report(reader, title);
             crash = NULL;
             walk = (struct table_walk){ 0 };
             start_header(reader, &walk.header, after_banner(line), lines.number);
@@ -248,6 +250,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
         } else if (walk.headings.count && !read_table_line(reader, &walk, line, is_cut_off, err)) {
             return error_at_line(err, lines.number);
         }
+        title = headings_title(reader->scratch, title, line);
     }
     if (crash)
         crash_add(reader, "BenchmarkDotNet run", crash);

@@ -198,9 +198,16 @@ static void watch_for_crash(struct console *console, const char *line)
     }
 }
 
+/* A suite's summary names the winner, which changes from run to run. */
 static bool is_heading(const char *line)
 {
-    return !text_starts_with(line + strspn(line, " "), "Fastest is ");
+    static const char *const summaries[] = { "*astest*is *", "*astest*: *", "*lowest*is *",
+                                             "*lowest*: *" };
+
+    for (size_t i = 0; i < COUNT_OF(summaries); i++)
+        if (text_matches(summaries[i], line))
+            return false;
+    return true;
 }
 
 static bool has_repeated_names(struct arena *arena, const char *text)

@@ -188,11 +188,12 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
 {
     struct scan scan = scan_start(reader->scratch, in->text);
     struct table table = { 0 };
+    const char *title = NULL;
 
     while (scan_next_plain_line(&scan)) {
         if (text_starts_with(scan.line, "cpu: "))
             close_table(reader, &table);
-        if (mitata_read_preamble(reader, scan.line))
+        if (mitata_read_preamble(reader, scan.line, &title))
             continue;
         if (is_heading(scan.line)) {
             close_table(reader, &table);

@@ -77,13 +77,14 @@ static bool read_row(struct reader *reader, struct scan *scan, const char *group
 static bool parse(struct reader *reader, const struct input *in, struct error *err)
 {
     struct scan scan = scan_start(reader->scratch, in->text);
+    const char *title = NULL;
     const char *group = NULL;
     const char *crash = NULL; /* a table is printed only once all its group has run */
     bool has_started = false;
     bool is_in_table = false;
 
     while (scan_next_plain_line(&scan)) {
-        if (mitata_read_preamble(reader, scan.line)) {
+        if (mitata_read_preamble(reader, scan.line, &title)) {
             has_started = true;
         } else if (is_heading(scan)) {
             group = text_after(first_cell(reader->scratch, scan.line, figures_of(scan.line)),

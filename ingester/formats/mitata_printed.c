@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "ingester/crash.h"
+#include "ingester/headings.h"
 #include "ingester/spelling.h"
 
 void mitata_read_runtime(struct reader *reader, const char *text)
@@ -16,7 +17,7 @@ void mitata_read_runtime(struct reader *reader, const char *text)
     reader_system(reader, strchr(text, '('), strchr(text, '('));
 }
 
-bool mitata_read_preamble(struct reader *reader, const char *line)
+bool mitata_read_preamble(struct reader *reader, const char *line, const char **title)
 {
     const char *cpu = text_after(line, "cpu: ");
     const char *runtime = text_ends_with(line, ")") ? text_after(line, "runtime: ") : NULL;
@@ -25,8 +26,12 @@ bool mitata_read_preamble(struct reader *reader, const char *line)
         reader->host.cpu_model = text_equal(cpu, "null") ? NULL : cpu;
     if (runtime) {
         mitata_read_runtime(reader, runtime);
-        reader_report(reader, NULL);
+        reader_titled_report(reader, *title);
     }
+    if (runtime || strstr(line, "/iter") || strstr(line, " error: "))
+        *title = NULL;
+    else if (!cpu && !text_starts_with(line, "clk: "))
+        *title = headings_title(reader->scratch, *title, line);
     return cpu || runtime;
 }
 

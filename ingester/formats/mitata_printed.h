@@ -9,8 +9,11 @@
 /* The failed benchmark of a crash outside any group. */
 #define MITATA_RUN "mitata run"
 
-/* Takes in the line if it is one of those above a table, "cpu: ..." and "runtime: ...". */
-bool mitata_read_preamble(struct reader *reader, const char *line);
+/*
+ * Takes in the line if it is one of those above a table, "cpu: ..." and "runtime: ...". Offer every
+ * line, so that `title`, which starts as NULL, can follow what the script prints above them.
+ */
+bool mitata_read_preamble(struct reader *reader, const char *line, const char **title);
 
 /* "node v20.20.2 (x64-linux)", where the "v" or the whole version may be missing. */
 void mitata_read_runtime(struct reader *reader, const char *text);

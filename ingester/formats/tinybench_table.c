@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "ingester/format.h"
 #include "ingester/formats/tinybench.h"
+#include "ingester/headings.h"
 #include "ingester/measure.h"
 #include "ingester/scan.h"
 
@@ -116,16 +117,21 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
 {
     struct scan scan = scan_start(reader->scratch, in->text);
     struct strings headings = { 0 };
+    const char *title = NULL;
 
     while (scan_next_plain_line(&scan)) {
         struct strings cells = cells_of(reader->scratch, scan.line);
 
         if (is_heading(&scan)) {
             headings = cells;
-            reader_report(reader, NULL);
+            reader_titled_report(reader, title);
         } else if (scan_text(&scan, "└")) {
             headings.count = 0;
-        } else if (!headings.count || scan_text(&scan, "├") || scan_end(&scan)) {
+            title = NULL;
+        } else if (!headings.count) {
+            if (!scan_text(&scan, "┌"))
+                title = headings_title(reader->scratch, title, scan.line);
+        } else if (scan_text(&scan, "├") || scan_end(&scan)) {
             continue;
         } else if (cells.count != headings.count) {
             return scan_expected(&scan, "a row with a cell under each heading", err);

@@ -32,11 +32,35 @@ def names(benchgate, text):
         (["Started at 1735787045", "f", "seeded in 31 ms", "g"], ["f", "g"]),
         (["> node suite.js", "  f"], ["f"]),
         (["f", "Fastest is f", "f"], ["f", "f #2"]),
+        (["f", "Large input: the fastest is f", "f", "Slowest: f"], ["f", "f #2"]),
+        (["a", "```js", "f", "```", "b", "```js", "f", "```"], ["a/f", "b/f"]),
     ],
 )
 def test_benchmarkjs_headings(benchgate, lines, expected):
     text = "".join(line + (RATE if line.strip() in ("f", "g") else "\n") for line in lines)
     assert names(benchgate, text) == expected
+
+
+UNTITLED_REPORTS = ["tinybench/table.txt", "mitata/console.txt", "mitata/console-0.1.14.txt",
+                    "mitata/results.md", "benchmarkdotnet/Shop.Text-report-github.md"]
+
+
+@pytest.mark.parametrize("name", UNTITLED_REPORTS)
+def test_suites_under_two_titles_are_no_repeats(benchgate, name):
+    report = (FIXTURES / name).read_text()
+    plain = names(benchgate, report)
+    suites = f"## small\n\n{report}\nlarge:\n======\n{report}"
+    expected = [f"{title}/{each}" for title in ("small", "large") for each in plain]
+    assert names(benchgate, suites) == names(benchgate, suites * 2) == expected
+    assert read(benchgate, suites)[0]["meta"]["formerly"]["name"] == plain[0]
+
+
+@pytest.mark.parametrize("name", UNTITLED_REPORTS)
+@pytest.mark.parametrize("layout", ["small\n{0}", "small\n{0}small\n{0}", "$ ./thrice\n{0}{0}{0}",
+                                    "{0}took 3 s\n{0}took 4 s\n{0}"])
+def test_a_title_that_tells_nothing_apart_is_no_part_of_a_name(benchgate, name, layout):
+    report = (FIXTURES / name).read_text()
+    assert names(benchgate, layout.format(report)) == names(benchgate, report)
 
 
 def test_benchmarkdotnet_categories_tell_rows_apart_in_any_order(benchgate):
