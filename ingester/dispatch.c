@@ -129,16 +129,28 @@ static bool read_documents(struct dispatch *dispatch, struct error *err)
         dispatch->failed_format = dispatch->parsers[0]->format;
         return json_blame(&dispatch->damage, dispatch->damaged_text, err);
     }
-    for (size_t i = 0; ok && i < dispatch->parser_count; i++) {
+    return ok;
+}
+
+/* A format that finds no results in its documents has no complaint where another has found some. */
+static bool finish_documents(struct dispatch *dispatch, size_t first_row, struct error *err)
+{
+    for (size_t i = 0; i < dispatch->parser_count; i++) {
         struct parser *parser = dispatch->parsers[i];
 
-        if (parser->format->finish_json) {
-            struct reader *reader = parser_start(parser, &parser->arena, &dispatch->in);
+        if (!parser->format->finish_json)
+            continue;
 
-            ok = stop(dispatch, parser, parser->format->finish_json(reader, err), err);
-        }
+        struct reader *reader = parser_start(parser, &parser->arena, &dispatch->in);
+
+        if (stop(dispatch, parser, parser->format->finish_json(reader, err), err))
+            continue;
+        if (!parser->has_declined || dispatch->ingestion->out->rows.count == first_row)
+            return false;
+        error_clear(err);
+        dispatch->is_not_results = false;
     }
-    return ok;
+    return true;
 }
 
 static bool offer_text(struct dispatch *dispatch, const struct format *format, struct error *err)
@@ -257,6 +269,8 @@ static bool refuse_unrecognised(struct dispatch *dispatch, struct error *err)
 
 static bool read_input(struct dispatch *dispatch, struct bytes bytes, struct error *err)
 {
+    size_t first_row = dispatch->ingestion->out->rows.count;
+
     if (!input_decode(&dispatch->arena, bytes, &dispatch->in, err)) {
         const char *advice = hint_for_path(dispatch->in.name);
 
@@ -264,7 +278,8 @@ static bool read_input(struct dispatch *dispatch, struct bytes bytes, struct err
         return advice && error_hint(err, "%s", advice);
     }
     if (!read_documents(dispatch, err) ||
-        !(dispatch->parser_count ? read_prose : read_text)(dispatch, err))
+        !(dispatch->parser_count ? read_prose : read_text)(dispatch, err) ||
+        !finish_documents(dispatch, first_row, err))
         return false;
     return dispatch->parser_count || refuse_unrecognised(dispatch, err);
 }

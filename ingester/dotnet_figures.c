@@ -8,7 +8,6 @@
 #include "ingester/spelling.h"
 
 #define COMPARISONS "Ratio|RatioSD|Scaled|ScaledSD|Scaled-SD|Alloc Ratio|Rank|Baseline|LogicalGroup"
-#define NUMBER_CHARACTERS "0123456789.,-+ "
 #define NO_VALUE "NA|N/A|?|NaN"
 
 /* "Mean [ns]" is the column "Mean", with a unit for all its cells. */
@@ -59,9 +58,14 @@ static double scale_of(const char *unit, bool is_size)
     return 0;
 }
 
+/* A culture may group digits with any mark, so the number is all up to its last digit. */
 static const char *number_in(struct arena *arena, const char *cell)
 {
-    return text_trim(arena, arena_strndup(arena, cell, strspn(cell, NUMBER_CHARACTERS)));
+    size_t length = strlen(cell);
+
+    while (length && !strchr("0123456789", cell[length - 1]))
+        length--;
+    return arena_strndup(arena, cell, length);
 }
 
 unsigned dotnet_figures_conventions(struct arena *arena, const struct strings *headings,
@@ -85,7 +89,8 @@ static bool read_figure(struct arena *arena, const char *cell, unsigned conventi
                         struct error *err)
 {
     const char *number = number_in(arena, cell);
-    const char *unit = cell + strspn(cell, NUMBER_CHARACTERS);
+    const char *rest = text_or(text_after(cell + strlen(number), "\u00A0"), cell + strlen(number));
+    const char *unit = rest + strspn(rest, " ");
     bool is_size = text_equal(base, "bytes");
     double scale = 1;
     double *out = &figure->value;

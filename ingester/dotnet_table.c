@@ -11,7 +11,7 @@
     "RunStrategy|MinIterationCount|MaxIterationCount|MinWarmupIterationCount|MinIterationTime|"    \
     "MaxWarmupIterationCount|MinInvokeCount|MaxRelativeError|MaxAbsoluteError|OutlierMode|"        \
     "EvaluateOverhead|AnalyzeLaunchVariance|MemoryRandomization|Clock|EngineFactory|IsMutator|"    \
-    "RemoveOutliers|IsBaseline"
+    "RemoveOutliers|IsBaseline|ConsumeTasksSynchronously|JitTieringMode"
 
 bool dotnet_is_job_setting(const char *heading)
 {

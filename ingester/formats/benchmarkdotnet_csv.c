@@ -13,7 +13,7 @@
 #define DEFAULTS                                                                                   \
     "AnalyzeLaunchVariance=False|Jit=RyuJit|PowerPlanMode=8c5e7fda-e8bf-4a96-9a85-a6e23a8c635c|"   \
     "AllowVeryLargeObjects=False|Concurrent=True|CpuGroups=False|Force=True|NoAffinitize=False|"   \
-    "RetainVm=False|Server=False|UnrollFactor=16"
+    "RetainVm=False|Server=False|UnrollFactor=16|ConsumeTasksSynchronously=False"
 
 struct record {
     struct strings cells;
@@ -154,9 +154,9 @@ static bool is_default(struct arena *arena, const struct sheet *sheet, const str
         return false;
     if (text_equal(job, "DefaultJob"))
         return true;
-    /* A mask of every core, which a spreadsheet may have turned into 1.11111E+15. */
+    /* Every core, or on macOS none. A spreadsheet may have turned the mask into 1.11111E+15. */
     if (text_equal(heading, "Affinity"))
-        return !strchr(cell, '0') || strchr(cell, '+');
+        return !strchr(cell, '0') || !strchr(cell, '1') || strchr(cell, '+');
     if (text_equal(heading, "Platform"))
         return !platforms_differ;
     /* Up to 0.13 this is 1 where it is not set. Setting it takes an unroll factor of 1 too. */

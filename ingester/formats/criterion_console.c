@@ -1,6 +1,8 @@
 /* What criterion.rs prints: "NAME  time:   [1.0 ns 1.1 ns 1.2 ns]", a long name a line earlier. */
+#include <math.h>
 #include <string.h>
 
+#include "base/map.h"
 #include "ingester/crash.h"
 #include "ingester/format.h"
 #include "ingester/measure.h"
@@ -86,6 +88,7 @@ static bool read_time(struct reader *reader, struct scan *scan, const char *name
 
 static bool read_rate(struct reader *reader, struct scan *scan, struct error *err)
 {
+    static const char *const kinds[][2] = { { "elem/s", "elements" }, { "b/s", "bits" } };
     static const char prefixes[] = "KMG";
     struct measure bounds[BOUNDS] = { 0 };
 
@@ -93,26 +96,78 @@ static bool read_rate(struct reader *reader, struct scan *scan, struct error *er
         return false;
 
     struct measure rate = bounds[TYPICAL];
+    const char *unit = text_or(rate.unit, "");
+    const char *prefix = *unit ? strchr(prefixes, *unit) : NULL;
+    double scale = prefix ? pow(1000, (double)(prefix - prefixes + 1)) : 1;
+    const char *what = text_equal(unit, "bytes/s") ? "bytes" : NULL;
 
-    reader->rounded_to = rate.rounded_to;
-    if (text_equal(rate.unit, "bytes/s")) {
-        reader_metric(reader, "bytes_per_second", rate.value, rate.unit, BETTER_HIGHER);
-    } else if (rate.unit && text_ends_with(rate.unit, "elem/s")) {
-        for (size_t power = 0; strchr(prefixes + power, rate.unit[0]); power++) {
-            rate.value *= 1000;
-            reader->rounded_to *= 1000;
-        }
-        reader_metric(reader, "elements_per_second", rate.value, "elements/s", BETTER_HIGHER);
-    }
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (text_equal(unit + (prefix != NULL), kinds[i][0]))
+            what = kinds[i][1];
+    if (what)
+        measure_write(reader,
+                      (struct measure){ arena_printf(scan->arena, "%s_per_second", what),
+                                        rate.value * scale, arena_printf(scan->arena, "%s/s", what),
+                                        BETTER_HIGHER, rate.rounded_to * scale });
     return true;
 }
 
 struct console {
     struct cargo_run cargo;
-    const char *running; /* announced, and not yet reported */
-    const char *first;   /* of this run's benchmarks */
+    struct map announced; /* from a name to how many of its announcements have no result */
+    const char *running;  /* announced, and not yet reported */
+    const char *first;    /* of this run's benchmarks */
     size_t count;
 };
+
+static const char *announced_on(struct arena *arena, const char *line)
+{
+    return text_starts_with(line, ANNOUNCEMENT) && strstr(line, ": Warming up")
+               ? without_progress(arena, line)
+               : NULL;
+}
+
+static bool is_announced(const struct console *console, const char *name)
+{
+    return name && map_get(&console->announced, name, NULL);
+}
+
+/* A long name has the line before its time, unless progress has come between the two. */
+static const char *name_for_next_line(struct arena *arena, const struct console *console,
+                                      const char *previous, const char *line)
+{
+    return text_starts_with(line, ANNOUNCEMENT) && is_announced(console, previous)
+               ? previous
+               : text_trim(arena, line);
+}
+
+static const char *name_before_time(const struct scan *scan, const char *previous)
+{
+    return without_progress(scan->arena, text_or(scan_since(scan, scan->line), previous));
+}
+
+/* Progress goes to stderr and results to stdout, and a log may have the two in any order. */
+static void match_announcements(struct arena *arena, struct console *console, const char *text)
+{
+    const char *previous = "";
+
+    for (struct scan scan = scan_start(arena, text); scan_next_line(&scan);) {
+        const char *name = announced_on(arena, scan.line);
+        size_t count = 0;
+
+        if (name)
+            map_put(arena, &console->announced, name,
+                    map_get(&console->announced, name, &count) ? count + 1 : 1);
+    }
+    for (struct scan scan = scan_start(arena, text); scan_next_line(&scan);) {
+        const char *name = find_label(&scan, TIME_LABEL) ? name_before_time(&scan, previous) : NULL;
+        size_t count = 0;
+
+        if (name && map_get(&console->announced, name, &count) && count)
+            map_put(arena, &console->announced, name, count - 1);
+        previous = name ? "" : name_for_next_line(arena, console, previous, scan.line);
+    }
+}
 
 /* Within a run criterion numbers a repeated name, so a list that starts over is the next run. */
 static void count_result(struct reader *reader, struct console *console, const char *name)
@@ -123,6 +178,8 @@ static void count_result(struct reader *reader, struct console *console, const c
     }
     if (console->count++ == 0)
         console->first = name;
+    if (console->running && !text_equal(name, console->running) && is_announced(console, name))
+        return;
     console->running = console->cargo.crash = NULL;
     console->cargo.is_explained = false;
 }
@@ -130,11 +187,14 @@ static void count_result(struct reader *reader, struct console *console, const c
 /* A benchmark that is still open when another starts has died, even where nothing says so. */
 static void start_benchmark(struct reader *reader, struct console *console, const char *name)
 {
+    size_t unanswered = 0;
+
     if (console->running && !text_equal(console->running, name))
         console->cargo.crash = text_or(console->cargo.crash, "the benchmark did not finish");
     if (console->running)
         cargo_end_target(reader, &console->cargo, &console->running);
-    console->running = name;
+    map_get(&console->announced, name, &unanswered);
+    console->running = unanswered ? name : NULL;
 }
 
 static bool parse(struct reader *reader, const struct input *in, struct error *err)
@@ -143,27 +203,30 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
     struct scan scan = scan_start(arena, in->text);
     struct console console = { 0 };
     const char *previous = "";
-    size_t time_line = 0;
+    bool takes_rates = false;
 
+    match_announcements(arena, &console, in->text);
     while (scan_next_line(&scan)) {
-        if (find_label(&scan, TIME_LABEL)) {
-            const char *name =
-                without_progress(arena, text_or(scan_since(&scan, scan.line), previous));
+        const char *started = announced_on(arena, scan.line);
+        bool has_time = find_label(&scan, TIME_LABEL);
+
+        if (has_time) {
+            const char *name = name_before_time(&scan, previous);
 
             count_result(reader, &console, name);
             if (!read_time(reader, &scan, name, err))
                 return false;
-            time_line = scan.number;
-        } else if (time_line && time_line + 1 == scan.number && find_label(&scan, RATE_LABEL)) {
+            takes_rates = true;
+        } else if (takes_rates && find_label(&scan, RATE_LABEL)) {
             if (!read_rate(reader, &scan, err))
                 return false;
-        } else if (text_starts_with(scan.line, ANNOUNCEMENT) && strstr(scan.line, ": Warming up")) {
-            start_benchmark(reader, &console, without_progress(arena, scan.line));
-            cargo_watch(reader, &console.cargo, scan.line, &console.running);
         } else {
+            if (started)
+                start_benchmark(reader, &console, started);
             cargo_watch(reader, &console.cargo, scan.line, &console.running);
+            takes_rates &= text_starts_with(scan.line, ANNOUNCEMENT);
         }
-        previous = time_line == scan.number ? "" : text_trim(arena, scan.line);
+        previous = has_time ? "" : name_for_next_line(arena, &console, previous, scan.line);
     }
     cargo_end_target(reader, &console.cargo, &console.running);
     return !console.running ||

@@ -16,8 +16,9 @@ struct block {
     const char *name; /* NULL outside a benchmark */
     const char *tool;
     struct gungraun_figures figures;
-    bool has_output;    /* anything but blank lines followed the heading */
-    bool is_comparison; /* with another benchmark, whose figures these are */
+    const char *first_label; /* of this tool's or thread's figures */
+    bool has_output;         /* anything but blank lines followed the heading */
+    bool is_comparison;      /* with another benchmark, whose figures these are */
     bool has_failed;
     const char *message;
 };
@@ -31,7 +32,10 @@ static size_t identifier_length(const char *text)
     return length;
 }
 
-/* The name in "file::group::function id:arguments", or NULL for another line. */
+/*
+ * The name in "file::group::function id:arguments", or NULL for another line. A binary benchmark
+ * that has no id reads "file::group::function () -> command".
+ */
 static const char *name_in_heading(struct arena *arena, const char *line)
 {
     const char *at = line + identifier_length(line);
@@ -46,7 +50,8 @@ static const char *name_in_heading(struct arena *arena, const char *line)
     const char *rest = id + identifier_length(id);
 
     /* criterion's "a::b time:   [...]" is no heading. */
-    if (rest[strspn(rest, " ")] && (*rest != ':' || rest[1] == ' '))
+    if (rest[strspn(rest, " ")] && !text_starts_with(id, "() -> ") &&
+        (*rest != ':' || rest[1] == ' '))
         return NULL;
     return gungraun_name(arena, arena_strndup(arena, line, (size_t)(at - line)),
                          arena_strndup(arena, id, (size_t)(rest - id)));
@@ -124,11 +129,17 @@ static bool read_indented(struct arena *arena, struct scan *scan, struct block *
         block->is_comparison = true;
     } else if (scan_text(scan, "======= ")) {
         scan_word(scan, &block->tool);
+        block->first_label = NULL;
+    } else if (scan_text(scan, "## ")) {
+        block->first_label = NULL;
     } else if (scan_figure(&figure, &label, &value)) {
         const char *bracket = text_ends_with(label, "]") ? strstr(label, " [") : NULL;
 
         if (figure.is_cut && !*figure.at)
             return scan_expected(&figure, "the rest of the line", err);
+        if (text_equal(label, block->first_label))
+            return scan_expected(scan, "a benchmark's heading above these figures", err);
+        block->first_label = text_or(block->first_label, label);
         gungraun_add(arena, &block->figures, text_or(block->tool, "callgrind"),
                      bracket ? arena_strndup(arena, label, (size_t)(bracket - label)) : label,
                      value,

@@ -9,10 +9,11 @@ struct table {
     bool is_open;
     bool is_old;             /* one line a result, with the range before the percentiles */
     const char *last_column; /* the metric of 0.1's third percentile */
-    size_t rule_width;       /* of its first part, which gives the width of the names */
+    const char *rule;        /* under the heading; its first part gives the width of the names */
+    size_t average_end;      /* the column */
     const char *group;
-    const char *crash; /* its first sign, since the last result */
-    bool has_title;    /* the line before named a group */
+    const char *next_group; /* named by the line before, which only a rule confirms */
+    const char *crash;      /* its first sign, since the last result */
     bool has_results;
     bool awaits_result;   /* a section has been announced */
     bool awaits_range;    /* the second line of a result */
@@ -55,12 +56,34 @@ static bool add_range(struct reader *reader, struct scan *scan)
            scan_text(scan, ")");
 }
 
-/* Where "NUMBER UNIT/iter" starts, or NULL. A name may hold anything, so look from the right. */
-static const char *find_average(struct scan scan)
+/* In UTF-16 units, as JavaScript pads. */
+static size_t width_of(const char *start, const char *end)
+{
+    size_t width = 0;
+
+    for (const char *at = start; at < end; at++)
+        width += (size_t)((*at & 0xC0) != 0x80) + (size_t)((*at & 0xF8) == 0xF0);
+    return width;
+}
+
+/* Nothing ends a table, and other programs print times per iteration too. */
+static bool fits_table(const struct table *table, struct scan scan)
 {
     struct measure unused;
 
-    if (!scan_find_last(&scan, "/iter"))
+    scan_text(&scan, "/iter");
+    if (width_of(scan.line, scan.at) == table->average_end)
+        return !strstr(scan.at, "(+/-");
+    scan_text(&scan, "(");
+    return mitata_scan_figure(&scan, "min_ns", &unused);
+}
+
+/* Where "NUMBER UNIT/iter" starts, or NULL. A name may hold anything, so look from the right. */
+static const char *find_average(const struct table *table, struct scan scan)
+{
+    struct measure unused;
+
+    if (!scan_find_last(&scan, "/iter") || !fits_table(table, scan))
         return NULL;
 
     const char *end = scan.at;
@@ -113,25 +136,30 @@ static void read_memory(struct reader *reader, struct scan *scan)
 static const char *find_error(const struct table *table, const char *line)
 {
     enum { AVERAGE_WIDTH = 14, RANGE_WIDTH = 24 };
-    size_t column = 0; /* in UTF-16 units, as JavaScript pads */
+    size_t rule_width = strspn(text_or(table->rule, ""), "-");
+    size_t column = 0;
 
-    for (const char *at = line; *at && column <= table->rule_width; at++) {
-        size_t rest = table->rule_width - column;
+    for (const char *at = line; *at && column <= rule_width; at++) {
+        size_t rest = rule_width - column;
 
         if ((rest == AVERAGE_WIDTH || (table->is_old && rest == AVERAGE_WIDTH + RANGE_WIDTH)) &&
             at > line && at[-1] == ' ' && text_starts_with(at, "error:"))
             return at;
-        column += (size_t)((*at & 0xC0) != 0x80) + (size_t)((*at & 0xF8) == 0xF0);
+        column += width_of(at, at + 1);
     }
     return NULL;
 }
 
+static bool is_rule(const struct table *table, const char *line)
+{
+    return table->rule ? text_equal(line, table->rule) : text_starts_with(line, "----------");
+}
+
 static void read_rule(struct table *table, const char *line)
 {
-    if (!table->has_title)
-        table->group = NULL;
-    table->awaits_result = table->has_title || table->has_results;
-    table->rule_width = strspn(line, "-");
+    table->group = table->next_group;
+    table->awaits_result = table->group || table->has_results;
+    table->rule = line;
     table->has_result_open = false;
 }
 
@@ -139,8 +167,7 @@ static bool read_table_line(struct reader *reader, struct scan *scan, struct tab
                             struct error *err)
 {
     const char *error = find_error(table, scan->line);
-    const char *average = error ? NULL : find_average(*scan);
-    bool is_title = !error && !average && text_starts_with(scan->line, MITATA_BULLET);
+    const char *average = error ? NULL : find_average(table, *scan);
 
     if (table->awaits_range) {
         table->awaits_range = false;
@@ -155,9 +182,7 @@ static bool read_table_line(struct reader *reader, struct scan *scan, struct tab
     } else if (average) {
         if (!read_result(reader, scan, table, average, err))
             return false;
-    } else if (is_title) {
-        table->group = scan->line + strlen(MITATA_BULLET);
-    } else if (text_starts_with(scan->line, "--------------------")) {
+    } else if (is_rule(table, scan->line)) {
         read_rule(table, scan->line);
     } else if (mitata_is_crash(scan->line)) {
         table->crash = text_or(table->crash, scan->line);
@@ -167,7 +192,7 @@ static bool read_table_line(struct reader *reader, struct scan *scan, struct tab
     } else if (table->has_result_open) {
         read_memory(reader, scan);
     }
-    table->has_title = is_title;
+    table->next_group = error || average ? NULL : text_after(scan->line, MITATA_BULLET);
     if (error || average) {
         table->has_results = true;
         table->awaits_result = false;
@@ -198,6 +223,7 @@ static bool parse(struct reader *reader, const struct input *in, struct error *e
         if (is_heading(scan.line)) {
             close_table(reader, &table);
             table.is_open = true;
+            table.average_end = width_of(scan.line, strchr(scan.line, ')') + 1);
             table.is_old = strstr(scan.line, "time (avg)") != NULL;
             table.last_column = strstr(scan.line, "p995") ? "p995_ns" : "p999_ns";
         } else if (table.is_open && !read_table_line(reader, &scan, &table, err)) {

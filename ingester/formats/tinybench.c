@@ -16,7 +16,7 @@ static const cJSON *latency_of(const cJSON *result)
 
 bool tinybench_has_figures(const cJSON *result)
 {
-    return json_member(latency_of(result), "critical") ||
+    return (json_member(latency_of(result), "critical") && json_member(latency_of(result), "df")) ||
            (json_member(latency_of(result), "mean") && json_member(result, "period") &&
             json_member(result, "totalTime"));
 }

@@ -2,6 +2,8 @@
 import csv
 import io
 
+import pytest
+
 from support.program import FIXTURES
 from support.results import series, values
 
@@ -46,3 +48,20 @@ def test_semicolons_decimal_commas_and_several_runtimes(benchgate):
                 without=("Toolchain",))
     assert [(row["runtime"], row["value"]) for row in rows if row["metric"] == "mean_ns"] == [
         ("net8.0", 1234500), ("net9.0", 1234500)]
+
+
+@pytest.mark.parametrize("mean", ["1\u00a0234,5 ns", "1\u202f234,5\u00a0ns", "1\u2019234.5 ns"])
+def test_digits_grouped_as_in_any_culture(benchgate, mean):
+    rows = benchgate.read("-", stdin=f"Method;LaunchCount;Mean;Allocated\n"
+                                     f"Parse;Default;{mean};1\u00a0024 B\n")
+    assert [row["value"] for row in rows] == [1234.5, 1024]
+    rows = benchgate.read("-", stdin=f"| Method | Mean |\n|---|---|\n| Parse | {mean} |\n")
+    assert values(rows, "mean_ns") == {"Parse": 1234.5}
+
+
+def test_the_machines_mask_and_newer_settings_are_not_in_the_name(benchgate):
+    assert list(values(read(benchgate, {"Affinity": "00000000"}), "mean_ns")) == [
+        "Parse(N: 10) [ShortRun]"]
+    sheet = ("Method,Job,ConsumeTasksSynchronously,JitTieringMode,LaunchCount,Mean\n"
+             "Parse,Job-ABCDEF,False,Default,Default,5 ns\n")
+    assert values(benchgate.read("-", stdin=sheet), "mean_ns") == {"Parse": 5}

@@ -95,8 +95,12 @@ def test_a_damaged_tree_is_refused(benchgate):
 
 
 def test_cargo_bench_messages_are_not_mistaken_for_results(benchgate):
-    assert refusal(benchgate, "-", stdin='{"reason":"build-finished","success":true}\n') == (
+    message = '{"reason":"build-finished","success":true}\n'
+    assert refusal(benchgate, "-", stdin=message) == (
         'could not ingest "stdin": there are messages from cargo, but no "benchmark-complete" line')
+    for name in "gungraun/gungraun.jsonl", "gungraun/gungraun.txt", "divan/results.txt":
+        rows = benchgate.read("-", stdin=message + (FIXTURES / name).read_text())
+        assert series(rows) == series(benchgate.read(FIXTURES / name))
 
 
 def test_cycles_are_not_stored_as_time(benchgate):
@@ -121,3 +125,40 @@ def test_console_lines(benchgate):
     assert values(rows, "mean_ns") == {"scan": 1.5e6}
     assert values(rows, "elements_per_second") == {"scan": 2e6}
     assert failures(rows) == {"load": "thread 'main' panicked at benches/a.rs:3:5:"}
+
+
+def progress(name):
+    return [f"Benchmarking {name}{stage}" for stage in ("", ": Warming up for 3 s", ": Analyzing")]
+
+
+def result_lines(name):
+    return [name, "      time:   [1.0 ns 2.0 ns 3.0 ns]", "      thrpt:  [1 B/s 2 B/s 3 B/s]"]
+
+
+def read_lines(benchgate, lines):
+    return benchgate.read("-", stdin="\n".join(lines) + "\n")
+
+
+@pytest.mark.parametrize("order", ["eeeeeeoooooo", "ooooooeeeeee", "eeeoeoeoeooo", "eeooeoeeeooo"])
+def test_a_log_may_have_the_two_streams_in_any_order(benchgate, order):
+    streams = {"e": progress("a") + progress("b"), "o": result_lines("a") + result_lines("b")}
+    rows = read_lines(benchgate, [streams[stream].pop(0) for stream in order])
+    assert values(rows, "mean_ns") == values(rows, "bytes_per_second") == {"a": 2, "b": 2}
+    assert not failures(rows)
+
+
+def test_a_late_result_does_not_hide_the_next_benchmarks_crash(benchgate):
+    panic = "thread 'main' panicked at b.rs:1:1:"
+    rows = read_lines(benchgate, progress("a") + progress("b")[:2] + [panic] + result_lines("a"))
+    assert (values(rows, "mean_ns"), failures(rows)) == ({"a": 2}, {"b": panic})
+
+
+@pytest.mark.parametrize("units, rates", [
+    (["Mb/s"], {"bits_per_second": 2e6}),
+    (["Kelem/s", "KiB/s"], {"elements_per_second": 2000, "bytes_per_second": 2048}),
+    (["elem/s", "GB/s"], {"elements_per_second": 2, "bytes_per_second": 2e9}),
+])
+def test_the_console_gives_every_kind_of_rate(benchgate, units, rates):
+    rows = read_lines(benchgate, result_lines("a")[:2] + [
+        f"      thrpt:  [1.0 {unit} 2.0 {unit} 3.0 {unit}]" for unit in units])
+    assert {row["metric"]: row["value"] for row in rows if row["better"] == "higher"} == rates

@@ -137,3 +137,20 @@ def test_mitata_console_is_not_misled_by_what_the_script_prints(benchgate):
     rows, warnings = read_with_warnings(benchgate, benchgate.write("noisy.txt", noisy))
     assert series(rows) == series(benchgate.read(FIXTURES / "mitata/console.txt"))
     assert not warnings
+
+
+@pytest.mark.parametrize("name", ["console.txt", "console-0.1.14.txt"])
+@pytest.mark.parametrize("rest", [
+    "total: 12 ms/iter", "-" * 79, "• done", "signal: ready",
+    "test sum ... bench:       7,391.92 ns/iter (+/- 12.50)"])
+def test_what_follows_mitatas_table_is_not_its_own(benchgate, name, rest):
+    rows = read(benchgate, f"{text(f'mitata/{name}')}\n{rest}\n")
+    assert series([row for row in rows if row["source"] == "mitata"]) == series(
+        benchgate.read(FIXTURES / "mitata" / name))
+
+
+def test_a_key_called_critical_does_not_make_a_tinybench_report(benchgate):
+    benchgate.write("out/audit.json", json.dumps({"findings": [{"critical": 0, "high": 2}]}))
+    benchgate.write("out/rows.json", json.dumps(
+        [{"name": "start", "metric": "time_ns", "value": 5, "critical": True}]))
+    assert values(benchgate.read("out"), "time_ns") == {"start": 5}

@@ -73,6 +73,15 @@ a::b::timed   time:   [1.0 ns 2.0 ns 3.0 ns]
         "instructions": 10, "cachegrind_instructions": 11, "allocated_bytes": 64}
 
 
+def test_a_binary_benchmark_needs_no_id_and_figures_need_a_heading(benchgate):
+    printed = ("a::b::copy big:(9) -> target/release/copy 9\n  Instructions: 90|N/A (*********)\n"
+               "a::b::list () -> target/release/list -l\n  Instructions: 20|N/A (*********)\n")
+    assert values(benchgate.read("-", stdin=printed), "instructions") == {
+        "a::b::copy big": 90, "a::b::list": 20}
+    assert refusal(benchgate, "-", stdin=printed.replace("a::b::list", "list")).endswith(
+        "line 4, column 3: expected a benchmark's heading above these figures")
+
+
 def test_a_counted_benchmark_that_panics_has_failed(benchgate):
     printed = text("gungraun/gungraun-panic.txt")
     rows = benchgate.read("-", stdin=printed)
