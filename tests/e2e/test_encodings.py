@@ -75,5 +75,5 @@ def test_commands_that_read_a_history_take_the_flag(benchgate, command):
     runs = "".join(f"{run},{run:040},2024-05-{run:02},{NAME},time_ns,12\n" for run in range(1, 25))
     history = benchgate.write(
         "a.csv", f"run_id,sha,run_at,scenario,metric,value\n{runs}".encode("cp1251"))
-    assert "name its encoding with --encoding" in benchgate(*command, history, status=2).stderr
+    assert "encoding with --encoding" in benchgate(*command, history, status=2).stderr
     benchgate(*command, history, "--encoding", "cp1251")
