@@ -18,7 +18,7 @@ enum { REWEIGHTINGS = 4 };
 /* A past run beside the run under test. */
 struct likeness {
     struct runner_change runner;
-    size_t shared; /* timed series that both have */
+    size_t timed; /* series of the run under test */
     int64_t mismatches[RANK_COUNT];
     double age_distance;
 };
@@ -41,19 +41,23 @@ static struct likeness likeness_of(const struct suite_history *suite, size_t run
                                    double *changes, double *work)
 {
     struct likeness likeness = { 0 };
-    size_t timed = 0;
+    size_t shared = 0;
 
     for (size_t i = 0; i < suite->count; i++) {
         const struct series_history *series = &suite->series[i];
 
         changes[i] = series->is_timed ? series->scores[run] - series->scores[past] : NAN;
         if (!isnan(changes[i]))
-            work[likeness.shared++] = changes[i];
-        timed += series->is_timed && !isnan(series->scores[run]);
+            work[shared++] = changes[i];
+        likeness.timed += series->is_timed && !isnan(series->scores[run]);
     }
     /* The run under test decides for all past runs, or their predictions would not be alike. */
-    if (timed >= RUNNER_QUORUM)
-        likeness.runner = stats_runner_change(work, likeness.shared);
+    if (likeness.timed >= RUNNER_QUORUM)
+        likeness.runner = stats_runner_change(work, shared);
+    /* What a past run lacks counts against it, or a smaller suite's runs would seem nearest. */
+    for (int rank = 0; rank < RANK_COUNT; rank++)
+        likeness.mismatches[rank] =
+            (int64_t)(UNUSUAL_DEVIATIONS * (double)(likeness.timed - shared) / MISMATCH_UNIT);
     for (size_t i = 0; i < suite->count; i++)
         for (int rank = 0; !isnan(changes[i]) && rank < RANK_COUNT; rank++)
             likeness.mismatches[rank] +=
@@ -65,10 +69,10 @@ static struct likeness likeness_of(const struct suite_history *suite, size_t run
 static double distance_of(const struct likeness *likeness, const struct series_history *series,
                           enum rank rank, double residual)
 {
-    if (!series->is_timed || likeness->shared < 2)
+    if (!series->is_timed || likeness->timed < 2)
         return likeness->age_distance;
 
-    double others = (double)(likeness->shared - 1);
+    double others = (double)(likeness->timed - 1);
     double mismatch = (double)(likeness->mismatches[rank] - mismatch_of(series, residual)) *
                       MISMATCH_UNIT / others;
 

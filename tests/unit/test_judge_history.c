@@ -215,6 +215,24 @@ static void speeding_up_most_of_a_suite_does_not_fail_the_rest(void **state)
     }
 }
 
+/* A run with one series cannot show the runner's speed, so it predicts worst of all. */
+static void the_runs_before_a_suite_grew_do_not_blind_its_first_series(void **state)
+{
+    enum { TRIALS = 40, EARLY_RUNS = 15 };
+    size_t caught = 0;
+
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        struct made_suite made = make_suite(*state, (struct recipe){ 7, 50, 2, 0.02, 0.15, seed });
+
+        for (size_t i = 1; i < made.suite.count; i++)
+            for (size_t run = 0; run < EARLY_RUNS; run++)
+                made.suite.series[i].past[run] = NULL;
+        made_step(&made, 0, made.suite.past_count, 1.5);
+        caught += made_judge(&made)[0].status == STATUS_REGRESSED;
+    }
+    assert_in_range(caught, TRIALS * 9 / 10, TRIALS);
+}
+
 static void the_runners_speed_neither_fails_nor_hides(void **state)
 {
     size_t false_alarms = 0;
@@ -374,6 +392,7 @@ int main(void)
         ARENA_TEST(a_regression_on_the_base_branch_is_not_charged_again),
         ARENA_TEST(a_step_is_not_taken_for_noise),
         ARENA_TEST(speeding_up_most_of_a_suite_does_not_fail_the_rest),
+        ARENA_TEST(the_runs_before_a_suite_grew_do_not_blind_its_first_series),
         ARENA_TEST(the_runners_speed_neither_fails_nor_hides),
         ARENA_TEST(a_known_slow_mode_is_not_a_regression),
         ARENA_TEST(cpu_models_are_pooled),
