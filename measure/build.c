@@ -20,6 +20,16 @@ static const char *place_in(struct arena *arena, const char *folder, const char 
     return *path == '/' ? path : *path ? path_join(arena, folder, path) : folder;
 }
 
+/*
+ * Code that only moves across a cache line can get several percent slower. Cargo adds this variable
+ * to a project's own flags; C has no such variable, since CFLAGS replaces a Makefile's defaults.
+ */
+static void align_rust_functions(struct arena *arena, struct shell *shell)
+{
+    if (!shell_get(shell, "CARGO_BUILD_RUSTFLAGS"))
+        shell_set(arena, shell, "CARGO_BUILD_RUSTFLAGS", "-Cllvm-args=-align-all-functions=6");
+}
+
 static struct shell shell_for(struct arena *arena, const struct workshop *workshop,
                               const struct build_request *request, struct build *build)
 {
@@ -29,6 +39,7 @@ static struct shell shell_for(struct arena *arena, const struct workshop *worksh
 
     shell.folder = place_in(arena, build->checkout, request->recipe->folder);
     isolation_apply(arena, workshop->top, build->checkout, &shell);
+    align_rust_functions(arena, &shell);
     return shell;
 }
 

@@ -164,8 +164,9 @@ criterion_group! {
 }
 criterion_main!(benches);
 """},
-    prepare="cargo bench --bench all --no-run && cargo clean --release -p kernels"
-            " && mv target TOOLS/",
+    # With the flag that `check` sets, so that its builds reuse the dependencies.
+    prepare="CARGO_BUILD_RUSTFLAGS=-Cllvm-args=-align-all-functions=6 cargo bench --bench all"
+            " --no-run && cargo clean --release -p kernels && mv target TOOLS/",
     keys={"build": "cp -a TOOLS/target . && cargo bench --offline --bench all --no-run",
           "run": "cargo bench --offline --bench all",
           "only": "cargo bench --offline --bench all -- {regex}",

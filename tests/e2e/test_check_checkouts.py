@@ -173,6 +173,17 @@ def test_variables_do_not_lead_to_the_users_tree_or_a_shared_target(benchgate):
     assert repo.logged() == ["none HERE HERE/src:HERE/lib:/opt"] * 2
 
 
+@pytest.mark.parametrize("env, flags", [({}, "-Cllvm-args=-align-all-functions=6"),
+                                        ({"CARGO_BUILD_RUSTFLAGS": "--cfg=own"}, "--cfg=own"),
+                                        ({"CARGO_BUILD_RUSTFLAGS": ""}, "")])
+def test_rust_functions_are_aligned_alike_in_builds_and_runs(benchgate, env, flags):
+    repo = SuiteProject(benchgate)
+    repo.commit({})
+    look = 'echo "[$CARGO_BUILD_RUSTFLAGS]" >>"$LOG"; '
+    repo.check("--build", look + "sh build.sh", "--run", look + "sh out/bench", env=env)
+    assert set(repo.logged()) == {f"[{flags}]"}
+
+
 # One stays in the group, one leaves the session, and one ignores the polite signal.
 STUBBORN = """mkdir -p locked/in; chmod 0 locked/in; chmod 500 locked
 sleep 300 & echo $! >>"$LOG"
