@@ -42,6 +42,10 @@ const struct site_benchmark *site_benchmark_of(const struct site_builder *site, 
 struct node *site_document(const struct site_builder *site, struct arena *arena, const char *title);
 void site_add_page(struct site_builder *site, const char *path, const struct node *root);
 
+void site_fill_overview(const struct site_builder *site, struct node *root);
+void site_fill_benchmark(const struct site_builder *site, struct node *root,
+                         const struct site_benchmark *benchmark);
+
 /* In pages.c. */
 void site_add_pages(struct site_builder *site);
 
