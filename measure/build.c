@@ -1,5 +1,6 @@
 #include "measure/build.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/scratch.h"
@@ -21,13 +22,26 @@ static const char *place_in(struct arena *arena, const char *folder, const char 
 }
 
 /*
- * Code that only moves across a cache line can get several percent slower. Cargo adds this variable
- * to a project's own flags; C has no such variable, since CFLAGS replaces a Makefile's defaults.
+ * Code that only moves across a cache line can get several percent slower. Cargo takes its flags
+ * from the first of these variables that is set, and adds the last to a project's own. C has no
+ * such variable, since CFLAGS replaces a Makefile's defaults.
  */
 static void align_rust_functions(struct arena *arena, struct shell *shell)
 {
-    if (!shell_get(shell, "CARGO_BUILD_RUSTFLAGS"))
-        shell_set(arena, shell, "CARGO_BUILD_RUSTFLAGS", "-Cllvm-args=-align-all-functions=6");
+    static const char flag[] = "-Cllvm-args=-align-all-functions=6";
+    static const char *const lists[][2] = { { "CARGO_ENCODED_RUSTFLAGS", "\x1f" },
+                                            { "RUSTFLAGS", " " } };
+
+    if (shell_get(shell, "CARGO_BUILD_RUSTFLAGS"))
+        return;
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        const char *own = shell_get(shell, lists[i][0]);
+
+        if (own && !strstr(own, "align-all-functions"))
+            shell_set(arena, shell, lists[i][0],
+                      arena_printf(arena, "%s%s%s", own, *own ? lists[i][1] : "", flag));
+    }
+    shell_set(arena, shell, "CARGO_BUILD_RUSTFLAGS", flag);
 }
 
 static struct shell shell_for(struct arena *arena, const struct workshop *workshop,

@@ -184,6 +184,19 @@ def test_rust_functions_are_aligned_alike_in_builds_and_runs(benchgate, env, fla
     assert set(repo.logged()) == {f"[{flags}]"}
 
 
+@pytest.mark.parametrize("name, own, flags", [
+    ("RUSTFLAGS", "-D warnings", "-D warnings -Cllvm-args=-align-all-functions=6"),
+    ("RUSTFLAGS", "-Cllvm-args=-align-all-functions=5", "-Cllvm-args=-align-all-functions=5"),
+    ("CARGO_ENCODED_RUSTFLAGS", "-g", "-g\x1f-Cllvm-args=-align-all-functions=6"),
+    ("CARGO_ENCODED_RUSTFLAGS", "", "-Cllvm-args=-align-all-functions=6")])
+def test_a_jobs_own_rust_flags_do_not_displace_the_alignment(benchgate, name, own, flags):
+    repo = SuiteProject(benchgate)
+    repo.commit({})
+    repo.check("--build", f'echo "${name}" >>"$LOG"; sh build.sh', "--run", "sh out/bench",
+               env={name: own})
+    assert repo.logged() == [flags] * 2
+
+
 # One stays in the group, one leaves the session, and one ignores the polite signal.
 STUBBORN = """mkdir -p locked/in; chmod 0 locked/in; chmod 500 locked
 sleep 300 & echo $! >>"$LOG"
