@@ -19,6 +19,12 @@ struct treatment {
     const char *rule; /* the rules' names, or "default" */
 };
 
+/* Whether a change of the series can be called better or worse. */
+static inline bool treatment_is_judged(const struct treatment *treatment)
+{
+    return treatment->action != ACTION_IGNORE && treatment->better != BETTER_NONE;
+}
+
 /* Patterns as text_matches takes them; NULL matches all. `scenario` is tried on the name too. */
 struct selector {
     const char *source;

@@ -2,11 +2,6 @@
 
 #include "base/metric.h"
 
-static bool is_judged(const struct series *series)
-{
-    return series->treatment.action != ACTION_IGNORE && series->treatment.better != BETTER_NONE;
-}
-
 static const struct series_rows *side_of(const struct series *series, bool is_head)
 {
     return is_head ? &series->head : &series->past;
@@ -105,7 +100,7 @@ struct suites suites_arrange(struct arena *arena, const struct series_set *set,
     size_t family_size = 0;
 
     for (size_t i = 0; i < set->count; i++) {
-        if (!is_judged(&set->items[i]))
+        if (!treatment_is_judged(&set->items[i].treatment))
             continue;
 
         size_t machine = machine_of(arena, &machines, &set->items[i]);

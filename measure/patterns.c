@@ -40,7 +40,11 @@ static bool matches(struct arena *scratch, const char *pattern, const char *path
                           path);
 }
 
-bool pattern_selects(const char *pattern, const char *path)
+/*
+ * A pattern selects what it matches and all below that. "*" matches "/" too. It also selects a
+ * submodule that it leads into.
+ */
+static bool pattern_selects(const char *pattern, const char *path)
 {
     struct arena scratch = { 0 };
     bool selects =

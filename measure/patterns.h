@@ -7,12 +7,6 @@
 /* `path` from `folder`, with no "." or "..". "" is the top; NULL if it is absolute or leads out. */
 const char *path_within(struct arena *arena, const char *folder, const char *path);
 
-/*
- * A pattern selects what it matches and all below that. "*" matches "/" too. It also selects a
- * submodule that it leads into.
- */
-bool pattern_selects(const char *pattern, const char *path);
-
 /* The last pattern that selects the path decides, and one that starts with "!" says no. */
 bool patterns_select(const struct strings *patterns, const char *path);
 

@@ -85,8 +85,7 @@ const bool *timelines_gated(struct arena *arena, const struct timelines *timelin
     bool *gated = ARENA_ARRAY(arena, bool, timelines->count);
 
     for (size_t i = 0; i < timelines->count; i++)
-        gated[i] = timelines->items[i].treatment.action != ACTION_IGNORE &&
-                   timelines->items[i].treatment.better != BETTER_NONE;
+        gated[i] = treatment_is_judged(&timelines->items[i].treatment);
     return gated;
 }
 

@@ -59,13 +59,13 @@ void site_fill_benchmark(const struct site_builder *site, struct node *root,
     add_span(add_title(root, benchmark->row->name), TONE_MUTED,
              arena_printf(arena, " %s", benchmark->row->source));
     for (size_t i = 0; i < benchmark->count; i++) {
-        if (site_is_gated(&timelines[benchmark->timelines[i]])) {
+        if (treatment_is_judged(&timelines[benchmark->timelines[i]].treatment)) {
             add_series(site, root, benchmark->timelines[i]);
             gated++;
         }
     }
     for (size_t i = 0; i < benchmark->count; i++) {
-        if (site_is_gated(&timelines[benchmark->timelines[i]]))
+        if (treatment_is_judged(&timelines[benchmark->timelines[i]].treatment))
             continue;
         if (!others)
             others = gated ? add_fold(root, "Metrics that are not gated") : root;

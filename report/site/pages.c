@@ -17,7 +17,7 @@ static void fill_changes(const struct site_builder *site, struct node *root)
     struct changes gated = { 0 };
 
     for (size_t i = 0; i < content->trends.changes.count; i++)
-        if (site_is_gated(content->trends.changes.items[i].timeline))
+        if (treatment_is_judged(&content->trends.changes.items[i].timeline->treatment))
             *ARENA_PUSH(arena, gated.items, gated.count) = content->trends.changes.items[i];
 
     struct node *section = add_section(root, "Lasting changes");

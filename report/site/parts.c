@@ -75,11 +75,6 @@ void site_add_changes(const struct site_builder *site, struct node *parent, stru
     }
 }
 
-bool site_is_gated(const struct timeline *timeline)
-{
-    return timeline->treatment.action != ACTION_IGNORE && timeline->treatment.better != BETTER_NONE;
-}
-
 bool site_is_retired(const struct site_builder *site, const struct timeline *timeline)
 {
     return timeline_is_retired(timeline, &site->content->branch->measured);

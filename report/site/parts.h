@@ -8,7 +8,6 @@
 const char *site_link_to(const struct site_builder *site, const char *source, const char *name,
                          const char *sha);
 
-bool site_is_gated(const struct timeline *timeline);
 bool site_is_retired(const struct site_builder *site, const struct timeline *timeline);
 const char *site_noise_text(struct arena *arena, double noise);
 

@@ -90,7 +90,7 @@ static size_t *main_series(const struct site_builder *site, struct arena *arena,
         size_t before = *count;
 
         for (size_t k = 0; k < benchmark->count; k++)
-            if (site_is_gated(&timelines->items[benchmark->timelines[k]]))
+            if (treatment_is_judged(&timelines->items[benchmark->timelines[k]].treatment))
                 chosen[(*count)++] = benchmark->timelines[k];
         if (*count == before)
             chosen[(*count)++] = benchmark->timelines[0];
