@@ -38,8 +38,9 @@ def test_a_machine_that_keeps_slowing_down_is_not_a_regression(benchgate):
 def test_the_order_is_random_and_the_seed_repeats_it(benchgate):
     def order(seed):
         benchgate.write("log", "")
-        benchgate("ab", "--base", "printf b >>log", "--head", "printf h >>log", "--seed", seed,
-                  "--warmup", 3, "--max-rounds", 5)
+        benchgate("ab", "--base", "printf b >>log; " + reporting(parse=1000),
+                  "--head", "printf h >>log; " + reporting(parse=1200),
+                  "--seed", seed, "--warmup", 3, "--max-rounds", 5, status=1)
         log = (benchgate.folder / "log").read_text()
         return [log[i:i + 2] for i in range(0, len(log), 2)]
 
