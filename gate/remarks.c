@@ -81,8 +81,10 @@ static bool is_same_file(const struct row *a, const struct row *b)
 static void note_oddities(struct arena *arena, const struct result *result, struct strings *notes)
 {
     const struct row *head = result->row;
+    /* A row that sums up rounds has only the first one's file, and a steady one may repeat that. */
+    bool rounds_differ = result->finding.head_runs > result->head.count && head->stddev > 0;
 
-    if (is_same_file(result->past.items[result->past.count - 1], head))
+    if (!rounds_differ && is_same_file(result->past.items[result->past.count - 1], head))
         strings_note(arena, notes,
                      "%s is byte for byte the base's report; were the benchmarks run again?",
                      head->file->name);

@@ -209,6 +209,9 @@ static bool run_bases_own_benchmarks(struct state *state, struct error *err)
         return false;
     if (!any_selected(&job->suite->benchmark_files, &changed))
         return true;
+    strings_add(
+        arena, &result->notes,
+        "both sides ran the head's benchmark_files, so the edits to those were not compared");
     job->workshop->progress->step(
         "the benchmark files have changed; looking for removed benchmarks");
     request.benchmarks_from = NULL;

@@ -134,6 +134,26 @@ def test_the_heads_benchmark_files_cannot_hide_a_removal(benchgate, names, statu
     assert (renamed in report["notes"]) == (status == 0)
 
 
+def test_an_edit_to_the_benchmark_files_is_said_not_to_be_compared(benchgate):
+    repo = SuiteProject(benchgate, {"benchgate.ini": NAMING_SUITE, "cost": "100",
+                                    "bench/list.sh": listing("kept")})
+    note = ("suite s: both sides ran the head's benchmark_files, "
+            "so the edits to those were not compared")
+    repo.commit({"cost": "101"})
+    assert note not in repo.check().json["notes"]
+    repo.commit({"bench/list.sh": listing("kept") + "\n"})
+    assert note in repo.check().json["notes"]
+
+
+@pytest.mark.parametrize("odd_run, is_doubted", [(2, False), (0, True)])
+def test_rounds_that_differ_were_evidently_run_again(repo, odd_run, is_doubted):
+    repo.commit({})
+    run = ("echo >>runs; echo scenario,metric,unit,value;"
+           f" echo parse,median_ns,ns,$((1000 + ($(wc -l <runs) == {odd_run})))")
+    notes = repo.check("--run", run).json["notes"]
+    assert any("byte for byte" in note for note in notes) == is_doubted
+
+
 def test_a_link_into_the_users_tree_leads_into_each_checkout(benchgate):
     repo = SuiteProject(benchgate, {"build.sh": BUILD.replace("<costs", "<link")})
     (repo.folder / "link").symlink_to(repo.folder.resolve() / "costs")
